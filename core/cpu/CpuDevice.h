@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/device/Device.h"
+
+namespace wg::cpu {
+
+class Memory;
+
+/// Executes PTX on this machine's cores, as a device of compute capability 8.0.
+class CpuDevice : public device::Device
+{
+public:
+    /// `memoryBytes` is how much it offers for allocations.
+    explicit CpuDevice(uint64_t memoryBytes);
+    ~CpuDevice() override;
+
+    /// Makes host memory an allocation, without a copy. It must stay valid until release().
+    device::Address adopt(std::span<std::byte> bytes, const std::string &name, uint32_t elementBytes);
+
+    const device::Properties &properties() const override { return m_properties; }
+    uint64_t freeBytes() override;
+    device::Address allocate(uint64_t bytes, const std::string &name, uint32_t elementBytes) override;
+    void release(device::Address address) override;
+    void upload(device::Address to, std::span<const std::byte> from) override;
+    void download(std::span<std::byte> to, device::Address from) override;
+    void copy(device::Address to, device::Address from, uint64_t bytes) override;
+    void fill(device::Address to, std::byte value, uint64_t bytes) override;
+    std::unique_ptr<device::Module> load(std::string_view image) override;
+    device::LaunchResult launch(device::Module &module, const device::Launch &launch,
+                                const device::LaunchControl &control) override;
+
+private:
+    device::Properties m_properties;
+    std::unique_ptr<Memory> m_memory;
+};
+
+} // namespace wg::cpu

@@ -1,0 +1,1 @@
+warpglass_library(device USES wg_base)

@@ -1,0 +1,1 @@
+warpglass_library(ptx HOT USES wg_base)
