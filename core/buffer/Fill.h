@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/buffer/View.h"
+
+namespace wg::buffer {
+
+/// A fill that needs neither a compiler nor a file. Each kind reaches every component.
+struct Fill {
+    enum class Kind : uint8_t { Poison, Constant, Iota, Rand, Randn, Randint, List };
+
+    Kind kind = Kind::Poison;
+    uint64_t seed = 0;
+    int64_t low = 0;
+    int64_t high = 0;           ///< Excluded.
+    std::vector<Number> values; ///< A Constant's one value, or a List's components in order; the rest are zero.
+
+    bool operator==(const Fill &) const = default;
+};
+
+/// Writes `layout.bytes()` bytes on all cores. They are the same on every machine and in every release.
+void fill(const Layout &layout, std::byte *to, const Fill &fill);
+
+} // namespace wg::buffer

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/lab/Lab.h"
+
+namespace wg::lab {
+
+/// Replaces `length` bytes at `offset` of the source.
+struct TextEdit {
+    size_t offset = 0;
+    size_t length = 0;
+    std::string text;
+
+    bool operator==(const TextEdit &) const = default;
+};
+
+std::string applyEdit(std::string source, const TextEdit &edit);
+
+/// Makes a directive read as `body`: a copy of its own with some texts changed, or some parts added or removed.
+/// The user's spacing and comment stay.
+TextEdit changeDirective(const Lab &lab, size_t directive, const DirectiveBody &body);
+/// Adds lines where they belong: a const after the consts, a launch after the last step, and so on.
+TextEdit addDirectives(const Lab &lab, const std::vector<DirectiveBody> &bodies);
+/// Removes its line.
+TextEdit removeDirective(const Lab &lab, size_t directive);
+
+/// `file("path")`, with the path escaped.
+std::string fileExpression(std::string_view path);
+
+} // namespace wg::lab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/lab/Plan.h"
+
+namespace wg::lab {
+
+struct Parameter {
+    std::string name;
+    std::string spelling; ///< Its whole type, for messages: "const float *".
+    bool isPointer = false;
+    bool isConst = false; ///< What it points to is.
+    /// Its type, or what it points to (for `float (*)[8]`, float). `void` has 0 bytes. An enum is its integer, and a
+    /// pointer inside a struct or behind a pointer is a U64.
+    buffer::ElementType type;
+    buffer::Shape rowShape; ///< {8} for `float (*)[8]`.
+};
+
+/// A kernel as the compiler saw it.
+struct Signature {
+    std::string name;
+    std::vector<Parameter> parameters;
+    int line = 0;
+};
+
+struct BoundArgument {
+    std::optional<size_t> buffer; ///< If set, pass that buffer's address plus `byteOffset`; else pass `bytes`.
+    int64_t byteOffset = 0;
+    std::vector<std::byte> bytes;
+};
+
+/// Converts the arguments to the parameters' types. Throws Error where C++ would refuse, or a number does not fit.
+std::vector<BoundArgument> bind(const Plan &plan, const Launch &launch, const Signature &signature);
+
+/// Directives that run a kernel.
+struct Proposal {
+    std::vector<DirectiveBody> directives;
+    std::vector<std::string> assumptions; ///< A sentence each.
+};
+
+/// It reuses the plan's buffers and consts where their names fit. Throws Error for a parameter that no directive can
+/// supply.
+Proposal propose(const Plan &plan, const Signature &signature);
+
+} // namespace wg::lab
