@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/lab/Lab.h"
+
+#include <cstdint>
+
+namespace wg::run {
+
+enum class Checks : uint8_t { Off, Sampled, All };
+
+/// What to compile or run. The window and the command line send the same.
+struct Request {
+    std::string source; ///< The file's bytes or the editor's text, in any encoding that compile::decodeSource() reads.
+    std::string path;   ///< Absolute, in UTF-8; empty if unsaved. Headers and data files are found beside it.
+    std::string device = "auto"; ///< "auto", "cpu", "gpu", or a DeviceInfo::id.
+    std::vector<lab::Setting> settings;
+    Checks checks = Checks::Sampled;
+    std::optional<double> timeoutSeconds; ///< Without it, only what is stuck is stopped.
+    /// Off for a run that the user did not ask for, such as one on edit: `host` lines are then skipped.
+    bool runsHostCode = true;
+    /// Off until the user has agreed to a launch that may outlast a display's watchdog. See Report::needsConsent.
+    bool risksWatchdog = true;
+    /// Stop after this many launches. Nothing is then compared, timed or checked.
+    std::optional<uint64_t> launchLimit;
+
+    bool operator==(const Request &) const = default;
+};
+
+} // namespace wg::run
