@@ -5,6 +5,10 @@
 namespace wg::cpu {
 
 class Memory;
+struct LoweringOptions;
+struct Observation;
+struct Program;
+struct Region;
 
 /// Executes PTX on this machine's cores, as a device of compute capability 8.0.
 class CpuDevice : public device::Device
@@ -28,6 +32,14 @@ public:
     std::unique_ptr<device::Module> load(std::string_view image) override;
     device::LaunchResult launch(device::Module &module, const device::Launch &launch,
                                 const device::LaunchControl &control) override;
+
+    /// Prepares a kernel of a module of this device for observe(). Throws Error for what the device cannot execute.
+    std::unique_ptr<Program> lower(device::Module &module, const std::string &kernelSymbol,
+                                   const LoweringOptions &options);
+    device::LaunchResult observe(const Program &program, const device::Launch &launch,
+                                 const device::LaunchControl &control, const Observation &observation);
+    /// The allocation or variable that an address belongs to, if any.
+    const Region *regionAt(device::Address address) const;
 
 private:
     device::Properties m_properties;
