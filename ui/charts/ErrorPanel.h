@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QWidget>
+
+#include <memory>
+
+namespace wg::run {
+struct Report;
+}
+
+namespace wg::ui {
+
+/// Charts of the device against the host: error by index, value against value, and a histogram of ULP errors.
+class ErrorPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ErrorPanel(QWidget *parent = nullptr);
+    ~ErrorPanel() override;
+
+    /// A report without buffers leaves the last one in view.
+    void setReport(const run::Report &report);
+    void clear();
+
+signals:
+    /// The user has clicked the point of this element.
+    void cellSelected(const QString &buffer, quint64 element);
+
+private:
+    struct Private;
+    std::unique_ptr<Private> m_private;
+};
+
+} // namespace wg::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QWidget>
+
+#include <memory>
+#include <vector>
+
+namespace wg {
+struct Finding;
+}
+namespace wg::run {
+struct Report;
+}
+
+namespace wg::ui {
+
+/// Elements of one buffer to light up, such as those that a thread read.
+struct Highlight {
+    enum class Kind : uint8_t { Read, Written };
+
+    QString buffer;
+    std::vector<int64_t> elements; ///< Flat indices, in any order.
+    Kind kind = Kind::Read;
+};
+
+/// Shows the buffers of a run. It shares their bytes with the report, and reads large ones on other threads.
+class InspectorPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit InspectorPanel(QWidget *parent = nullptr);
+    ~InspectorPanel() override;
+
+    /// Keeps the buffer, the view and the place that are shown. A report without buffers leaves the last one in view.
+    void setReport(const run::Report &report);
+    /// Forgets every run, for a change to another file.
+    void clear();
+    /// Answers snapshotRequested().
+    void setSnapshot(quint64 launches, const run::Report &report);
+
+    /// Brings the element into view and makes it current, without a cellSelected().
+    void showCell(const QString &buffer, quint64 element);
+    /// Goes to the cell that the finding names, if it is in a buffer.
+    void showFinding(const Finding &finding);
+    /// Replaces those set before. A new run removes them.
+    void setHighlights(std::vector<Highlight> highlights);
+
+signals:
+    /// The user has made this element current.
+    void cellSelected(const QString &buffer, quint64 element);
+    /// The user has double-clicked it, or pressed Enter on it.
+    void cellActivated(const QString &buffer, quint64 element);
+    /// The user wants the buffers as they were after this many launches.
+    void snapshotRequested(quint64 launches);
+
+private:
+    struct Private;
+    std::unique_ptr<Private> m_private;
+};
+
+} // namespace wg::ui
