@@ -44,6 +44,7 @@ struct Launch {
     Dim3 block;
     uint32_t dynamicSharedBytes = 0;
     std::vector<std::vector<std::byte>> arguments; ///< The bytes of each parameter.
+    bool isCooperative = false;                    ///< The kernel synchronises its whole grid.
 };
 
 /// When to give up on a launch.

@@ -8,13 +8,16 @@
 
 namespace wg::os {
 
-/// Page-aligned bytes that another process can map. They have no name in any file system, so they end with the last
-/// process that holds them, however it ends. Any thread may use them.
+/// Bytes, aligned as cudaMalloc's are, that another process can map. They have no name in any file system, so they end
+/// with the last process that holds them, however it ends. Any thread may use them.
 class Memory
 {
 public:
+    /// Private bytes have no handle, and are several times quicker to touch for the first time.
+    enum class Sharing : uint8_t { Shared, Private };
+
     /// New bytes, all zero. Throws Error if the system refuses.
-    explicit Memory(uint64_t bytes);
+    explicit Memory(uint64_t bytes, Sharing sharing = Sharing::Shared);
     /// Another process's bytes, read-only. That process must still hold them. Throws Error.
     Memory(const std::string &handle, uint64_t bytes);
     ~Memory();
@@ -28,6 +31,8 @@ public:
     std::span<const std::byte> bytes() const { return {m_data, m_size}; }
     /// What another process needs in order to map them. Empty for so few bytes that a copy is quicker.
     std::string handle() const;
+    /// Brings these pages in at once, which is quicker than a fault for each.
+    void populate(uint64_t offset, uint64_t bytes) const;
 
     static constexpr uint64_t smallestShared = uint64_t{64} << 10;
 
@@ -35,7 +40,6 @@ private:
     std::byte *m_data = nullptr;
     uint64_t m_size = 0;
     intptr_t m_file = -1;
-    std::string m_name;
 };
 
 /// How many more bytes this process can use: the least of what the machine, its container and its own limits allow.

@@ -35,6 +35,7 @@ struct Timing {
     double max = 0;
     int samples = 0; ///< 0 if this was not done.
 
+    static Timing of(std::vector<double> samples);
     explicit operator bool() const { return samples > 0; }
 };
 

@@ -1,0 +1,50 @@
+#pragma once
+
+namespace wg::gpu::attribute {
+
+/// The values of CUdevice_attribute that we read from Properties::attributes. Extents follow their first axis.
+enum : int {
+    MaxThreadsPerBlock = 1,
+    MaxBlock = 2,
+    MaxGrid = 5,
+    SharedBytesPerBlock = 8,
+    ConstantBytes = 9,
+    MaxPitch = 11,
+    RegistersPerBlock = 12,
+    ClockKilohertz = 13,
+    TextureAlignment = 14,
+    Multiprocessors = 16,
+    KernelExecTimeout = 17,
+    Integrated = 18,
+    CanMapHostMemory = 19,
+    ComputeMode = 20,
+    MaxTexture1D = 21,
+    MaxTexture2D = 22,
+    MaxTexture3D = 24,
+    MaxTexture2DLayered = 27,
+    SurfaceAlignment = 30,
+    ConcurrentKernels = 31,
+    EccEnabled = 32,
+    TccDriver = 35,
+    MemoryClockKilohertz = 36,
+    MemoryBusBits = 37,
+    L2Bytes = 38,
+    ThreadsPerMultiprocessor = 39,
+    CopyEngines = 40,
+    UnifiedAddressing = 41,
+    MaxTexture1DLayered = 42,
+    CapabilityMajor = 75,
+    CapabilityMinor = 76,
+    SharedBytesPerMultiprocessor = 81,
+    RegistersPerMultiprocessor = 82,
+    ManagedMemory = 83,
+    ComputePreemption = 90,
+    CooperativeLaunch = 95,
+    CooperativeMultiDeviceLaunch = 96,
+    SharedBytesPerBlockOptIn = 97,
+    BlocksPerMultiprocessor = 106,
+    ReservedSharedBytesPerBlock = 111,
+    Last = 120,
+};
+
+} // namespace wg::gpu::attribute

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/base/Finding.h"
+
+namespace wg::gpu {
+
+/// What a launch that ended with this CUresult means to its author. The driver prints failed assertions among the
+/// kernel's `output`; they move from there into the finding.
+Finding explainFault(int error, const std::string &errorText, std::string &output);
+
+} // namespace wg::gpu

@@ -1,0 +1,1 @@
+warpglass_library(os USES wg_base TBB::tbb)

@@ -1,0 +1,1 @@
+warpglass_library(run USES wg_gpu wg_os)
