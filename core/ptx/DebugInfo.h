@@ -2,6 +2,8 @@
 
 #include "core/ptx/Module.h"
 
+#include <map>
+
 namespace wg::ptx {
 
 /// An index into DebugInfo::types. 0 is `void`, and stands for whatever is not described.
@@ -90,9 +92,10 @@ struct DebugFunction {
 struct DebugInfo {
     std::vector<DebugType> types;
     std::vector<DebugFunction> functions; ///< One for each of Module::functions.
-    /// One for each of Module::variables. Where the compiler describes none, as for a function's `__shared__` array,
-    /// the name comes from the symbol and the type is 0.
+    /// One for each of Module::variables. Where none is described, the name comes from the symbol and the type is 0.
     std::vector<DebugVariable> variables;
+    /// Every `__shared__` variable by its symbol, be it the module's or a function's. Likewise, the type may be 0.
+    std::map<std::string, DebugVariable, std::less<>> shared;
 
     /// Without typedefs and qualifiers.
     const DebugType &plain(TypeId type) const;
@@ -101,6 +104,10 @@ struct DebugInfo {
     /// As C++ spells it: "const float *", "int[4][4]".
     std::string spell(TypeId type) const;
 };
+
+/// The compiler does not describe a function's `__shared__` variables. A source can make up for that: a pointer to
+/// the type of `tile` whose name is this prefix and "tile" is read as `tile` itself. compile::compile() adds those.
+constexpr std::string_view sharedTypePrefix = "__shared_type_of_";
 
 /// Never fails: for a module without debug sections it has only the names that symbols give.
 DebugInfo readDebugInfo(const Module &module);
