@@ -145,7 +145,8 @@ NvrtcResult runNvrtc(const NvrtcJob &job)
         options.push_back(option.c_str());
     status = api.compile(handle, int(options.size()), options.data());
 
-    NvrtcResult result{status == 0, api.errorString(status), withoutTerminator(fetchFrom(handle, api.logSize, api.log))};
+    NvrtcResult result{status == 0, api.errorString(status),
+                       withoutTerminator(fetchFrom(handle, api.logSize, api.log))};
     if (!result.succeeded || job.output == Output::Diagnostics)
         return result;
     result.ptx = withoutTerminator(fetchFrom(handle, api.ptxSize, api.ptx));

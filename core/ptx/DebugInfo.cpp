@@ -111,7 +111,8 @@ private:
                 readVariable(*child, scope, owner);
             } else if (child->tag == dwarf::Tag::Block || isInlined) {
                 const DebugScope &outer = m_described->scopes[scope];
-                DebugScope inner{scope, instructionAt(m_tree.text(*child, LowPc), outer.begin),
+                DebugScope inner{scope,
+                                 instructionAt(m_tree.text(*child, LowPc), outer.begin),
                                  instructionAt(m_tree.text(*child, HighPc), outer.end),
                                  std::string(m_tree.text(*child, Name)),
                                  {int(m_tree.number(*child, CallFile)), int(m_tree.number(*child, CallLine))}};

@@ -239,7 +239,9 @@ Operand FunctionParser::parseOperand()
         address.bracketed = true;
         return address;
     }
-    const auto atName = [](const Lexer &lexer) { return lexer.is(Token::Kind::Name) && lexer.peek().text != "WARP_SZ"; };
+    const auto atName = [](const Lexer &lexer) {
+        return lexer.is(Token::Kind::Name) && lexer.peek().text != "WARP_SZ";
+    };
     if (atName(m_lexer))
         return parseNamed();
     if (m_lexer.is('!') || m_lexer.is('-')) {

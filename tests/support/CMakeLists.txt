@@ -1,0 +1,2 @@
+add_library(wg_test_ptx STATIC Ptx.cpp)
+target_link_libraries(wg_test_ptx PUBLIC wg_compile)
