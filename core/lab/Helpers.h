@@ -27,5 +27,7 @@ struct Helpers {
 
 /// The plan has no errors.
 Helpers makeHelpers(const Plan &plan);
+/// What is wrong with their C++ that takes no compiler to see. It is in the diagnostics of a plan already.
+std::vector<Diagnostic> checkHelpers(const Plan &plan);
 
 } // namespace wg::lab

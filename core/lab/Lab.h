@@ -13,6 +13,7 @@ struct Lab {
     std::string source;
     std::vector<Directive> directives;   ///< In file order, without those that could not be read.
     std::vector<Diagnostic> diagnostics; ///< One for each of those.
+    std::vector<Part> unread;            ///< And its text.
 
     /// False for a program, or for bare kernels.
     bool hasDirectives() const { return !directives.empty() || !diagnostics.empty(); }

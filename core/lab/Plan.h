@@ -35,7 +35,7 @@ struct Buffer {
     enum class Source : uint8_t { Fill, File, Helper };
 
     std::string name;
-    buffer::Layout layout;
+    buffer::Layout layout; ///< Its shape is empty while it waits, as an unsettled Launch does.
     Source source = Source::Fill;
     buffer::Fill fill;
     std::string path; ///< With the folder.
@@ -54,6 +54,7 @@ struct Argument {
     buffer::Number number;
     size_t buffer = 0;
     int64_t offset = 0;               ///< In elements.
+    std::string cast;                 ///< "float4" for `(float4 *)a`.
     std::vector<buffer::Number> list; ///< `{1, 2}` or `make_int2(1, 2)`, for a vector or a struct passed by value.
 };
 
@@ -66,6 +67,8 @@ struct Launch {
     int line = 0;
     int column = 0;
     size_t directive = 0;
+    /// False if its sizes or arguments wait for the compiler, a file, or the mending of another directive.
+    bool isSettled = true;
 };
 
 struct Swap {

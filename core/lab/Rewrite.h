@@ -16,7 +16,7 @@ struct TextEdit {
 std::string applyEdit(std::string source, const TextEdit &edit);
 
 /// Makes a directive read as `body`: a copy of its own with some texts changed, or some parts added or removed.
-/// The user's spacing and comment stay.
+/// The user's comment stays, and so does their spacing if only texts changed.
 TextEdit changeDirective(const Lab &lab, size_t directive, const DirectiveBody &body);
 /// Adds lines where they belong: a const after the consts, a launch after the last step, and so on.
 TextEdit addDirectives(const Lab &lab, const std::vector<DirectiveBody> &bodies);

@@ -28,8 +28,10 @@ struct BoundArgument {
     std::vector<std::byte> bytes;
 };
 
-/// Converts the arguments to the parameters' types. Throws Error where C++ would refuse, or a number does not fit.
-std::vector<BoundArgument> bind(const Plan &plan, const Launch &launch, const Signature &signature);
+/// Converts the arguments to the parameters' types. Throws Error where C++ would refuse. A number that changes on the
+/// way adds to `warnings`, once for each argument however often it is bound.
+std::vector<BoundArgument> bind(const Plan &plan, const Launch &launch, const Signature &signature,
+                                std::vector<Diagnostic> *warnings = nullptr);
 
 /// Directives that run a kernel.
 struct Proposal {

@@ -1,0 +1,188 @@
+#include "core/buffer/Diff.h"
+
+#include "core/buffer/Parallel.h"
+#include "core/buffer/ScalarTypes.h"
+#include "core/buffer/Simd.h"
+
+namespace wg::buffer {
+namespace {
+
+/// Short, so that one wrong cell sends few others down the slow path.
+constexpr uint64_t compareRun = 2048;
+
+template <class T>
+uint64_t stepsApart(T a, T b)
+{
+    const auto rank = [](T value) {
+        if constexpr (isReal<T>) {
+            using Bits =
+                std::conditional_t<sizeof(T) == 2, int16_t, std::conditional_t<sizeof(T) == 4, int32_t, int64_t>>;
+            const auto bits = std::bit_cast<Bits>(value);
+            const int64_t size = bits & std::numeric_limits<Bits>::max();
+            const int64_t sign = int64_t{bits} >> 63;
+            return (size ^ sign) - sign;
+        } else {
+            return widen(value);
+        }
+    };
+    const auto x = rank(a);
+    const auto y = rank(b);
+    return uint64_t(std::max(x, y)) - uint64_t(std::min(x, y));
+}
+
+/// Counts the pair in `diff`, and says whether it matches.
+template <class T>
+inline bool comparePair(T device, T host, Tolerance tolerance, Diff &diff)
+{
+    const auto got = double(device);
+    const auto wanted = double(host);
+    if (isReal<T> && !(std::isfinite(got) && std::isfinite(wanted))) {
+        diff.deviceNans += std::isnan(got);
+        diff.deviceInfinities += std::isinf(got);
+        diff.hostNans += std::isnan(wanted);
+        diff.hostInfinities += std::isinf(wanted);
+        return got == wanted || (std::isnan(got) && std::isnan(wanted));
+    }
+    const uint64_t steps = stepsApart(device, host);
+    // Two 64-bit integers can differ by less than a double shows.
+    const double error = isReal<T> ? std::abs(got - wanted) : double(steps);
+    diff.maxAbs = std::max(diff.maxAbs, error);
+    if (wanted != 0)
+        diff.maxRel = std::max(diff.maxRel, error / std::abs(wanted));
+    diff.maxUlp = std::max(diff.maxUlp, steps);
+    return error <= tolerance.atol + tolerance.rtol * std::abs(wanted);
+}
+
+void addErrors(Diff &whole, const Diff &part)
+{
+    whole.mismatches += part.mismatches;
+    if (!whole.firstIndex)
+        whole.firstIndex = part.firstIndex;
+    whole.maxAbs = std::max(whole.maxAbs, part.maxAbs);
+    whole.maxRel = std::max(whole.maxRel, part.maxRel);
+    whole.maxUlp = std::max(whole.maxUlp, part.maxUlp);
+    whole.deviceNans += part.deviceNans;
+    whole.deviceInfinities += part.deviceInfinities;
+    whole.hostNans += part.hostNans;
+    whole.hostInfinities += part.hostInfinities;
+}
+
+bool matchesAtOnce(uint64_t first, size_t count, const View &device, const View &host,
+                   std::span<const Tolerance> tolerances, Diff &diff)
+{
+    const std::optional<Scalar> scalar = device.type().uniformScalar();
+    if (!scalar)
+        return false;
+    const std::byte *got = device.at(first);
+    const std::byte *wanted = host.at(first);
+    if (!isFloat(*scalar))
+        return std::memcmp(got, wanted, count * device.type().bytes) == 0;
+    const Tolerance strictest = std::ranges::min(tolerances, {}, &Tolerance::atol);
+    count *= tolerances.size();
+    if (scalar == Scalar::F32)
+        return simd::allMatch(reinterpret_cast<const float *>(got), reinterpret_cast<const float *>(wanted), count,
+                              strictest, diff);
+    return scalar == Scalar::F64 && simd::allMatch(reinterpret_cast<const double *>(got),
+                                                   reinterpret_cast<const double *>(wanted), count, strictest, diff);
+}
+
+/// Like markMismatches, for one run. Returns false, and leaves the marks alone, if it is sure that all match.
+bool markRun(std::span<uint8_t> marks, uint64_t first, const View &device, const View &host,
+             std::span<const Tolerance> tolerances, Diff &diff)
+{
+    if (matchesAtOnce(first, marks.size(), device, host, tolerances, diff))
+        return false;
+    std::ranges::fill(marks, 0);
+    for (size_t component = 0; component < tolerances.size(); ++component) {
+        const std::byte *got = device.at(first, component);
+        const std::byte *wanted = host.at(first, component);
+        withType(device.type().components[component].scalar, [=, &diff, stride = device.type().bytes,
+                                                              tolerance = tolerances[component]]<class T>(T) {
+            Diff run; // Local, so that it stays in registers.
+            for (size_t i = 0; i < marks.size(); ++i)
+                marks[i] |= !comparePair(loadAs<T>(got + i * stride), loadAs<T>(wanted + i * stride), tolerance, run);
+            addErrors(diff, run);
+        });
+    }
+    return true;
+}
+
+Tolerance settleTolerance(const View &host, size_t component, const ToleranceRequest &request)
+{
+    double rtol = 0;
+    switch (host.type().components[component].scalar) {
+    case Scalar::F16: rtol = 2e-3; break;
+    case Scalar::BF16: rtol = 2e-2; break;
+    case Scalar::F32: rtol = 1e-5; break;
+    case Scalar::F64: rtol = 1e-12; break;
+    default: return {request.rtol.value_or(0), request.atol.value_or(0)};
+    }
+    rtol = request.rtol.value_or(rtol);
+    if (request.atol || rtol == 0)
+        return {rtol, request.atol.value_or(0)};
+    return {rtol, rtol * statistics(host, component).rms};
+}
+
+std::vector<Tolerance> settleTolerances(const View &host, const ToleranceRequest &request)
+{
+    const size_t count = host.type().components.size();
+    std::vector<Tolerance> tolerances;
+    if (const std::optional<Scalar> scalar = host.type().uniformScalar(); scalar && !host.type().isStruct) {
+        const Layout flat{scalarType(*scalar), {host.layout().count() * count}};
+        tolerances.assign(count, settleTolerance({flat, host.data()}, 0, request));
+    }
+    // A struct's fields have their own units: a mass must not loosen a position.
+    while (tolerances.size() < count)
+        tolerances.push_back(settleTolerance(host, tolerances.size(), request));
+    return tolerances;
+}
+
+} // namespace
+
+Diff compare(const View &device, const View &host, const ToleranceRequest &request)
+{
+    Diff diff;
+    diff.elements = device.layout().count();
+    diff.tolerances = settleTolerances(host, request);
+    const auto parts = mapChunks(diff.elements, chunkElements, [&](uint64_t begin, uint64_t end) {
+        Diff part;
+        uint8_t storage[compareRun];
+        for (; begin < end; begin += compareRun) {
+            const std::span marks(storage, std::min(compareRun, end - begin));
+            if (!markRun(marks, begin, device, host, diff.tolerances, part))
+                continue;
+            part.mismatches += std::ranges::count(marks, 1);
+            if (part.mismatches && !part.firstIndex)
+                part.firstIndex = begin + (std::ranges::find(marks, 1) - marks.begin());
+        }
+        return part;
+    });
+    for (const Diff &part : parts)
+        addErrors(diff, part);
+    return diff;
+}
+
+void markMismatches(std::span<uint8_t> to, uint64_t first, const View &device, const View &host,
+                    std::span<const Tolerance> tolerances)
+{
+    Diff unused;
+    for (size_t done = 0; done < to.size(); done += compareRun) {
+        const auto marks = to.subspan(done, std::min<size_t>(compareRun, to.size() - done));
+        if (!markRun(marks, first + done, device, host, tolerances, unused))
+            std::ranges::fill(marks, 0);
+    }
+}
+
+bool matches(Scalar scalar, const std::byte *device, const std::byte *host, Tolerance tolerance)
+{
+    Diff unused;
+    return withType(scalar,
+                    [&]<class T>(T) { return comparePair(loadAs<T>(device), loadAs<T>(host), tolerance, unused); });
+}
+
+uint64_t ulpDistance(Scalar scalar, const std::byte *a, const std::byte *b)
+{
+    return withType(scalar, [&]<class T>(T) { return stepsApart(loadAs<T>(a), loadAs<T>(b)); });
+}
+
+} // namespace wg::buffer

@@ -1,0 +1,135 @@
+#include "core/buffer/formats/Cells.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace wg::buffer::formats {
+namespace {
+
+bool isBlank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+template <class T>
+bool readsWhole(std::string_view text, T &value)
+{
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size();
+}
+
+std::optional<Number> parsePlainNumber(std::string_view text, bool exact)
+{
+    if (int64_t whole = 0; exact && readsWhole(text, whole))
+        return whole;
+    if (uint64_t large = 0; exact && readsWhole(text, large))
+        return large;
+    if (double real = 0; readsWhole(text, real))
+        return real;
+    return {};
+}
+
+} // namespace
+
+std::string_view takeLine(std::string_view &text)
+{
+    // In windows, so that a file with one kind of line end is not searched to its end for the other.
+    constexpr size_t window = 512;
+    size_t end = text.size();
+    for (size_t from = 0; from < end; from += window) {
+        const std::string_view part = text.substr(from, window);
+        const size_t feed = part.find('\n');
+        if (const size_t found = std::min(feed, part.substr(0, feed).find('\r')); found != part.npos)
+            end = from + found;
+    }
+    const std::string_view line = text.substr(0, end);
+    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+    return line;
+}
+
+std::string_view trimmed(std::string_view text)
+{
+    constexpr std::string_view noBreakSpace = "\xc2\xa0";
+    while (!text.empty() && (isBlank(text.front()) || text.starts_with(noBreakSpace)))
+        text.remove_prefix(isBlank(text.front()) ? 1 : 2);
+    while (!text.empty() && (isBlank(text.back()) || text.ends_with(noBreakSpace)))
+        text.remove_suffix(isBlank(text.back()) ? 1 : 2);
+    return text;
+}
+
+bool holdsNoCells(std::string_view line)
+{
+    line = trimmed(line);
+    if (line.starts_with('#'))
+        return !isMissingValue(line.substr(0, line.find_first_of(",;|\t ")));
+    // DOS programs end a file with Ctrl+Z.
+    return line.find_first_not_of(",;|\t \"\x1a") == line.npos;
+}
+
+char guessSeparator(std::string_view line)
+{
+    std::string bare;
+    bool quoted = false;
+    for (const char c : line) {
+        quoted ^= c == '"';
+        bare += quoted || c == '"' ? '0' : c;
+    }
+    for (const char separator : {';', '|'}) {
+        if (bare.find(separator) != bare.npos)
+            return separator;
+    }
+    // Blanks separate only where no comma stands next to them.
+    bool blanks = false;
+    const std::string_view text = trimmed(bare);
+    for (size_t at = text.find_first_of(" \t"); at != text.npos;) {
+        const size_t next = text.find_first_not_of(" \t", at);
+        if (text[at - 1] != ',' && text[next] != ',') {
+            if (text.substr(at, next - at).find('\t') != text.npos)
+                return '\t';
+            blanks = true;
+        }
+        at = text.find_first_of(" \t", next);
+    }
+    return blanks ? ' ' : text.find(',') != text.npos ? ',' : '\0';
+}
+
+void splitCells(std::string_view line, char separator, std::vector<std::string_view> &cells)
+{
+    cells.clear();
+    const char other = separator == ' ' ? '\t' : separator;
+    const char *const stop = line.data() + line.size();
+    for (const char *at = line.data(); at < stop;) {
+        const char *end = at;
+        for (bool quoted = false; end < stop && (quoted || (*end != separator && *end != other)); ++end)
+            quoted ^= *end == '"';
+        std::string_view cell = trimmed({at, end});
+        if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"')
+            cell = trimmed(cell.substr(1, cell.size() - 2));
+        if (separator != ' ' || !cell.empty())
+            cells.push_back(cell);
+        at = end + (end < stop);
+    }
+    while (!cells.empty() && cells.back().empty())
+        cells.pop_back();
+}
+
+std::optional<Number> parseCell(std::string_view cell, bool exact)
+{
+    if (const auto number = parsePlainNumber(cell, exact))
+        return number;
+    constexpr std::string_view minusSign = "\xe2\x88\x92";
+    std::string plain(cell.substr(cell.starts_with('+') ? 1 : 0));
+    if (plain.starts_with(minusSign))
+        plain.replace(0, minusSign.size(), "-");
+    std::ranges::replace(plain, ',', '.');
+    return parsePlainNumber(plain, exact);
+}
+
+bool isMissingValue(std::string_view cell)
+{
+    constexpr std::string_view marks[] = {"NA", "N/A",  "n/a",     "NULL",    "null",  "None",  "-",
+                                          "?",  "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"};
+    return std::ranges::count(marks, cell) > 0;
+}
+
+} // namespace wg::buffer::formats

@@ -1,0 +1,156 @@
+#include "core/lab/Scope.h"
+#include "core/lab/Signature.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace wg::lab {
+namespace {
+
+/// Types that differ only in spelling, such as `size_t` and `unsigned long long`, count as one.
+bool pointsTo(const buffer::ElementType &pointee, const buffer::ElementType &element)
+{
+    const auto sameField = [](const buffer::Component &a, const buffer::Component &b) {
+        return a.scalar == b.scalar && a.offset == b.offset;
+    };
+    const auto isOwnStruct = [](const buffer::ElementType &type) {
+        return type.isStruct && !buffer::builtinType(type.name);
+    };
+    if (pointee.bytes == 0)
+        return true;
+    if (isOwnStruct(pointee) || isOwnStruct(element))
+        return pointee.name == element.name;
+    return pointee.bytes == element.bytes && std::ranges::equal(pointee.components, element.components, sameField);
+}
+
+class Binder
+{
+public:
+    Binder(const Plan &plan, const Signature &signature, std::vector<Diagnostic> *warnings)
+        : m_plan(plan), m_signature(signature), m_warnings(warnings)
+    {}
+
+    BoundArgument bind(const Argument &argument, const Parameter &parameter) const
+    {
+        if (parameter.isPointer)
+            return bindPointer(argument, parameter);
+        if (argument.kind == Argument::Kind::Buffer || argument.kind == Argument::Kind::Null)
+            throw refusal(argument, parameter, argument.kind == Argument::Kind::Buffer ? "a buffer" : "a pointer");
+        const std::vector<buffer::Component> &components = parameter.type.components;
+        const std::vector<buffer::Number> numbers =
+            argument.kind == Argument::Kind::List ? argument.list : std::vector{argument.number};
+        if (numbers.size() != components.size()) {
+            throw refusal(
+                argument, parameter, numbers.size() == 1 ? "one number" : fmt::format("{} numbers", numbers.size()),
+                components.size() > 1 ? fmt::format("; give its {} numbers in braces", components.size()) : "");
+        }
+        BoundArgument bound{.bytes = std::vector<std::byte>(parameter.type.bytes)};
+        for (size_t i = 0; i < numbers.size(); ++i)
+            convert(argument, parameter, numbers[i], components[i].scalar, bound.bytes.data() + components[i].offset);
+        return bound;
+    }
+
+    std::string declaration() const
+    {
+        std::string list;
+        for (const Parameter &parameter : m_signature.parameters)
+            list.append(list.empty() ? "" : ", ").append(declaration(parameter));
+        return fmt::format("the kernel is `{}({})`", m_signature.name, list);
+    }
+
+    static std::string declaration(const Parameter &parameter)
+    {
+        return parameter.spelling + (parameter.spelling.ends_with('*') || parameter.name.empty() ? "" : " ") +
+               parameter.name;
+    }
+
+private:
+    Error refusal(const Argument &argument, const Parameter &parameter, std::string_view what,
+                  std::string_view advice = {}) const
+    {
+        return Error(Diagnostic{Severity::Error,
+                                {},
+                                argument.part.line,
+                                argument.part.column,
+                                fmt::format("`{}` is {}, but the parameter is `{}`{}", argument.part.text, what,
+                                            declaration(parameter), advice),
+                                {declaration()}});
+    }
+
+    void warn(const Argument &argument, const std::string &message) const
+    {
+        if (m_warnings && std::ranges::none_of(*m_warnings, [&](const Diagnostic &other) {
+                return other.line == argument.part.line && other.column == argument.part.column;
+            }))
+            m_warnings->push_back(warningAt(argument.part, message));
+    }
+
+    void convert(const Argument &argument, const Parameter &parameter, const buffer::Number &number,
+                 buffer::Scalar scalar, std::byte *to) const
+    {
+        buffer::store(scalar, to, number);
+        const bool isReal = std::holds_alternative<double>(number);
+        if (isReal && !fits(scalar, number))
+            throw refusal(argument, parameter, buffer::format(number), ", which cannot hold that");
+        const double value = buffer::toDouble(number);
+        // -1 for an unsigned mask means what it says.
+        if ((!fits(scalar, number) && value != -1) || (!isFloat(scalar) && value != std::trunc(value)))
+            warn(argument, fmt::format("{} becomes {} as `{}`", buffer::format(number), buffer::format(scalar, to),
+                                       declaration(parameter)));
+    }
+
+    BoundArgument bindPointer(const Argument &argument, const Parameter &parameter) const
+    {
+        if (argument.kind == Argument::Kind::Null || argument.part.text == "0")
+            return {.bytes = std::vector<std::byte>(sizeof(uint64_t))};
+        if (argument.kind != Argument::Kind::Buffer)
+            throw refusal(argument, parameter, "a number", "; it takes a buffer");
+        const Buffer &buffer = m_plan.buffers[argument.buffer];
+        if (!argument.cast.empty()) {
+            const std::optional<buffer::ElementType> cast = m_plan.scope->findType(argument.cast);
+            if (cast && !pointsTo(parameter.type, *cast))
+                throw refusal(argument, parameter, fmt::format("a `{} *`", argument.cast));
+        } else if (!pointsTo(parameter.type, buffer.layout.type)) {
+            throw refusal(argument, parameter, fmt::format("a buffer of `{}`", buffer.layout.type.name));
+        } else if (const buffer::Shape &shape = buffer.layout.shape;
+                   !parameter.rowShape.empty() && shape.size() > 1 && shape.back() != parameter.rowShape.back()) {
+            throw refusal(argument, parameter, fmt::format("a buffer of shape {}", buffer::subscripts(shape)));
+        }
+        if (argument.offset < 0 || uint64_t(argument.offset) > buffer.layout.count())
+            warn(argument, fmt::format("this points outside `{}`: the offset is {}, and it has {} elements",
+                                       buffer.name, argument.offset, buffer.layout.count()));
+        return {argument.buffer, int64_t(uint64_t(argument.offset) * buffer.layout.type.bytes)};
+    }
+
+    const Plan &m_plan;
+    const Signature &m_signature;
+    std::vector<Diagnostic> *m_warnings;
+};
+
+} // namespace
+
+std::vector<BoundArgument> bind(const Plan &plan, const Launch &launch, const Signature &signature,
+                                std::vector<Diagnostic> *warnings)
+{
+    const Binder binder(plan, signature, warnings);
+    const size_t given = launch.arguments.size();
+    const size_t wanted = signature.parameters.size();
+    if (given != wanted) {
+        throw Error(Diagnostic{Severity::Error,
+                               {},
+                               launch.line,
+                               given > wanted ? launch.arguments[wanted].part.column : launch.column,
+                               fmt::format("`{}` takes {} argument{}, but the launch gives {}", signature.name, wanted,
+                                           wanted == 1 ? "" : "s", given),
+                               {binder.declaration()}});
+    }
+    std::vector<BoundArgument> bound;
+    bound.reserve(given);
+    for (size_t i = 0; i < given; ++i)
+        bound.push_back(binder.bind(launch.arguments[i], signature.parameters[i]));
+    return bound;
+}
+
+} // namespace wg::lab

@@ -1,0 +1,116 @@
+#include "core/lab/Directive.h"
+
+#include <fmt/core.h>
+
+namespace wg::lab {
+namespace {
+
+std::string commaList(const std::vector<Part> &parts)
+{
+    std::string text;
+    for (const Part &part : parts)
+        text.append(&part == parts.data() ? "" : ", ").append(part.text);
+    return text;
+}
+
+std::string bracketList(const std::vector<Part> &parts)
+{
+    std::string text;
+    for (const Part &part : parts)
+        text.append("[").append(part.text).append("]");
+    return text;
+}
+
+std::string extentText(const std::vector<Part> &axes)
+{
+    return axes.size() == 1 ? axes[0].text : fmt::format("dim3({})", commaList(axes));
+}
+
+std::string ifPresent(const std::string &before, const Part &part)
+{
+    return part.empty() ? "" : before + part.text;
+}
+
+struct DirectiveWriter {
+    std::string operator()(const ConstDirective &d) const
+    {
+        return fmt::format("const {} = {}", d.name.text, d.value.text);
+    }
+    std::string operator()(const BufferDirective &d) const
+    {
+        return fmt::format("buffer {} {}{}{}", d.type.text, d.name.text, bracketList(d.dimensions),
+                           ifPresent(" = ", d.fill));
+    }
+    std::string operator()(const LaunchDirective &d) const
+    {
+        return fmt::format("launch {}<<<{}, {}{}>>>({})", d.kernel.text, extentText(d.grid), extentText(d.block),
+                           ifPresent(", ", d.sharedBytes), commaList(d.arguments));
+    }
+    std::string operator()(const RepeatDirective &d) const
+    {
+        return "repeat " + d.count.text + ifPresent(" as ", d.counter);
+    }
+    std::string operator()(const EndDirective &) const { return "end"; }
+    std::string operator()(const SwapDirective &d) const
+    {
+        return fmt::format("swap {}, {}", d.first.text, d.second.text);
+    }
+    std::string operator()(const ExpectDirective &d) const
+    {
+        return fmt::format("expect {}{} = {}", d.buffer.text, bracketList(d.indices), d.value.text);
+    }
+    std::string operator()(const HostDirective &d) const
+    {
+        return fmt::format("host {}({})", d.function.text, commaList(d.arguments));
+    }
+    std::string operator()(const ToleranceDirective &d) const
+    {
+        return "tolerance " + d.buffer.text + ifPresent(" rtol=", d.rtol) + ifPresent(" atol=", d.atol);
+    }
+    std::string operator()(const SweepDirective &d) const
+    {
+        return fmt::format("sweep {} = {}", d.name.text, commaList(d.values));
+    }
+    std::string operator()(const OptionsDirective &d) const { return "options " + d.flags.text; }
+};
+
+} // namespace
+
+std::string toText(const DirectiveBody &body)
+{
+    return std::visit(DirectiveWriter(), body);
+}
+
+const std::vector<Keyword> &directiveKeywords()
+{
+    static const std::vector<Keyword> keywords = {
+        {"const", "const NAME = EXPR", "Names a number for other directives."},
+        {"buffer", "buffer TYPE NAME[SIZE] = FILL", "An array on the device. Without a fill it is uninitialised."},
+        {"launch", "launch KERNEL<<<GRID, BLOCK>>>(ARGS)", "Runs a kernel. A third number gives its shared bytes."},
+        {"repeat", "repeat COUNT as NAME", "Repeats the launches and swaps up to its end."},
+        {"end", "end", "Closes a repeat."},
+        {"swap", "swap A, B", "Exchanges what two buffers hold."},
+        {"expect", "expect NAME[i] = C++", "The right value of each element, to compare with the device's."},
+        {"host", "host FUNCTION(ARGS)", "Runs a C++ function on the host, and compares the buffers that it changes."},
+        {"tolerance", "tolerance NAME rtol=R atol=A", "How far a buffer may be from the host's values."},
+        {"sweep", "sweep NAME = V1, V2", "Values to time, one after the other."},
+        {"options", "options FLAGS", "Compiler options, such as --use_fast_math."},
+    };
+    return keywords;
+}
+
+const std::vector<Keyword> &fillKeywords()
+{
+    static const std::vector<Keyword> keywords = {
+        {"zeros", "zeros", "Every number is 0."},
+        {"ones", "ones", "Every number is 1."},
+        {"iota", "iota", "0, 1, 2 and so on."},
+        {"rand", "rand(SEED)", "Uniform random numbers from 0 up to 1."},
+        {"randn", "randn(SEED)", "Normal random numbers, with mean 0 and deviation 1."},
+        {"randint", "randint(LOW, HIGH, SEED)", "Random integers from LOW up to HIGH, which is excluded."},
+        {"file", "file(\"PATH\")", "The numbers of an NPY, CSV, text, binary or image file."},
+    };
+    return keywords;
+}
+
+} // namespace wg::lab

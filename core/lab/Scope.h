@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/buffer/View.h"
+#include "core/lab/Lexer.h"
+
+#include <map>
+#include <set>
+
+namespace wg::lab {
+
+/// A number with its type in C.
+struct Value {
+    buffer::Number number;
+    buffer::Scalar type = buffer::Scalar::I64;
+};
+
+/// Thrown for a value that is not to be had, for a reason that is no new mistake: its own directive has one, or it
+/// waits for the compiler or a file.
+struct Unsettled {
+};
+
+struct Symbol {
+    enum class Kind : uint8_t { Const, Macro, SourceConstant, Buffer };
+
+    Kind kind = Kind::Const;
+    std::optional<Value> value;
+    Part definition; ///< The text of the value, if it has any.
+    int line = 0;
+    std::optional<size_t> buffer; ///< Into Plan::buffers.
+    buffer::Layout layout;
+
+    bool isInSource() const { return kind == Kind::Macro || kind == Kind::SourceConstant; }
+};
+
+/// The names that directives can use.
+class Scope
+{
+public:
+    template <class T>
+    using ByName = std::map<std::string, T, std::less<>>;
+
+    ByName<Symbol> symbols;
+    ByName<Symbol> hidden;                       ///< Those of the source whose name a const has taken.
+    ByName<buffer::ElementType> types;           ///< The source's. One that waits for the compiler has 0 bytes.
+    std::set<std::string, std::less<>> declared; ///< All that the source names at file scope, but its kernels.
+    std::set<std::string, std::less<>> unread;   ///< Those in directives that could not be read.
+    bool includesHeaders = false;                ///< Local ones, which may declare any name.
+
+    const Symbol *find(std::string_view name) const;
+    const Symbol *findBuffer(std::string_view name) const;
+    /// Throws Error, with a suggestion, or Unsettled.
+    size_t requireBuffer(const Part &name) const;
+    std::optional<buffer::ElementType> findType(std::string_view name) const;
+    std::vector<std::string> names() const;
+};
+
+/// The flags of an `options` directive.
+std::vector<Part> splitOptions(const Part &flags);
+
+/// Adds the source's numeric macros, constants and enumerators, and its other names for built-in types.
+void scanSource(Scope &scope, std::string_view source, const std::vector<Part> &options);
+
+} // namespace wg::lab
