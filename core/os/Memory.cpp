@@ -130,6 +130,11 @@ void Memory::populate(uint64_t offset, uint64_t bytes) const
         madvise(m_data + offset, bytes, MADV_POPULATE_WRITE);
 }
 
+uint64_t usedMemory()
+{
+    return numberIn("/proc/self/status", "RssAnon:").value_or(0) * 1024;
+}
+
 uint64_t availableMemory()
 {
     uint64_t room = numberIn("/proc/meminfo", "MemAvailable:").value_or(uint64_t{1} << 30) * 1024;

@@ -44,5 +44,7 @@ private:
 
 /// How many more bytes this process can use: the least of what the machine, its container and its own limits allow.
 uint64_t availableMemory();
+/// How many bytes this process holds for itself alone.
+uint64_t usedMemory();
 
 } // namespace wg::os

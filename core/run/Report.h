@@ -6,6 +6,7 @@
 #include "core/device/Properties.h"
 #include "core/os/Memory.h"
 
+#include <functional>
 #include <map>
 
 namespace wg::run {
@@ -23,6 +24,8 @@ struct Buffer {
     Values host;   ///< Null if there is nothing to compare with.
     std::optional<buffer::Diff> diff;
     std::optional<buffer::Pattern> pattern; ///< What the wrong cells have in common.
+    std::string firstDeviceValue;           ///< At the first mismatch, for a reader that has no values.
+    std::string firstHostValue;
 
     /// `values` is one of the three, and not null. The view lasts as long as this object stays in place.
     buffer::View view(const Values &values) const { return {layout, values->data()}; }
@@ -77,6 +80,7 @@ struct Compilation {
     std::string ptx;                                  ///< Optimised, with `.loc` lines; the source is `.file` 1.
     int architecture = 0;
     double milliseconds = 0;
+    device::Properties device; ///< What it was compiled for.
 };
 
 enum class Status : uint8_t {
@@ -120,11 +124,29 @@ struct Progress {
     Stage stage = Stage::Starting;
     std::optional<double> fraction;
     std::optional<double> secondsLeft;
-    int line = 0; ///< The directive that is being carried out.
+    int line = 0;                             ///< The directive that is being carried out.
+    std::string warning;                      ///< Something to know before this stage begins.
+    std::optional<device::Properties> device; ///< Told once, as soon as it is known.
 
     /// "Running: 12%, about 3 min left"
     std::string text() const;
 };
+
+using ProgressSink = std::function<void(const Progress &)>;
+
+/// What the checks add to a report.
+struct CheckReport {
+    CheckState state = CheckState::Failed;
+    std::vector<Finding> findings;
+    std::vector<Diagnostic> diagnostics; ///< Warnings and notes on what could not be checked.
+    /// Where the threads of a block that was too long to check still were, in case the run times out.
+    std::optional<Finding> unfinished;
+    double checkedFraction = 0;
+    double milliseconds = 0;
+};
+
+/// Where the run and the checks saw the same mistake, the one that can say more remains.
+void merge(Report &report, const CheckReport &checks);
 
 /// "4.1 µs", "18 ms", "2.5 s", "3 min", "2 days"
 std::string formatDuration(double milliseconds);

@@ -8,6 +8,13 @@ namespace wg::run {
 
 enum class Checks : uint8_t { Off, Sampled, All };
 
+/// How the buffers' values reach whoever reads the report.
+enum class Delivery : uint8_t {
+    Shared,
+    Copied, ///< Through the worker's stream, as from another machine.
+    None,   ///< Only the diffs are wanted, which is quickest.
+};
+
 /// What to compile or run. The window and the command line send the same.
 struct Request {
     std::string source; ///< The file's bytes or the editor's text, in any encoding that compile::decodeSource() reads.
@@ -15,6 +22,7 @@ struct Request {
     std::string device = "auto"; ///< "auto", "cpu", "gpu", or a DeviceInfo::id.
     std::vector<lab::Setting> settings;
     Checks checks = Checks::Sampled;
+    Delivery delivery = Delivery::Shared;
     std::optional<double> timeoutSeconds; ///< Without it, only what is stuck is stopped.
     /// Off for a run that the user did not ask for, such as one on edit: `host` lines are then skipped.
     bool runsHostCode = true;

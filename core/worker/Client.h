@@ -23,7 +23,7 @@ class Client : public QObject
     Q_OBJECT
 
 public:
-    explicit Client(ClientOptions options = {}, QObject *parent = nullptr);
+    explicit Client(const ClientOptions &options = {}, QObject *parent = nullptr);
     ~Client() override;
 
     /// For each pause in typing. Only the newest revision is answered, by compiled(). It works during a run too.

@@ -1,0 +1,216 @@
+#include "app/cli/Commands.h"
+
+#include "app/cli/Json.h"
+#include "app/cli/Listing.h"
+#include "app/cli/StatusLine.h"
+#include "app/cli/Text.h"
+#include "core/buffer/DataFile.h"
+#include "core/compile/Source.h"
+#include "core/worker/Client.h"
+
+#include <QCoreApplication>
+#include <QEventLoop>
+#include <QFileInfo>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace wg::cli {
+namespace {
+
+using run::Status;
+using worker::Client;
+
+void print(std::FILE *stream, std::string_view text)
+{
+    std::fwrite(text.data(), 1, text.size(), stream);
+    std::fflush(stream);
+}
+
+/// Waits for a signal, and gives its last argument.
+template <class Result, class Signal>
+Result awaitSignal(Client &client, Signal signal)
+{
+    Result result;
+    QEventLoop loop;
+    QObject::connect(&client, signal, &loop, [&](const auto &...arguments) {
+        result = std::get<sizeof...(arguments) - 1>(std::tie(arguments...));
+        loop.quit();
+    });
+    loop.exec();
+    return result;
+}
+
+void saveDump(const Dump &dump, const run::Report &report)
+{
+    const run::Buffer *buffer = report.findBuffer(dump.buffer);
+    if (!buffer && !report.buffers.empty())
+        throw Error(fmt::format("--dump: the lab has no buffer called {}.", dump.buffer));
+    if (!buffer || !buffer->device)
+        throw Error(Diagnostic{.severity = report.findings.empty() ? Severity::Error : Severity::Warning,
+                               .message = fmt::format("--dump: the run left no values of {} to save.", dump.buffer)});
+    buffer::writeFile(dump.path, buffer->view(buffer->device));
+}
+
+void saveDumps(const std::vector<Dump> &dumps, run::Report &report)
+{
+    if (report.status() == Status::Error)
+        return;
+    for (const Dump &dump : dumps) {
+        try {
+            saveDump(dump, report);
+        } catch (const Error &error) {
+            report.compilation.diagnostics.push_back(error.diagnostic());
+        }
+    }
+}
+
+Status runFile(Client &client, const Options &options, const Listing &listing)
+{
+    StatusLine statusLine;
+    std::vector<Finding> shown;
+    QObject::connect(&client, &Client::progressed, [&](const run::Progress &progress) { statusLine.show(progress); });
+    QObject::connect(&client, &Client::earlyFindings, [&](const std::vector<Finding> &findings) {
+        statusLine.clear();
+        for (const Finding &finding : shown = findings)
+            print(options.json ? stderr : stdout, listing.text(finding));
+    });
+    client.run(options.request);
+    auto report = awaitSignal<run::Report>(client, &Client::finished);
+    statusLine.clear();
+    saveDumps(options.dumps, report);
+
+    if (options.json) {
+        printJson(toJson(report, options.file), report.status());
+        return report.status();
+    }
+    print(stderr, listing.text(report.compilation.diagnostics));
+    print(stdout, report.output.empty() || report.output.ends_with('\n') ? report.output : report.output + '\n');
+    for (const Finding &finding : report.findings) {
+        if (std::ranges::count(shown, finding) == 0)
+            print(stdout, listing.text(finding));
+    }
+    if (report.status() != Status::Error)
+        print(stdout, summaryText(report));
+    return report.status();
+}
+
+Status compileFile(Client &client, const Options &options, const Listing &listing)
+{
+    client.compile(options.request, 0);
+    auto compilation = awaitSignal<run::Compilation>(client, &Client::compiled);
+    const Status status = hasErrors(compilation.diagnostics) ? Status::Error : Status::Ran;
+    if (!options.showsPtx)
+        compilation.ptx.clear();
+    if (options.json) {
+        printJson(toJson(compilation, options.file), status);
+        return status;
+    }
+    print(stderr, listing.text(compilation.diagnostics));
+    if (status != Status::Error)
+        print(stdout, compilation.ptx + kernelsText(compilation));
+    return status;
+}
+
+/// A point that cannot run, such as a block that is too large, is a result; a sweep of which none can has failed.
+Status statusOf(const run::SweepReport &sweep)
+{
+    const auto count = [&](Status status) {
+        return size_t(std::ranges::count(sweep.points, status, &run::SweepPoint::status));
+    };
+    if (count(Status::Error) == sweep.points.size())
+        return Status::Error;
+    if (count(Status::Wrong) + count(Status::Error) > 0)
+        return Status::Wrong;
+    return count(Status::Pass) > 0 ? Status::Pass : Status::Ran;
+}
+
+Status sweepFile(Client &client, const Options &options, const Listing &listing)
+{
+    QObject::connect(&client, &Client::sweepProgressed, [&](const run::SweepReport &sweep) {
+        if (!options.json && sweep.pointCount > 0)
+            print(stdout, sweep.points.empty() ? sweepHeading(sweep) : sweepRow(sweep, sweep.points.back()));
+    });
+    client.sweep(options.request);
+    auto sweep = awaitSignal<run::SweepReport>(client, &Client::sweepFinished);
+    const Status status = statusOf(sweep);
+    if (status == Status::Error && !sweep.points.empty())
+        sweep.diagnostics.push_back({.message = sweep.points.front().problem});
+    if (options.json)
+        printJson(toJson(sweep, options.file), status);
+    else if (status == Status::Error)
+        print(stderr, listing.text(sweep.diagnostics));
+    else
+        print(stdout,
+              sweep.device.isGpu ? "Times on " + sweep.device.name + '\n' : "Times on the CPU device, not a GPU's\n");
+    return status;
+}
+
+template <class Result>
+Status show(const Result &result, const Options &options, Status status = Status::Ran)
+{
+    if (options.json)
+        printJson(toJson(result), status);
+    else
+        print(stdout, toText(result));
+    return status;
+}
+
+Status listDevices(Client &client, const Options &options)
+{
+    client.listDevices();
+    const auto list = awaitSignal<run::DeviceList>(client, &Client::devicesListed);
+    if (list.devices.empty())
+        throw Error(list.gpuProblem);
+    return show(list, options);
+}
+
+Status measureBandwidth(Client &client, const Options &options)
+{
+    client.measureBandwidth(options.request.device);
+    const auto report = awaitSignal<run::BandwidthReport>(client, &Client::bandwidthMeasured);
+    if (!report.error.empty())
+        throw Error(report.error);
+    return show(report, options);
+}
+
+Status examine(Client &client, const Options &options)
+{
+    client.doctor();
+    const auto remedies = awaitSignal<std::vector<run::Remedy>>(client, &Client::doctorFinished);
+    const bool isBroken = std::ranges::count(remedies, Severity::Error, &run::Remedy::severity) > 0;
+    return show(remedies, options, isBroken ? Status::Wrong : Status::Ran);
+}
+
+} // namespace
+
+Status carryOut(Options options)
+{
+    run::Request &request = options.request;
+    if (options.command == Command::Run || options.command == Command::Compile || options.command == Command::Sweep) {
+        request.source = compile::readSource(options.file);
+        request.path = QFileInfo(QString::fromStdString(options.file)).absoluteFilePath().toStdString();
+        request.delivery = options.dumps.empty() ? run::Delivery::None : run::Delivery::Shared;
+    }
+    const Listing listing(options.file, request.source);
+    Client client({.program = QCoreApplication::applicationFilePath(), .staysWarm = false});
+    switch (options.command) {
+    case Command::Compile: return compileFile(client, options, listing);
+    case Command::Sweep: return sweepFile(client, options, listing);
+    case Command::Devices: return listDevices(client, options);
+    case Command::Bandwidth: return measureBandwidth(client, options);
+    case Command::Doctor: return examine(client, options);
+    default: return runFile(client, options, listing);
+    }
+}
+
+void printFailure(const Diagnostic &diagnostic, const std::string &file, bool asJson)
+{
+    if (asJson)
+        printJson(toJson(run::Report{.compilation = {.diagnostics = {diagnostic}}}, file), Status::Error);
+    else
+        print(stderr, Listing("warpglass-cli", {}).text({diagnostic}));
+}
+
+} // namespace wg::cli

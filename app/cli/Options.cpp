@@ -1,0 +1,92 @@
+#include "app/cli/Options.h"
+
+#include <CLI/CLI.hpp>
+
+namespace wg::cli {
+namespace {
+
+template <class Pair>
+void addPairs(CLI::App &command, const std::string &name, const std::string &form, const std::string &help,
+              std::vector<Pair> &pairs)
+{
+    const auto take = [&pairs, name, form](const std::vector<std::string> &texts) {
+        for (const std::string &text : texts) {
+            const size_t equals = text.find('=');
+            if (equals == 0 || equals == std::string::npos || equals + 1 == text.size())
+                throw CLI::ValidationError(name, "write " + form + ", not '" + text + "'");
+            pairs.push_back({text.substr(0, equals), text.substr(equals + 1)});
+        }
+    };
+    command.add_option_function<std::vector<std::string>>(name, take, help)->type_name(form)->allow_extra_args(false);
+}
+
+/// They are the program's, so that they may stand before or after any command.
+void addOptions(CLI::App &app, Options &options)
+{
+    run::Request &request = options.request;
+    app.add_option("--device", request.device, "auto (the first GPU, or else the CPU device), cpu, gpu or gpu:N")
+        ->type_name("DEVICE");
+    addPairs(app, "--set", "NAME=VALUE", "Change a const, or a numeric #define or constant of the source",
+             request.settings);
+    CLI::Option *noChecks = app.add_flag_callback(
+        "--no-checks", [&] { request.checks = run::Checks::Off; },
+        "Do not look for races, overruns and other mistakes");
+    app.add_flag_callback(
+           "--check-all", [&] { request.checks = run::Checks::All; }, "Check every block, even of a very large launch")
+        ->excludes(noChecks);
+    const auto setTimeout = [&](const double &seconds) {
+        if (!(seconds > 0))
+            throw CLI::ValidationError("--timeout", "give a number of seconds above 0");
+        request.timeoutSeconds = std::min(seconds, 1e6);
+    };
+    app.add_option_function<double>("--timeout", setTimeout,
+                                    "Limit the compile and, separately, the run with its checks")
+        ->type_name("SECONDS");
+    addPairs(app, "--dump", "BUFFER=PATH.npy", "Save a buffer as the run left it", options.dumps);
+    app.add_flag("--json", options.json, "Print one JSON object");
+}
+
+} // namespace
+
+std::optional<Options> parseOptions(int argc, char **argv)
+{
+    Options options;
+    CLI::App app("Runs CUDA kernels, with or without a GPU, and says what is wrong with them.", "warpglass-cli");
+    app.set_version_flag("--version", "Warpglass " WARPGLASS_VERSION);
+    app.footer("Exit status: 0 nothing is wrong; 1 a mismatch or a mistake; 2 could not run.");
+    app.fallthrough();
+    app.require_subcommand(0, 1);
+    addOptions(app, options);
+
+    const auto add = [&](Command command, const char *name, const char *help) {
+        return app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+    };
+    const auto addWithFile = [&](Command command, const char *name, const char *help) {
+        CLI::App *added = add(command, name, help);
+        added->add_option("FILE", options.file, "A .cu file")->required();
+        return added->footer("warpglass-cli --help lists the options that all commands take.");
+    };
+    addWithFile(Command::Run, "run", "Compile, launch, check and compare");
+    addWithFile(Command::Compile, "compile", "Show diagnostics, kernels and their resources")
+        ->add_flag("--ptx", options.showsPtx, "Show the PTX too");
+    addWithFile(Command::Sweep, "sweep", "Time the lab over the values of its sweep lines");
+    add(Command::Devices, "devices", "List the devices and their properties");
+    add(Command::Bandwidth, "bandwidth", "Measure copies to, from and within a device");
+    add(Command::Doctor, "doctor", "Show what is installed, and how to mend what is not");
+    add(Command::Worker, "worker", "Serve Warpglass on the standard streams");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success &success) {
+        app.exit(success);
+        return std::nullopt;
+    } catch (const CLI::ParseError &error) {
+        throw Error(Diagnostic{.message = error.what(), .notes = {"warpglass-cli --help shows the usage."}});
+    }
+    if (app.get_subcommands().empty())
+        throw Error(Diagnostic{.message = "Name a command, as in: warpglass-cli run multiply.cu",
+                               .notes = {"warpglass-cli --help lists them."}});
+    return options;
+}
+
+} // namespace wg::cli

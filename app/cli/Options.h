@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/run/Request.h"
+
+namespace wg::cli {
+
+enum class Command : uint8_t { Run, Compile, Sweep, Devices, Bandwidth, Doctor, Worker };
+
+struct Dump {
+    std::string buffer;
+    std::string path;
+};
+
+struct Options {
+    Command command = Command::Run;
+    std::string file;     ///< As the user wrote it.
+    run::Request request; ///< Without its source and path.
+    std::vector<Dump> dumps;
+    bool json = false;
+    bool showsPtx = false;
+};
+
+/// Nothing if it has printed the help or the version. Throws Error for wrong usage.
+std::optional<Options> parseOptions(int argc, char **argv);
+
+} // namespace wg::cli

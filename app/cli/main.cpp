@@ -1,0 +1,33 @@
+#include "app/cli/Commands.h"
+#include "core/worker/server/Server.h"
+
+#include <QCoreApplication>
+
+#include <algorithm>
+#include <clocale>
+
+int main(int argc, char **argv)
+{
+    using namespace wg;
+
+    // Qt takes its own options out of the arguments that it is given, so it gets none.
+    int qtArgc = 1;
+    const QCoreApplication application(qtArgc, argv);
+    // Qt has just adopted the user's locale, and NVRTC misreads numbers in one with a decimal comma.
+    std::setlocale(LC_NUMERIC, "C");
+
+    std::string file;
+    try {
+        const std::optional<cli::Options> options = cli::parseOptions(argc, argv);
+        if (!options)
+            return 0;
+        if (options->command == cli::Command::Worker)
+            worker::serve();
+        file = options->file;
+        const run::Status status = cli::carryOut(*options);
+        return status == run::Status::Pass || status == run::Status::Ran ? 0 : status == run::Status::Wrong ? 1 : 2;
+    } catch (const Error &error) {
+        cli::printFailure(error.diagnostic(), file, std::count(argv + 1, argv + argc, std::string_view("--json")) > 0);
+        return 2;
+    }
+}

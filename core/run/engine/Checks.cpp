@@ -1,0 +1,129 @@
+#include "core/check/Checker.h"
+#include "core/run/engine/Capacity.h"
+#include "core/run/engine/Execution.h"
+#include "core/run/engine/Jobs.h"
+#include "core/run/engine/Stopwatch.h"
+
+#include <algorithm>
+
+namespace wg::run {
+namespace {
+
+struct CheckBuild {
+    Build build;
+    HelperBuild fills;
+    bool isOptimized = false;
+};
+
+CheckBuild buildForChecks(Workbench &bench, const Request &request, const ProgressSink &progress)
+{
+    progress({Progress::Stage::Compiling});
+    Target target = bench.choose("cpu").target;
+    target.build = compile::Build::Debug;
+    CheckBuild result{buildLab(request, target, bench.compiles)};
+
+    // Some releases of NVRTC fail with -G, and name no line, on code that they can optimise.
+    const auto isPlaceless = [](const Diagnostic &diagnostic) {
+        return diagnostic.severity == Severity::Error && diagnostic.line == 0;
+    };
+    if (std::ranges::any_of(result.build.diagnostics, isPlaceless)) {
+        target.build = compile::Build::Optimized;
+        result = {.build = buildLab(request, target, bench.compiles), .isOptimized = true};
+    }
+    if (result.build.succeeded() &&
+        std::ranges::count(result.build.plan.buffers, lab::Buffer::Source::Helper, &lab::Buffer::source) > 0)
+        result.fills = buildHelpers(result.build, bench.compiles);
+    return result;
+}
+
+/// Each buffer's host copy goes as soon as the checker has its own.
+void giveBuffers(check::Checker &checker, Execution &execution, const lab::Plan &plan, HostValues &values,
+                 MemoryPool &pool)
+{
+    execution.onMoved = [&](size_t index) {
+        const lab::Buffer &buffer = plan.buffers[index];
+        checker.describe(execution.address(index), buffer.name, buffer.layout.type.bytes, buffer.layout.shape);
+    };
+    for (size_t i = 0; i < plan.buffers.size(); ++i) {
+        const lab::Buffer &buffer = plan.buffers[i];
+        if (!execution.isVariable(i))
+            execution.place(i, checker.allocate(buffer.layout.bytes(), buffer.name, buffer.layout.type.bytes));
+        execution.onMoved(i);
+        if (buffer.isInitialized())
+            checker.upload(execution.address(i), values.before[i]->bytes());
+        values.before[i].reset();
+        pool.trim(0);
+    }
+}
+
+void runChecked(check::Checker &checker, Workbench &bench, const CheckBuild &built, const Request &request,
+                const ProgressSink &progress)
+{
+    const lab::Plan &plan = built.build.plan;
+    requireHostMemory(plan, bench.pool, [](size_t) { return 2; });
+    device::LaunchControl control;
+    if (request.timeoutSeconds)
+        control.deadline = secondsFromNow(*request.timeoutSeconds);
+
+    Execution execution(checker, built.build);
+    HostValues values(plan, built.fills, bench.pool, os::Memory::Sharing::Private, control);
+    execution.readVariables(values);
+    values.fill();
+    giveBuffers(checker, execution, plan, values, bench.pool);
+    Execution::Tally tally;
+    execution.runSteps(tally, control, progress);
+}
+
+Diagnostic uncheckedBecause(Diagnostic cause)
+{
+    cause.severity = Severity::Warning;
+    cause.message.insert(0, "This run could not be checked on the CPU device. ");
+    return cause;
+}
+
+} // namespace
+
+void prepareChecks(Workbench &bench, const Request &request, const ProgressSink &progress)
+{
+    buildForChecks(bench, request, progress);
+}
+
+CheckReport checkLab(Workbench &bench, const Request &request, const ProgressSink &progress)
+{
+    const Stopwatch watch;
+    const CheckBuild built = buildForChecks(bench, request, progress);
+    const std::vector<Diagnostic> &diagnostics = built.build.diagnostics;
+    if (!built.build.succeeded())
+        return {
+            .diagnostics = {uncheckedBecause(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity))}};
+
+    progress({Progress::Stage::Checking});
+    CheckReport report{.state = CheckState::Done};
+    if (built.isOptimized)
+        report.diagnostics.push_back({.severity = Severity::Note,
+                                      .message = "NVRTC could not make a debug build, so the checks used the optimised "
+                                                 "one, which can hide a race or an overrun."});
+    check::Checker checker({.checksAllBlocks = request.checks == Checks::All,
+                            .source = built.build.plan.lab->source,
+                            .headers = built.build.code->headers});
+    std::optional<Finding> fault;
+    try {
+        runChecked(checker, bench, built, request, progress);
+    } catch (const Interrupted &interrupted) {
+        fault = interrupted.fault;
+    } catch (const Error &error) {
+        report.state = CheckState::Failed;
+        report.diagnostics.push_back(uncheckedBecause(error.diagnostic()));
+    }
+
+    report.findings = checker.findings();
+    // Time can also run out between launches, where the checker does not see it.
+    if (fault && std::ranges::count(report.findings, fault->kind, &Finding::kind) == 0)
+        report.findings.push_back(*fault);
+    report.unfinished = checker.unfinished();
+    report.checkedFraction = report.state == CheckState::Done ? checker.checkedFraction() : 0;
+    report.milliseconds = watch.milliseconds();
+    return report;
+}
+
+} // namespace wg::run

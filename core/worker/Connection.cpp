@@ -1,0 +1,138 @@
+#include "core/worker/Connection.h"
+
+#include "core/os/Process.h"
+
+#include <QProcess>
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace wg::worker {
+
+Connection::Connection(const Command &command, QObject *parent)
+    : QObject(parent), m_command(command), m_process(new QProcess(this))
+{
+    connect(m_process, &QProcess::readyReadStandardOutput, this, &Connection::read);
+    connect(m_process, &QProcess::readyReadStandardError, this,
+            [this] { m_errors = (m_errors + m_process->readAllStandardError()).right(1000); });
+    connect(m_process, &QProcess::finished, this, [this] {
+        if (!m_isGreeted)
+            fail(fmt::format("The worker did not start: {} ended without a word from it.",
+                             m_command.program.toStdString()));
+        fail({});
+        deleteLater();
+    });
+    // Queued, because start() itself may report it.
+    connect(
+        m_process, &QProcess::errorOccurred, this,
+        [this](QProcess::ProcessError error) {
+            if (error != QProcess::FailedToStart)
+                return;
+            fail(fmt::format("Could not start {}: {}.", m_command.program.toStdString(),
+                             m_process->errorString().toStdString()));
+            deleteLater();
+        },
+        Qt::QueuedConnection);
+    m_process->start(command.program, command.arguments);
+}
+
+Connection::~Connection()
+{
+    m_process->disconnect(this);
+    kill();
+    m_process->waitForFinished();
+}
+
+void Connection::send(Job job)
+{
+    if (m_process->state() == QProcess::NotRunning)
+        return;
+    Order order{std::move(job)};
+    std::erase_if(m_mapped, [](const auto &entry) { return entry.second.expired(); });
+    for (const auto &entry : m_mapped)
+        order.heldMemory.push_back(entry.first);
+    m_process->write(QByteArray::fromStdString(frame(order)));
+}
+
+void Connection::close()
+{
+    m_isOpen = false;
+    kill();
+}
+
+void Connection::kill()
+{
+    if (m_command.isRemote)
+        m_process->kill();
+    else
+        os::killWorker(m_process->processId());
+}
+
+void Connection::fail(const std::string &reason)
+{
+    if (!m_isOpen)
+        return;
+    close();
+    emit lost(reason, m_errors.trimmed().toStdString());
+}
+
+/// Whatever comes first, such as a login banner, is skipped.
+bool Connection::readGreeting()
+{
+    const qsizetype start = m_input.indexOf(greetingStart.data());
+    const qsizetype end = start < 0 ? -1 : m_input.indexOf('\n', start);
+    if (end < 0) {
+        m_input = m_input.right(1000);
+        return false;
+    }
+    const QByteArray line = m_input.mid(start, end + 1 - start);
+    const QByteArray ours = QByteArray::fromStdString(greeting());
+    m_input.remove(0, end + 1);
+    m_isGreeted = true;
+    if (line != ours)
+        fail(fmt::format("The worker is Warpglass {}, and this is {}: install the same release on both sides.",
+                         line.trimmed().split(' ').last().toStdString(),
+                         ours.trimmed().split(' ').last().toStdString()));
+    return true;
+}
+
+void Connection::read()
+{
+    m_input += m_process->readAllStandardOutput();
+    if (!m_isGreeted && !readGreeting())
+        return;
+    FrameLength length = 0;
+    while (m_isOpen && size_t(m_input.size()) >= sizeof length) {
+        std::memcpy(&length, m_input.constData(), sizeof length);
+        if (length > std::max<uint64_t>(m_input.capacity(), 1 << 24) && length > os::availableMemory() / 2)
+            return fail("The worker's answer is too large for this machine's memory.");
+        if (m_input.size() - sizeof length < length)
+            return m_input.reserve(qsizetype(sizeof length + length));
+        // It leaves the input first, because a slot may run an event loop that comes back here.
+        const QByteArray whole = std::exchange(m_input, m_input.mid(qsizetype(sizeof length + length)));
+        dispatch({whole.constData() + sizeof length, length});
+    }
+}
+
+void Connection::dispatch(std::string_view payload)
+{
+    Reply reply;
+    SharedValues mapped;
+    try {
+        reply = readReply(payload, m_command.isRemote ? nullptr : &mapped);
+    } catch (const Error &error) {
+        return fail(error.what());
+    }
+    for (const auto &[handle, values] : std::exchange(mapped, {}))
+        m_mapped[handle] = values;
+
+    if (const auto *progress = std::get_if<run::Progress>(&reply))
+        emit progressed(*progress);
+    else if (const auto *finished = std::get_if<Done>(&reply))
+        emit done(*finished);
+    else
+        fail(std::get<GivenUp>(reply).reason);
+}
+
+} // namespace wg::worker

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "core/gpu/Monitor.h"
+#include "core/run/Devices.h"
+#include "core/run/Request.h"
+
+#include <variant>
+
+namespace wg::worker {
+
+// A worker writes its greeting, and then takes one Order at a time. It answers each with any number of Progress and
+// one Done. Every message is a plain aggregate, sent field by field, so a new job needs its struct here and its
+// function in the server. Change the version with any change to a message.
+
+inline constexpr int protocolVersion = 1;
+
+/// Loads the compiler, and opens the device if one is named. It alone gets no reply.
+struct WarmJob {
+    std::string device;
+};
+
+struct CompileJob {
+    using Answer = run::Compilation;
+    run::Request request;
+};
+
+struct PrepareJob {
+    using Answer = std::monostate;
+    run::Request request;
+    bool isForChecks = false;
+};
+
+struct RunJob {
+    using Answer = run::Report;
+    run::Request request;
+};
+
+struct CheckJob {
+    using Answer = run::CheckReport;
+    run::Request request;
+};
+
+struct DevicesJob {
+    using Answer = run::DeviceList;
+};
+
+struct DoctorJob {
+    using Answer = std::vector<run::Remedy>;
+};
+
+struct BandwidthJob {
+    using Answer = run::BandwidthReport;
+    std::string device;
+};
+
+struct SampleJob {
+    using Answer = gpu::LiveFigures;
+    std::string pciBusId;
+};
+
+using Job =
+    std::variant<WarmJob, CompileJob, PrepareJob, RunJob, CheckJob, DevicesJob, DoctorJob, BandwidthJob, SampleJob>;
+using Answer = std::variant<std::monostate, run::Compilation, run::Report, run::CheckReport, run::DeviceList,
+                            std::vector<run::Remedy>, run::BandwidthReport, gpu::LiveFigures>;
+
+struct Order {
+    Job job;
+    std::vector<std::string> heldMemory; ///< The handles that the client still reads. The worker may reuse the rest.
+};
+
+struct Done {
+    Answer answer;
+    bool isSpent = false; ///< The worker can do no further job.
+};
+
+/// The last words of a worker that cannot finish its job.
+struct GivenUp {
+    std::string reason;
+};
+
+using Reply = std::variant<run::Progress, Done, GivenUp>;
+
+/// The shared memory that a message names, by handle.
+using SharedValues = std::map<std::string, run::Values>;
+
+/// A line of text that begins with `greetingStart`, and names the protocol and the release.
+std::string greeting();
+inline constexpr std::string_view greetingStart = "warpglass-worker ";
+
+/// A frame is its payload's length, and then the payload.
+using FrameLength = uint64_t;
+
+std::string frame(const Order &order);
+std::string frame(const Reply &reply, SharedValues &lent);
+/// These throw Error unless the payload is whole and its sizes and shapes agree.
+Order readOrder(std::string_view payload);
+/// With `mapped` null, the worker is on another machine and may name no memory.
+Reply readReply(std::string_view payload, SharedValues *mapped);
+
+} // namespace wg::worker

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/worker/Client.h"
+#include "core/worker/Lane.h"
+
+namespace wg::worker {
+
+/// A client's workers, one lane for each kind of work so that none waits for another. None starts before it is needed.
+class Workers
+{
+public:
+    explicit Workers(const ClientOptions &options);
+
+    /// From now on a spare stands ready, with this device open.
+    void keepSpareFor(const std::string &device);
+    bool isRemote() const { return m_running.isRemote; }
+
+private:
+    Connection *start(const Command &command, const std::optional<std::string> &warmDevice);
+    Connection *takeRunner();
+
+    QObject m_owner; ///< Of every connection. It outlives the lanes.
+    Command m_local;
+    Command m_running;
+    bool m_staysWarm;
+    std::string m_device;
+    QPointer<Connection> m_spare;
+    QTimer m_spareTimer;
+
+public:
+    Lane editing;
+    Lane running;
+    Lane checking;
+    Lane replaying;
+    Lane asking; ///< About devices and the installation.
+};
+
+/// The report of a run whose worker was lost.
+run::Report reportOf(const Failure &failure);
+Task runTask(const run::Request &request, const std::function<void(const run::Report &)> &deliver);
+Task prepareTask(const run::Request &request, bool isForChecks);
+
+} // namespace wg::worker

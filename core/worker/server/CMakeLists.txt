@@ -1,0 +1,1 @@
+warpglass_library(worker_server USES wg_worker wg_run_engine)
