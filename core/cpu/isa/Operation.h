@@ -32,7 +32,7 @@ struct Chunks {
 
 /// Values are zero-extended from their lane's width, and predicates are 0 or 1.
 using ScalarFunction = void (*)(uint64_t *outputs, const uint64_t *inputs, uint32_t variant);
-/// `output` may be one of the inputs.
+/// `output` may be one of the inputs. A predicate's row and `masks` are read and written in whole 64-bit words.
 using VectorFunction = void (*)(void *output, const Input *inputs, Chunks chunks, uint32_t variant);
 
 /// An instruction's operands with their lists flattened: `outputs` is its first operand, and `inputs` the others.

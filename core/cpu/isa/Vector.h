@@ -1,0 +1,71 @@
+#pragma once
+
+// A source that includes this must be kept out of the unity build.
+
+#include "core/cpu/isa/Form.h"
+#include "core/cpu/isa/Target.h"
+
+// Before any target's options are in force.
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/isa/Chunks-inl.h"
+#include <hwy/foreach_target.h>
+
+#include "core/cpu/isa/Chunks-inl.h"
+
+namespace wg::cpu::isa {
+
+template <class Loops, unsigned... patterns>
+Functions functionsOf(uint32_t variant)
+{
+    if constexpr (sizeof...(patterns) > 0)
+        return {&Loops::scalar, &Loops::template hot<patterns...>, variant};
+    else
+        return {&Loops::scalar, &Loops::general, variant};
+}
+
+/// One variant of a meaning, with a vector function. `patterns` are those of Loops::hot.
+/// The meaning must be free of loops and of branches that cannot become selections.
+template <auto meaning, uint32_t variant = 0, unsigned... patterns>
+Functions vectorised()
+{
+#if HWY_TARGETS & HWY_AVX3
+    if (dispatchedTarget() == HWY_AVX3)
+        return functionsOf<N_AVX3::Loops<meaning, variant>, patterns...>(variant);
+#endif
+#if HWY_TARGETS & HWY_AVX2
+    if (dispatchedTarget() == HWY_AVX2)
+        return functionsOf<N_AVX2::Loops<meaning, variant>, patterns...>(variant);
+#endif
+    return functionsOf<HWY_NAMESPACE::Loops<meaning, variant>>(variant);
+}
+
+/// For the instructions that kernels spend their time in. Narrow types are never among them.
+template <auto meaning, uint32_t variant = 0>
+Functions hot()
+{
+    using M = Meaning<meaning>;
+    using First = typename M::template Parameter<0>;
+    if constexpr (sizeof(First) < 4)
+        return vectorised<meaning, variant>();
+    else if constexpr (M::inputCount == 1)
+        return vectorised<meaning, variant, 0>();
+    else if constexpr (M::inputCount == 2)
+        return vectorised<meaning, variant, 0, 2, 1>();
+    else if constexpr (std::is_same_v<typename M::template Parameter<2>, bool>)
+        return vectorised<meaning, variant, 0, 1, 2, 3>();
+    else
+        return vectorised<meaning, variant, 0, 1, 2, 4, 6, 5>();
+}
+
+/// Vectorised if `variant` is one of `common`, and scalar otherwise.
+template <auto meaning, uint32_t... common>
+Functions vectorisedFor(uint32_t variant)
+{
+    Functions functions = scalar<meaning>(variant);
+    ((variant == common ? void(functions = vectorised<meaning, common>()) : void()), ...);
+    return functions;
+}
+
+} // namespace wg::cpu::isa

@@ -1,0 +1,1 @@
+warpglass_library(cpu_rewrite USES wg_ptx)
