@@ -109,16 +109,9 @@ bool markRun(std::span<uint8_t> marks, uint64_t first, const View &device, const
 
 Tolerance settleTolerance(const View &host, size_t component, const ToleranceRequest &request)
 {
-    double rtol = 0;
-    switch (host.type().components[component].scalar) {
-    case Scalar::F16: rtol = 2e-3; break;
-    case Scalar::BF16: rtol = 2e-2; break;
-    case Scalar::F32: rtol = 1e-5; break;
-    case Scalar::F64: rtol = 1e-12; break;
-    default: return {request.rtol.value_or(0), request.atol.value_or(0)};
-    }
-    rtol = request.rtol.value_or(rtol);
-    if (request.atol || rtol == 0)
+    const Scalar scalar = host.type().components[component].scalar;
+    const double rtol = request.rtol.value_or(defaultRtol(scalar));
+    if (request.atol || rtol == 0 || !isFloat(scalar))
         return {rtol, request.atol.value_or(0)};
     return {rtol, rtol * statistics(host, component).rms};
 }
@@ -138,6 +131,17 @@ std::vector<Tolerance> settleTolerances(const View &host, const ToleranceRequest
 }
 
 } // namespace
+
+double defaultRtol(Scalar scalar)
+{
+    switch (scalar) {
+    case Scalar::F16: return 2e-3;
+    case Scalar::BF16: return 2e-2;
+    case Scalar::F32: return 1e-5;
+    case Scalar::F64: return 1e-12;
+    default: return 0;
+    }
+}
 
 Diff compare(const View &device, const View &host, const ToleranceRequest &request)
 {

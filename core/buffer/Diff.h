@@ -12,6 +12,9 @@ struct Tolerance {
     bool operator==(const Tolerance &) const = default;
 };
 
+/// 0 for an integer.
+double defaultRtol(Scalar scalar);
+
 /// What the user asked for; the type and the host's values decide what is absent.
 struct ToleranceRequest {
     std::optional<double> rtol;

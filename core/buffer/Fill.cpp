@@ -45,8 +45,7 @@ public:
         } else if (m_fill.kind == Fill::Kind::Rand && scalar == Scalar::F64) {
             each([=](size_t i) { return double(int64_t(word(i) >> 11)) * 0x1p-53; });
         } else if (m_fill.kind == Fill::Kind::Rand) {
-            // No more bits than the type holds, or the value could round up to 1.
-            const int bits = scalar == Scalar::F16 ? 11 : scalar == Scalar::BF16 ? 8 : 24;
+            const int bits = randomBits(scalar);
             each([=, unit = 1.0f / float(1 << bits)](size_t i) { return float(int(high[i] >> (32 - bits))) * unit; });
         } else if (scalar == Scalar::F64) {
             // The float's value, with the digits that a float lacks drawn too.

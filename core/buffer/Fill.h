@@ -17,6 +17,12 @@ struct Fill {
     bool operator==(const Fill &) const = default;
 };
 
+/// How many bits `rand` draws: no more than the type holds, or a value could round up to 1.
+constexpr int randomBits(Scalar scalar)
+{
+    return scalar == Scalar::F64 ? 53 : scalar == Scalar::F16 ? 11 : scalar == Scalar::BF16 ? 8 : 24;
+}
+
 /// Writes `layout.bytes()` bytes on all cores. They are the same on every machine and in every release.
 void fill(const Layout &layout, std::byte *to, const Fill &fill);
 

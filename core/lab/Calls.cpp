@@ -130,6 +130,14 @@ void evaluateLaunch(const Environment &environment, const LaunchDirective &direc
     launch.isSettled = true;
 }
 
+size_t matchingEnd(const std::vector<Directive> &directives, size_t repeat)
+{
+    for (int depth = 1; depth > 0 && ++repeat < directives.size();)
+        depth +=
+            (directives[repeat].as<RepeatDirective>() != nullptr) - (directives[repeat].as<EndDirective>() != nullptr);
+    return repeat;
+}
+
 int64_t evaluateCount(const Environment &environment, const RepeatDirective &repeat)
 {
     return environment.integer(repeat.count, "the count of a repeat", 0);

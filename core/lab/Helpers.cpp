@@ -74,8 +74,9 @@ std::vector<Formula> listFormulas(const Plan &plan)
 class HelperWriter
 {
 public:
-    HelperWriter(const Plan &plan, Formula formula)
-        : m_plan(plan), m_scope(*plan.scope), m_formula(std::move(formula)), m_bound(m_formula.indices)
+    HelperWriter(const Plan &plan, Formula formula, HelperStyle style = HelperStyle::Placed)
+        : m_plan(plan), m_isPlaced(style == HelperStyle::Placed), m_scope(*plan.scope), m_formula(std::move(formula)),
+          m_bound(m_formula.indices)
     {
         if (m_formula.value->text.size() > maxFormulaBytes)
             throw errorAt(*m_formula.value,
@@ -122,10 +123,11 @@ public:
         for (const std::string &name : m_formula.indices)
             element += fmt::format("[{}]", name);
         const std::string indices = writeIndices();
-        return fmt::format("{0}#line {1}\n{2}extern \"C\" __global__ void {3}({4}) {{ {5}{{ {6}{3}_out wg_value = {7}; "
-                           "{8} = wg_value; }} }}\n",
-                           macros, kernel().line, types, kernel().symbol, parameters, constants, indices, m_text,
-                           element);
+        const std::string line = m_isPlaced ? fmt::format("#line {}\n", kernel().line) : "";
+        return fmt::format("{0}{1}{2}{9}extern \"C\" __global__ void {3}({4}){9}{{{10}{5}{{{10}{6}{10}{3}_out wg_value "
+                           "={7};{10}{8} = wg_value; }}{9}}}\n",
+                           macros, line, types, kernel().symbol, parameters, constants, indices, m_text, element,
+                           m_isPlaced ? " " : "\n", m_isPlaced ? " " : "\n    ");
     }
 
 private:
@@ -191,7 +193,9 @@ private:
     /// Each piece of the user's text stands at the line and column that it has in the directive.
     void copy(Tokens tokens)
     {
-        if (!tokens.empty())
+        if (!tokens.empty() && !m_isPlaced)
+            m_text.append(" ").append(toPart(tokens).text);
+        else if (!tokens.empty())
             m_text += fmt::format("\n#line {}\n{}{}", tokens[0].line, std::string(tokens[0].column - 1, ' '),
                                   toPart(tokens).text);
     }
@@ -275,6 +279,7 @@ private:
     }
 
     const Plan &m_plan;
+    bool m_isPlaced;
     const Scope &m_scope;
     Formula m_formula;
     std::vector<std::string> m_bound; ///< The indices, and those of the enclosing sums.
@@ -303,17 +308,18 @@ std::vector<Diagnostic> checkHelpers(const Plan &plan)
     return diagnostics;
 }
 
-Helpers makeHelpers(const Plan &plan)
+Helpers makeHelpers(const Plan &plan, HelperStyle style)
 {
     std::vector<HelperWriter> writers;
     for (const Formula &formula : listFormulas(plan)) {
-        HelperWriter writer(plan, formula);
+        HelperWriter writer(plan, formula, style);
         const auto isSettled = [&](size_t buffer) { return !plan.buffers[buffer].layout.shape.empty(); };
         if (isSettled(formula.kernel.buffer) && std::ranges::all_of(writer.kernel().inputs, isSettled))
             writers.push_back(std::move(writer));
     }
     Helpers helpers;
-    helpers.needsLabSource = std::ranges::any_of(writers, &HelperWriter::needsLabSource);
+    helpers.needsLabSource =
+        style == HelperStyle::Exported || std::ranges::any_of(writers, &HelperWriter::needsLabSource);
     if (std::ranges::any_of(writers, &HelperWriter::hasHalf))
         helpers.source +=
             "\n#include <cuda_fp16.h>\n__device__ inline double wg_wide(__half x) { return __half2float(x); }\n";

@@ -25,8 +25,13 @@ struct Helpers {
     std::vector<HelperKernel> kernels; ///< Run them in this order, after the other fills. Fills come first.
 };
 
+enum class HelperStyle : uint8_t {
+    Placed,
+    Exported, ///< For people to read: without `#line`s, and always after the lab's source.
+};
+
 /// The plan has no errors.
-Helpers makeHelpers(const Plan &plan);
+Helpers makeHelpers(const Plan &plan, HelperStyle style = HelperStyle::Placed);
 /// What is wrong with their C++ that takes no compiler to see. It is in the diagnostics of a plan already.
 std::vector<Diagnostic> checkHelpers(const Plan &plan);
 

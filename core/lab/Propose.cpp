@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace wg::lab {
 namespace {
@@ -36,18 +38,19 @@ std::string kernelBody(const std::string &source, int line)
 class Proposer
 {
 public:
-    Proposer(const Plan &plan, const Signature &signature)
-        : m_plan(plan), m_signature(signature), m_body(kernelBody(plan.lab->source, signature.line))
+    Proposer(const Plan &plan, const Signature &signature, const KnownSizes &known)
+        : m_plan(plan), m_signature(signature), m_known(known),
+          m_body(kernelBody(plan.lab->source, signature.line)), m_launch{{signature.name}}
     {}
 
     Proposal propose()
     {
+        chooseBlock();
         chooseShape();
-        LaunchDirective launch{{m_signature.name}};
-        chooseLaunch(launch);
+        chooseGrid();
         for (const Parameter &parameter : m_signature.parameters)
-            launch.arguments.push_back({parameter.isPointer ? bufferFor(parameter) : valueFor(parameter)});
-        m_proposal.directives.emplace_back(launch);
+            m_launch.arguments.push_back({parameter.isPointer ? bufferFor(parameter) : valueFor(parameter)});
+        m_proposal.directives.emplace_back(m_launch);
         return m_proposal;
     }
 
@@ -69,7 +72,7 @@ private:
         return name;
     }
 
-    std::string constantFor(const std::string &name, int value)
+    std::string constantFor(const std::string &name, int64_t value)
     {
         if (const Symbol *existing = m_plan.scope->find(name); existing && existing->value)
             return name;
@@ -89,7 +92,7 @@ private:
         return {};
     }
 
-    void chooseShape()
+    std::vector<const Parameter *> sizeParameters() const
     {
         std::vector<const Parameter *> sizes;
         for (const Parameter &parameter : m_signature.parameters) {
@@ -101,38 +104,73 @@ private:
                 sizes.push_back(&parameter);
         }
         for (const Parameter &parameter : m_signature.parameters) {
-            if (isInteger(parameter) && (sizes.empty() || (sizes.size() == 2 && nameMatches(parameter.name, "^k$"))))
+            const bool isSizeToo = sizes.empty()
+                                       ? !nameMatches(parameter.name, "offset|start|value|radius|iter|step|seed|shift")
+                                       : sizes.size() == 2 && nameMatches(parameter.name, "^k$");
+            if (isInteger(parameter) && isSizeToo)
                 sizes.push_back(&parameter);
         }
-        m_axes = uses("Idx.z") ? 3 : uses("Idx.y") ? 2 : 1;
+        return sizes;
+    }
+
+    static std::vector<Part> axesOf(Dim3 size, size_t count)
+    {
+        std::vector<Part> axes{{std::to_string(size.x)}, {std::to_string(size.y)}, {std::to_string(size.z)}};
+        axes.resize(count);
+        return axes;
+    }
+
+    void chooseBlock()
+    {
+        size_t axes = uses("Idx.z") ? 3 : uses("Idx.y") ? 2 : 1;
+        if (m_known.block) {
+            const Dim3 grid = m_known.grid.value_or(Dim3());
+            axes = std::max<size_t>(axes, std::max(grid.z, m_known.block->z) > 1   ? 3
+                                          : std::max(grid.y, m_known.block->y) > 1 ? 2
+                                                                                   : 1);
+            m_launch.block = axesOf(*m_known.block, axes);
+            if (m_known.grid)
+                m_launch.grid = axesOf(grid, axes);
+        } else {
+            const auto tile = sourceConstant("block|tile|threads|^tpb$|^bs$", axes == 1 ? 1024 : axes == 2 ? 32 : 8);
+            m_launch.block.assign(axes, {tile.value_or(axes == 1 ? "256" : axes == 2 ? "16" : "8")});
+        }
+        if (m_launch.grid.empty() && !m_body.empty() && !uses("blockIdx"))
+            m_launch.grid = {{"1"}};
+    }
+
+    int64_t valueOf(const Part &part) const { return int64_t(buffer::toDouble(evaluate(m_plan, part.text))); }
+
+    /// Whole blocks, so that a kernel without a guard stays inside.
+    int64_t chooseSide(size_t rank) const
+    {
+        int64_t tile = 1;
+        int64_t covered = 1;
+        for (size_t axis = 0; axis < m_launch.block.size(); ++axis) {
+            tile = std::lcm(tile, std::min<int64_t>(valueOf(m_launch.block[axis]), 1024));
+            covered = std::max(covered, valueOf(m_launch.block[axis]) *
+                                            (axis < m_launch.grid.size() ? valueOf(m_launch.grid[axis]) : 1));
+        }
+        if (!m_launch.grid.empty())
+            return m_launch.block.size() < rank && covered > 1024 ? int64_t(std::ceil(std::sqrt(covered))) : covered;
+        return m_launch.block.size() < rank ? 64 : ((rank == 1 ? 1024 : rank == 2 ? 64 : 16) + tile - 1) / tile * tile;
+    }
+
+    void chooseShape()
+    {
+        const std::vector<const Parameter *> sizes = sizeParameters();
         const bool isMatrix = std::ranges::any_of(
             sizes, [](const Parameter *size) { return nameMatches(size->name, "height|rows|col(umn)?s|^[mh]$"); });
-        const size_t rank = std::max<size_t>(m_axes, isMatrix && sizes.size() > 1 ? 2 : 1);
-        m_isOneBlock = !m_body.empty() && !uses("blockIdx");
-        m_tile = sourceConstant("block|tile|threads|^tpb$|^bs$", m_axes == 1   ? 1024
-                                                                 : m_axes == 2 ? 32
-                                                                               : 8)
-                     .value_or(m_axes == 1   ? "256"
-                               : m_axes == 2 ? "16"
-                                             : "8");
-        const auto tile = int(buffer::toDouble(evaluate(m_plan, m_tile)));
-        // Whole blocks, so that a kernel without a guard stays inside.
-        const int side = m_isOneBlock    ? tile
-                         : m_axes < rank ? 64
-                                         : ((rank == 1   ? 1024
-                                             : rank == 2 ? 64
-                                                         : 16) +
-                                            tile - 1) /
-                                               tile * tile;
-
-        for (const Parameter *size : sizes)
-            m_sizes[size] = constantFor(size->name, side);
-        std::string fallback = sizes.empty()
-                                   ? sourceConstant("^(n|size|width|dim|len|length|count|num.*)$", 1 << 24).value_or("")
-                                   : m_sizes[sizes[0]];
-        if (fallback.empty())
-            fallback = constantFor("n", side);
-        m_shape.assign(rank, {fallback});
+        const size_t rank = std::max<size_t>(m_launch.block.size(), isMatrix && sizes.size() > 1 ? 2 : 1);
+        const int64_t side = chooseSide(rank);
+        for (const Parameter *size : sizes) {
+            const std::string name = m_sizes[size] = constantFor(size->name, side);
+            assume(fmt::format("`{}` is a size, {}.", name, m_plan.scope->find(name) ? valueOf({name}) : side));
+        }
+        std::optional<std::string> extent =
+            sizes.empty() ? sourceConstant("^(n|(matrix_|array_)?size|width|dim|len|length|count|num.*)$", 1 << 24)
+                          : m_sizes[sizes[0]];
+        m_shape.assign(rank, {extent ? *extent : constantFor("n", side)});
         const char *const patterns[] = {"width|col(umn)?s|^(w|nx)$", "height|rows|^(h|ny)$", "depth|^nz$"};
         for (size_t level = 0; level < rank && rank > 1; ++level) {
             const auto found = std::ranges::find_if(
@@ -140,29 +178,25 @@ private:
             if (found != sizes.end())
                 m_shape[rank - 1 - level] = {m_sizes[*found]};
         }
-        for (const auto &[size, name] : m_sizes)
-            assume(
-                fmt::format("`{}` is a size, {}.", name,
-                            m_plan.scope->find(name) ? buffer::format(evaluate(m_plan, name)) : std::to_string(side)));
     }
 
-    void chooseLaunch(LaunchDirective &launch)
+    void chooseGrid()
     {
-        std::string threads = m_tile;
-        for (size_t level = 0; level < m_axes; ++level) {
-            const std::string extent = m_axes < m_shape.size() ? m_shape[0].text + " * " + m_shape[1].text
-                                                               : m_shape[m_shape.size() - 1 - level].text;
-            launch.grid.push_back({fmt::format("ceil_div({}, {})", extent, m_tile)});
-            launch.block.push_back({m_tile});
-            threads += level > 0 ? " * " + m_tile : "";
+        const bool isChosen = !m_launch.grid.empty();
+        const size_t axes = m_launch.block.size();
+        std::string threads;
+        for (size_t axis = 0; axis < axes; ++axis) {
+            const std::string extent =
+                axes < m_shape.size() ? m_shape[0].text + " * " + m_shape[1].text : m_shape[axes - 1 - axis].text;
+            if (!isChosen)
+                m_launch.grid.push_back({fmt::format("ceil_div({}, {})", extent, m_launch.block[axis].text)});
+            threads.append(axis > 0 ? " * " : "").append(m_launch.block[axis].text);
         }
-        if (m_isOneBlock)
-            launch.grid = {{"1"}};
-        assume(m_isOneBlock
+        assume(isChosen && !m_known.grid
                    ? fmt::format("The kernel does not use `blockIdx`, so it runs as one block of {} threads.", threads)
                    : fmt::format("There is one thread for each element, in blocks of {}.", threads));
         if (uses("extern__shared__")) {
-            launch.sharedBytes = {threads + " * 2 * sizeof(double)"};
+            m_launch.sharedBytes = {threads + " * 16"};
             assume("Each thread gets 16 bytes of dynamic shared memory.");
         }
     }
@@ -225,22 +259,22 @@ private:
 
     const Plan &m_plan;
     const Signature &m_signature;
+    KnownSizes m_known;
     std::string m_body;
+    LaunchDirective m_launch;
     Proposal m_proposal;
     std::set<std::string> m_names;
     std::map<const Parameter *, std::string> m_sizes; ///< The const for each parameter that is a size.
     std::vector<Part> m_shape;
-    std::string m_tile; ///< The block's extent along each axis.
-    size_t m_axes = 1;
-    bool m_isOneBlock = false;
+
     int m_seed = 0;
 };
 
 } // namespace
 
-Proposal propose(const Plan &plan, const Signature &signature)
+Proposal propose(const Plan &plan, const Signature &signature, const KnownSizes &known)
 {
-    return Proposer(plan, signature).propose();
+    return Proposer(plan, signature, known).propose();
 }
 
 } // namespace wg::lab

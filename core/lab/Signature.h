@@ -39,8 +39,14 @@ struct Proposal {
     std::vector<std::string> assumptions; ///< A sentence each.
 };
 
+/// What the launch must have, if anything.
+struct KnownSizes {
+    std::optional<Dim3> grid; ///< It counts only with a block.
+    std::optional<Dim3> block;
+};
+
 /// It reuses the plan's buffers and consts where their names fit. Throws Error for a parameter that no directive can
 /// supply.
-Proposal propose(const Plan &plan, const Signature &signature);
+Proposal propose(const Plan &plan, const Signature &signature, const KnownSizes &known = {});
 
 } // namespace wg::lab

@@ -12,14 +12,6 @@ namespace {
 /// Rounds of repeats that may be walked through without a launch to show for them.
 constexpr uint64_t maxIdleRounds = 1 << 22;
 
-size_t matchingEnd(const std::vector<Directive> &directives, size_t repeat)
-{
-    for (int depth = 1; depth > 0 && ++repeat < directives.size();)
-        depth +=
-            (directives[repeat].as<RepeatDirective>() != nullptr) - (directives[repeat].as<EndDirective>() != nullptr);
-    return repeat;
-}
-
 void countRound(uint64_t &rounds, const Directive &repeat)
 {
     if (++rounds > maxIdleRounds)

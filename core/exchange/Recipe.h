@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/exchange/Export.h"
+#include "core/lab/Helpers.h"
+#include "core/lab/Steps.h"
+
+namespace wg::exchange {
+
+/// What an exported lab does, in either language.
+struct Recipe {
+    struct Loop {
+        int64_t count = 0;
+        std::string counter;
+    };
+    struct LoopEnd {
+    };
+    using Line = std::variant<lab::Launch, lab::Swap, Loop, LoopEnd>;
+
+    struct DataFile {
+        std::string name;
+        size_t buffer = 0;
+        const lab::Expectation *expectation = nullptr; ///< Null for a fill.
+    };
+
+    /// Numbers of one type, `stride` bytes apart, that share a tolerance.
+    struct Field {
+        std::string name;
+        buffer::Scalar scalar = buffer::Scalar::F32;
+        uint32_t offset = 0;
+        uint32_t stride = 0;
+        double rtol = 0;
+        std::optional<double> atol; ///< Without it, `rtol` times the root mean square.
+    };
+
+    Recipe(const CompiledLab &lab, const std::string &stem);
+
+    std::vector<Field> fields(const lab::Buffer &buffer) const;
+    /// The loop counter that an argument passes as it is, if any.
+    std::optional<std::string> counterOf(const lab::Argument &argument) const;
+    /// The lines that include the headers of the 16-bit floats, if any buffer has those.
+    std::string extraIncludes() const;
+
+    const CompiledLab &lab;
+    const lab::Plan &plan;
+    std::string stem;
+    std::string source;                     ///< The lab's, with its directives as plain comments.
+    std::string helperSource;               ///< Every fill and `expect` is a kernel, so both languages share them.
+    std::vector<lab::HelperKernel> helpers; ///< In the order to run.
+    std::vector<DataFile> files;
+    std::vector<Line> lines;
+};
+
+/// Kernels that give the numbers of buffer::fill, added to the recipe.
+void addFillKernels(Recipe &recipe);
+
+std::string writeProgram(const Recipe &recipe);
+std::string writeScript(const Recipe &recipe);
+
+} // namespace wg::exchange
