@@ -1,0 +1,1 @@
+warpglass_library(ui_editor MOC USES wg_ui_common wg_ui_document wg_ui_problems)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/editor/CodeView.h"
+#include "ui/problems/Problem.h"
+
+namespace wg::ui {
+
+class Assistant;
+class Document;
+
+/// Edits one document, which outlives it. The lines and columns of the functions below count from 1, as in reports.
+class Editor : public CodeView
+{
+    Q_OBJECT
+
+public:
+    explicit Editor(Document &document, QWidget *parent = nullptr);
+
+    Document &document() const { return m_document; }
+    Assistant &assistant() const { return *m_assistant; }
+
+    int currentLine() const { return int(lineOf(caret())) + 1; }
+    /// A column of 0 is the line's first word.
+    void goTo(int line, int column = 0);
+    void goToDeclaration();
+    /// Lights up the line that another panel is showing; 0 for none.
+    void setLinkedLine(int line);
+
+    /// Shows each as a squiggle, a mark in the margin and a note under its line.
+    void setProblems(Problems problems);
+    /// Those whose squiggle is at this position.
+    Problems problemsAt(long position) const;
+
+protected:
+    void applyTheme() override;
+    void resizeEvent(QResizeEvent *event) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+
+private:
+    void fitMargins();
+    void drawProblems();
+    std::pair<long, long> rangeOf(int line, int column) const;
+    QString wrapped(const QString &text, long line) const;
+
+    Document &m_document;
+    Assistant *m_assistant;
+    Problems m_problems;
+};
+
+} // namespace wg::ui

@@ -1,0 +1,1 @@
+warpglass_library(ui_problems MOC USES wg_ui_common)

@@ -1,0 +1,116 @@
+#include "ui/problems/ProblemList.h"
+
+#include "ui/common/EmptyState.h"
+#include "ui/common/Icons.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QFileInfo>
+#include <QHeaderView>
+#include <QStyledItemDelegate>
+#include <QTreeWidget>
+
+namespace wg::ui {
+namespace {
+
+enum ProblemColumn { PlaceColumn, MessageColumn };
+
+/// QTreeView asks for a row's height without saying how wide its columns are.
+class WrappingDelegate : public QStyledItemDelegate
+{
+public:
+    explicit WrappingDelegate(QTreeView *view) : QStyledItemDelegate(view), m_view(view) {}
+
+    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        QStyleOptionViewItem sized = option;
+        sized.rect = {0, 0, m_view->columnWidth(index.column()), 1};
+        return QStyledItemDelegate::sizeHint(sized, index) + QSize(0, 6);
+    }
+
+private:
+    QTreeView *m_view;
+};
+
+QString placeOf(const Problem &problem)
+{
+    if (!problem.file.isEmpty())
+        return QFileInfo(problem.file).fileName() + (problem.line ? ':' + QString::number(problem.line) : QString());
+    if (problem.otherLine && problem.otherLine != problem.line)
+        return ProblemList::tr("Lines %1, %2").arg(problem.line).arg(problem.otherLine);
+    return problem.line ? ProblemList::tr("Line %1").arg(problem.line) : QString();
+}
+
+} // namespace
+
+ProblemList::ProblemList(QWidget *parent) : QStackedWidget(parent), m_list(new QTreeWidget)
+{
+    addWidget(new EmptyState("ok", tr("No problems"),
+                             tr("Compiler errors appear here as you type, and what the checks find after a run.")));
+    addWidget(m_list);
+    setFocusProxy(m_list);
+
+    m_list->setAccessibleName(tr("Problems"));
+    m_list->setFrameShape(QFrame::NoFrame);
+    m_list->setHeaderLabels({tr("Place"), tr("Message")});
+    m_list->setHeaderHidden(true);
+    m_list->setRootIsDecorated(false);
+    m_list->setAllColumnsShowFocus(true);
+    m_list->setAlternatingRowColors(true);
+    m_list->setWordWrap(true);
+    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_list->setItemDelegateForColumn(MessageColumn, new WrappingDelegate(m_list));
+    connect(m_list->header(), &QHeaderView::sectionResized, m_list, &QTreeView::doItemsLayout, Qt::QueuedConnection);
+    for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
+        connect(m_list, signal, this,
+                [this](const QModelIndex &index) { emit activated(Problem(m_problems[index.row()])); });
+
+    auto *copy = new QAction(tr("&Copy"), m_list);
+    copy->setShortcut(QKeySequence::Copy);
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    m_list->addAction(copy);
+    m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(copy, &QAction::triggered, this, [this] {
+        if (const QTreeWidgetItem *item = m_list->currentItem())
+            QApplication::clipboard()->setText(item->text(PlaceColumn) + ": " + item->text(MessageColumn));
+    });
+    connect(&Theme::instance(), &Theme::changed, this, &ProblemList::fill);
+}
+
+void ProblemList::setProblems(const Problems &problems)
+{
+    if (problems == m_problems)
+        return;
+    m_problems = problems;
+    fill();
+}
+
+void ProblemList::activateNext(int step)
+{
+    const int count = int(m_problems.size());
+    if (count == 0)
+        return;
+    const int current = m_list->currentIndex().row();
+    const int row = current < 0 && step < 0 ? count - 1 : (current + step + count) % count;
+    m_list->setCurrentItem(m_list->topLevelItem(row));
+    emit activated(Problem(m_problems[row]));
+}
+
+void ProblemList::fill()
+{
+    m_list->clear();
+    for (const Problem &problem : m_problems) {
+        const QString text = problem.isStale ? tr("From the last run: %1").arg(problem.fullText()) : problem.fullText();
+        auto *item = new QTreeWidgetItem(m_list, {placeOf(problem), text});
+        item->setIcon(PlaceColumn, icon(problem.severity));
+        item->setForeground(PlaceColumn, colors().mutedText);
+        if (problem.isStale)
+            item->setForeground(MessageColumn, colors().mutedText);
+    }
+    m_list->resizeColumnToContents(PlaceColumn);
+    m_list->setColumnWidth(PlaceColumn, m_list->columnWidth(PlaceColumn) + 12);
+    setCurrentIndex(m_problems.empty() ? 0 : 1);
+}
+
+} // namespace wg::ui
