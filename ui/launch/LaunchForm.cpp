@@ -1,0 +1,237 @@
+#include "ui/launch/LaunchForm.h"
+
+#include "core/device/Limits.h"
+#include "ui/common/Theme.h"
+#include "ui/common/Widgets.h"
+#include "ui/launch/Edits.h"
+#include "ui/launch/GridPicture.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+
+#include <algorithm>
+#include <span>
+
+namespace wg::ui {
+namespace {
+
+void showPart(QLineEdit *field, const QString &text)
+{
+    if ((field->hasFocus() && field->isModified()) || field->text() == text)
+        return;
+    field->setText(text);
+    field->setCursorPosition(0);
+}
+
+/// Takes what was typed into `parts`. Empty fields at the end are left out, and those in between become `blank`.
+bool takeParts(std::span<QLineEdit *const> fields, std::vector<lab::Part> &parts, size_t least, const char *blank)
+{
+    if (std::ranges::none_of(fields, &QLineEdit::isModified))
+        return false;
+    parts.resize(std::max(parts.size(), fields.size()));
+    for (size_t i = 0; i < fields.size(); ++i) {
+        if (fields[i]->isModified())
+            parts[i].text = partText(fields[i]->text());
+        fields[i]->setModified(false);
+    }
+    while (parts.size() > least && parts.back().empty())
+        parts.pop_back();
+    for (lab::Part &part : parts) {
+        if (part.empty())
+            part.text = blank;
+    }
+    return true;
+}
+
+} // namespace
+
+LaunchForm::LaunchForm(QWidget *parent)
+    : QWidget(parent), m_form(new QFormLayout(this)), m_kernel(new QComboBox),
+      m_argumentsHeading(headingLabel(tr("Arguments"))), m_summary(plainLabel({})), m_problem(plainLabel({})),
+      m_picture(new GridPicture)
+{
+    m_form->setContentsMargins({});
+    m_form->setVerticalSpacing(4);
+    m_kernel->setAccessibleName(tr("Kernel"));
+    m_kernel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_form->addRow(mutedLabel(tr("Kernel")), m_kernel);
+    m_grid = addAxes(tr("Grid"), tr("Blocks in the grid, in %1"));
+    m_block = addAxes(tr("Block"), tr("Threads in a block, in %1"));
+    m_sharedBytes = addField(tr("Bytes of dynamic shared memory"));
+    m_sharedBytes->setPlaceholderText(tr("0 bytes"));
+    m_form->addRow(mutedLabel(tr("Shared")), m_sharedBytes);
+
+    m_problem->setObjectName("launchProblem");
+    m_summary->setObjectName("launchSummary");
+    for (QLabel *label : {m_problem, m_summary}) {
+        label->setWordWrap(true);
+        label->setContentsMargins(0, 4, 0, 2);
+        m_form->addRow(label);
+    }
+    m_form->addRow(m_picture);
+    m_argumentsHeading->setContentsMargins(0, 6, 0, 0);
+    m_form->addRow(m_argumentsHeading);
+    m_firstArgumentRow = m_form->rowCount();
+
+    connect(m_kernel, &QComboBox::textActivated, this, [this](const QString &name) {
+        lab::LaunchDirective launch = m_launch;
+        launch.kernel.text = partText(name);
+        emit edited(launch);
+    });
+}
+
+void LaunchForm::setLaunch(const lab::Plan &plan, size_t directive, const std::vector<compile::Kernel> &kernels,
+                           const device::Properties &device)
+{
+    m_launch = *plan.lab->directives[directive].as<lab::LaunchDirective>();
+    QStringList names;
+    for (const compile::Kernel &kernel : kernels)
+        names << QString::fromStdString(kernel.name);
+    names << textOf(m_launch.kernel);
+    names.removeDuplicates();
+    m_kernel->clear();
+    m_kernel->addItems(names);
+    m_kernel->setCurrentText(textOf(m_launch.kernel));
+
+    // Every instance of a template has the same parameter names.
+    const auto stem = [](const std::string &name) { return name.substr(0, name.find('<')); };
+    auto found = std::ranges::find(kernels, m_launch.kernel.text, &compile::Kernel::name);
+    if (found == kernels.end())
+        found = std::ranges::find_if(
+            kernels, [&](const compile::Kernel &kernel) { return stem(kernel.name) == stem(m_launch.kernel.text); });
+    const compile::Kernel *kernel = found == kernels.end() ? nullptr : &*found;
+
+    showAxes(m_grid, m_launch.grid);
+    showAxes(m_block, m_launch.block);
+    showPart(m_sharedBytes, textOf(m_launch.sharedBytes));
+    showArguments(kernel);
+    showFigures(plan, directive, kernel, device);
+}
+
+void LaunchForm::commit()
+{
+    lab::LaunchDirective launch = m_launch;
+    bool isEdited = takeParts(m_grid, launch.grid, 1, "1");
+    isEdited |= takeParts(m_block, launch.block, 1, "1");
+    isEdited |= takeParts(m_arguments, launch.arguments, 0, "0");
+    if (m_sharedBytes->isModified()) {
+        m_sharedBytes->setModified(false);
+        launch.sharedBytes.text = partText(m_sharedBytes->text());
+        isEdited = true;
+    }
+    if (isEdited)
+        emit edited(launch);
+}
+
+void LaunchForm::showRefusal(const QString &reason)
+{
+    QPalette palette;
+    palette.setColor(QPalette::WindowText, colors().error);
+    m_problem->setPalette(palette);
+    m_problem->setText(reason);
+    m_form->setRowVisible(m_problem, !reason.isEmpty());
+}
+
+bool LaunchForm::eventFilter(QObject *watched, QEvent *event)
+{
+    // With nothing typed, undo and redo belong to the document.
+    if (event->type() != QEvent::ShortcutOverride || static_cast<QLineEdit *>(watched)->isModified())
+        return false;
+    const auto *key = static_cast<QKeyEvent *>(event);
+    return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
+}
+
+QLineEdit *LaunchForm::addField(const QString &name)
+{
+    auto *field = new QLineEdit;
+    field->setAccessibleName(name);
+    field->setToolTip(name);
+    field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    field->installEventFilter(this);
+    connect(field, &QLineEdit::editingFinished, this, &LaunchForm::commit);
+    return field;
+}
+
+LaunchForm::Axes LaunchForm::addAxes(const QString &label, const QString &name)
+{
+    Axes fields{};
+    auto *row = new QWidget;
+    auto *layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    for (size_t i = 0; i < fields.size(); ++i) {
+        const QString axis(QChar("xyz"[i]));
+        fields[i] = addField(name.arg(axis));
+        fields[i]->setPlaceholderText(axis);
+        fields[i]->setMinimumWidth(30);
+        layout->addWidget(fields[i]);
+    }
+    m_form->addRow(mutedLabel(label), row);
+    return fields;
+}
+
+void LaunchForm::showAxes(const Axes &fields, const std::vector<lab::Part> &parts)
+{
+    const QStringList texts = textsOf(parts);
+    for (int i = 0; i < int(fields.size()); ++i) {
+        showPart(fields[i], texts.value(i));
+        static_cast<QBoxLayout *>(fields[i]->parentWidget()->layout())
+            ->setStretch(i, int(texts.value(i).size()) * 2 + 1);
+    }
+}
+
+void LaunchForm::showArguments(const compile::Kernel *kernel)
+{
+    const QStringList texts = textsOf(m_launch.arguments);
+    const size_t count = std::max(m_launch.arguments.size(), kernel ? kernel->parameters.size() : 0);
+    while (m_arguments.size() < count) {
+        QLineEdit *previous = m_arguments.empty() ? m_sharedBytes : m_arguments.back();
+        m_arguments.push_back(addField({}));
+        m_form->addRow(mutedLabel({}), m_arguments.back());
+        setTabOrder(previous, m_arguments.back());
+    }
+    m_form->setRowVisible(m_argumentsHeading, count > 0);
+    for (size_t i = 0; i < m_arguments.size(); ++i) {
+        QLineEdit *field = m_arguments[i];
+        const compile::Parameter *parameter =
+            kernel && i < kernel->parameters.size() ? &kernel->parameters[i] : nullptr;
+        const QString name =
+            parameter && !parameter->name.empty() ? QString::fromStdString(parameter->name) : QString::number(i + 1);
+        const QString type = parameter ? QString::fromStdString(parameter->spelling) : QString();
+        static_cast<QLabel *>(m_form->labelForField(field))
+            ->setText(fontMetrics().elidedText(name, Qt::ElideRight, 80));
+        field->setAccessibleName(tr("Argument %1").arg(name));
+        field->setToolTip(plainToolTip(parameter ? type + ' ' + name : QString()));
+        field->setPlaceholderText(type);
+        showPart(field, texts.value(qsizetype(i)));
+        m_form->setRowVisible(m_firstArgumentRow + int(i), i < count);
+    }
+}
+
+void LaunchForm::showFigures(const lab::Plan &plan, size_t directive, const compile::Kernel *kernel,
+                             const device::Properties &device)
+{
+    const auto launch = std::ranges::find(plan.launches, directive, &lab::Launch::directive);
+    std::string problem;
+    Coverage coverage;
+    const bool isKnown = launch != plan.launches.end() && launch->isSettled;
+    if (isKnown) {
+        const device::KernelResources resources{.staticSharedBytes = kernel ? kernel->resources.staticSharedBytes : 0};
+        problem = device::brokenLimit(device, resources, launch->grid, launch->block, launch->sharedBytes).value_or("");
+        coverage = Coverage::of(plan, *launch);
+        m_summary->setText(coverage.summary());
+        m_picture->setCoverage(coverage);
+    } else if (const auto diagnostic =
+                   std::ranges::find(plan.diagnostics, plan.lab->directives[directive].whole.line, &Diagnostic::line);
+               diagnostic != plan.diagnostics.end()) {
+        problem = diagnostic->message;
+    }
+    showRefusal(QString::fromStdString(problem));
+    m_form->setRowVisible(m_summary, isKnown);
+    m_form->setRowVisible(m_picture, !coverage.buffer.isEmpty());
+}
+
+} // namespace wg::ui
