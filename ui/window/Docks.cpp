@@ -1,0 +1,134 @@
+#include "ui/window/Docks.h"
+
+#include "ui/common/Widgets.h"
+
+#include <QDockWidget>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QMainWindow>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace wg::ui {
+namespace {
+
+QDockWidget *dockOf(const QWidget *panel)
+{
+    return static_cast<QDockWidget *>(panel->parentWidget());
+}
+
+/// A bar that takes no room while its row is hidden.
+QWidget *titleBarFor(QDockWidget *dock)
+{
+    auto *row = new QWidget;
+    row->setObjectName("row");
+    QLabel *label = plainLabel(dock->windowTitle());
+    QToolButton *close = iconButton("close", Docks::tr("Close the panel"));
+    close->setIconSize({12, 12});
+    close->setFocusPolicy(Qt::NoFocus);
+    auto *items = new QHBoxLayout(row);
+    items->setContentsMargins(10, 4, 4, 4);
+    items->addWidget(label, 1);
+    items->addWidget(close);
+    QObject::connect(dock, &QWidget::windowTitleChanged, label, &QLabel::setText);
+    QObject::connect(close, &QToolButton::clicked, dock, &QWidget::close);
+
+    auto *bar = new QWidget;
+    auto *layout = new QHBoxLayout(bar);
+    layout->setContentsMargins({});
+    layout->addWidget(row);
+    return bar;
+}
+
+} // namespace
+
+Docks::Docks(QMainWindow &window) : m_window(window)
+{
+    window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.setDocumentMode(true);
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+}
+
+void Docks::add(QWidget *panel, const char *name, const QString &title, Qt::DockWidgetArea area)
+{
+    auto *dock = new QDockWidget(title, &m_window);
+    dock->setObjectName(name);
+    dock->setTitleBarWidget(titleBarFor(dock));
+    dock->setWidget(panel);
+    m_docks << dock;
+    m_areas << area;
+    // Queued, because the layout is still changing when these come.
+    connect(dock, &QDockWidget::dockLocationChanged, this, &Docks::updateTitleBars, Qt::QueuedConnection);
+    connect(dock, &QDockWidget::visibilityChanged, this, &Docks::updateTitleBars, Qt::QueuedConnection);
+}
+
+void Docks::resetLayout()
+{
+    QHash<Qt::DockWidgetArea, QDockWidget *> firsts;
+    for (qsizetype i = 0; i < m_docks.size(); ++i) {
+        m_docks[i]->setFloating(false);
+        m_window.addDockWidget(m_areas[i], m_docks[i]);
+        m_docks[i]->show();
+        if (QDockWidget *first = firsts.value(m_areas[i]))
+            m_window.tabifyDockWidget(first, m_docks[i]);
+        else
+            firsts.insert(m_areas[i], m_docks[i]);
+    }
+    for (QDockWidget *first : std::as_const(firsts))
+        first->raise();
+    m_window.resizeDocks({firsts[Qt::LeftDockWidgetArea], firsts[Qt::RightDockWidgetArea]},
+                         {280, m_window.width() * 35 / 100}, Qt::Horizontal);
+    m_window.resizeDocks({firsts[Qt::BottomDockWidgetArea]}, {m_window.height() * 29 / 100}, Qt::Vertical);
+    updateTitleBars();
+}
+
+void Docks::setArranging(bool isOn)
+{
+    m_isArranging = isOn;
+    updateTitleBars();
+}
+
+void Docks::bringForward(QWidget *panel)
+{
+    dockOf(panel)->show();
+    dockOf(panel)->raise();
+}
+
+bool Docks::isInFront(const QWidget *panel)
+{
+    return !panel->visibleRegion().isEmpty();
+}
+
+void Docks::setTitle(QWidget *panel, const QString &title)
+{
+    dockOf(panel)->setWindowTitle(title);
+}
+
+void Docks::enter(QWidget *panel)
+{
+    bringForward(panel);
+    panel->activateWindow();
+    if (panel->focusProxy() && panel->focusProxy()->isVisible())
+        return panel->setFocus(Qt::ShortcutFocusReason);
+    for (QWidget *next = panel->nextInFocusChain(); next != panel; next = next->nextInFocusChain()) {
+        if (panel->isAncestorOf(next) && next->isVisible() && next->isEnabled() && (next->focusPolicy() & Qt::TabFocus))
+            return next->setFocus(Qt::TabFocusReason);
+    }
+}
+
+void Docks::updateTitleBars()
+{
+    for (QDockWidget *dock : std::as_const(m_docks)) {
+        const bool hasTab =
+            !dock->isFloating() && std::ranges::any_of(m_window.tabifiedDockWidgets(dock),
+                                                       [](const QDockWidget *other) { return !other->isHidden(); });
+        dock->titleBarWidget()->findChild<QWidget *>("row")->setHidden(hasTab && !m_isArranging);
+    }
+    for (QTabBar *tabs : m_window.findChildren<QTabBar *>(Qt::FindDirectChildrenOnly)) {
+        tabs->setAccessibleName(tr("Panels"));
+        tabs->setExpanding(false);
+    }
+}
+
+} // namespace wg::ui

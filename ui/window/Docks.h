@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QList>
+#include <QObject>
+
+class QDockWidget;
+class QMainWindow;
+
+namespace wg::ui {
+
+/// Puts panels round a window's editor, and knows where they start out.
+class Docks : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Docks(QMainWindow &window);
+
+    /// Panels of one area share it as tabs. `name` is stored with the layout, and must never change.
+    void add(QWidget *panel, const char *name, const QString &title, Qt::DockWidgetArea area);
+    const QList<QDockWidget *> &all() const { return m_docks; }
+
+    void resetLayout();
+    /// While on, every panel has a title bar to be dragged by. Otherwise a tab is title enough.
+    void setArranging(bool isOn);
+
+    static void bringForward(QWidget *panel);
+    static bool isInFront(const QWidget *panel);
+    static void setTitle(QWidget *panel, const QString &title);
+    /// Brings it forward and moves the keyboard there.
+    static void enter(QWidget *panel);
+
+private:
+    void updateTitleBars();
+
+    QMainWindow &m_window;
+    QList<QDockWidget *> m_docks;
+    QList<Qt::DockWidgetArea> m_areas;
+    bool m_isArranging = false;
+};
+
+} // namespace wg::ui

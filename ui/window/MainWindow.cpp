@@ -1,0 +1,185 @@
+#include "ui/window/MainWindow.h"
+
+#include "ui/common/Theme.h"
+#include "ui/document/Document.h"
+#include "ui/editor/Editor.h"
+#include "ui/editor/FindBar.h"
+#include "ui/launch/LaunchPanel.h"
+#include "ui/window/Commands.h"
+#include "ui/window/NoticeBar.h"
+#include "ui/window/Page.h"
+
+#include <QCloseEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QStatusBar>
+
+namespace wg::ui {
+namespace {
+
+constexpr int settingsVersion = 1;
+constexpr int maxRecentFiles = 10;
+
+/// The theme comes before the first widget, which would otherwise be styled twice.
+QString withThemeApplied(const QString &settingsFile)
+{
+    Theme::instance().apply(
+        Theme::Mode(std::clamp(QSettings(settingsFile, QSettings::IniFormat).value("theme").toInt(), 0, 2)));
+    return settingsFile;
+}
+
+bool isDataFile(const QString &path)
+{
+    static const QStringList suffixes{"npy", "csv", "tsv",  "txt", "dat", "raw", "bin",
+                                      "png", "jpg", "jpeg", "bmp", "pgm", "ppm"};
+    const QFileInfo info(path);
+    // Mail and course sites rename `lab.cu` to `lab.cu.txt`.
+    return suffixes.contains(info.suffix(), Qt::CaseInsensitive) && !info.completeBaseName().endsWith(".cu");
+}
+
+} // namespace
+
+MainWindow::MainWindow(const QString &storageFolder)
+    : m_settings(withThemeApplied(storageFolder + "/settings.ini"), QSettings::IniFormat),
+      m_workspace(storageFolder + "/recovery"), m_runner(m_workspace), m_docks(*this),
+      m_panels(m_workspace, m_runner, m_docks), m_verdict(new VerdictLine)
+{
+    setWindowIcon(QIcon(":/warpglass.svg"));
+    setAcceptDrops(true);
+    setCentralWidget(&m_workspace);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->setContentsMargins(-2, -3, 0, -2); // Cancels the spacing that QStatusBar puts round its widgets.
+    statusBar()->addPermanentWidget(m_verdict, 1);
+
+    connect(&m_runner, &Runner::verdictChanged, this, [this] { m_verdict->setVerdict(m_runner.verdict()); });
+    connect(&m_workspace, &Workspace::currentChanged, this, &MainWindow::showCurrent);
+    connect(&m_workspace, &Workspace::pageAdded, this, [this](Page *page) {
+        connect(&page->editor(), &Editor::cursorPositionChanged, this, &MainWindow::showCurrent);
+    });
+    connect(&m_workspace, &Workspace::fileUsed, this, [this](const QString &path) {
+        QStringList recent = QStringList{path} + recentFiles();
+        recent.removeDuplicates();
+        m_settings.setValue("recent", recent.mid(0, maxRecentFiles));
+    });
+
+    m_runner.setDeviceChoice(m_settings.value("device", "auto").toString().toStdString());
+    m_runner.setRunsOnEdit(m_settings.value("runOnEdit").toBool());
+    m_workspace.setZoom(m_settings.value("zoom").toInt());
+    new Commands(*this);
+
+    if (!restoreGeometry(m_settings.value("geometry").toByteArray()))
+        resize(screen()->availableSize().boundedTo({1600, 1000}));
+    m_docks.resetLayout();
+    restoreState(m_settings.value("layout").toByteArray(), settingsVersion);
+    showCurrent();
+}
+
+void MainWindow::start(const QStringList &files)
+{
+    if (files.isEmpty())
+        reopenLastFiles();
+    open(files);
+    m_workspace.openRecovered();
+    if (!m_workspace.current())
+        m_workspace.openTemplate(":/multiply.cu");
+}
+
+void MainWindow::open(const QStringList &files)
+{
+    for (const QString &path : files) {
+        if (!isDataFile(path)) {
+            m_workspace.open(path);
+            continue;
+        }
+        if (!m_workspace.subject())
+            m_workspace.openTemplate(":/new.cu");
+        m_panels.launch->addDataFile(QFileInfo(path).absoluteFilePath());
+    }
+}
+
+QStringList MainWindow::recentFiles() const
+{
+    return m_settings.value("recent").toStringList();
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    m_panels.launch->commit();
+    if (!m_workspace.confirmClosingAll())
+        return event->ignore();
+    m_runner.stop();
+    storeSettings();
+}
+
+void MainWindow::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() != Qt::Key_Escape)
+        return QMainWindow::keyPressEvent(event);
+    m_workspace.notice().hide();
+    m_workspace.findBar().dismiss();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    // A move would let the file manager delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    for (const QUrl &url : event->mimeData()->urls()) {
+        if (url.isLocalFile())
+            open({url.toLocalFile()});
+    }
+}
+
+void MainWindow::reopenLastFiles()
+{
+    const QStringList paths = m_settings.value("openFiles").toStringList();
+    const QStringList lines = m_settings.value("openLines").toStringList();
+    for (qsizetype index = 0; index < paths.size(); ++index) {
+        if (Page *page = QFileInfo::exists(paths[index]) ? m_workspace.open(paths[index]) : nullptr)
+            page->editor().goTo(lines.value(index).toInt());
+    }
+    if (const QString current = m_settings.value("currentFile").toString(); QFileInfo::exists(current))
+        m_workspace.open(current);
+}
+
+void MainWindow::storeSettings()
+{
+    m_settings.setValue("version", settingsVersion);
+    m_settings.setValue("geometry", saveGeometry());
+    m_settings.setValue("layout", saveState(settingsVersion));
+    m_settings.setValue("theme", int(Theme::instance().mode()));
+    m_settings.setValue("zoom", m_workspace.zoom());
+    m_settings.setValue("device", QString::fromStdString(m_runner.deviceChoice()));
+    m_settings.setValue("runOnEdit", m_runner.runsOnEdit());
+    QStringList paths;
+    QStringList lines;
+    for (const Page *page : m_workspace.pages()) {
+        paths << page->document().path();
+        lines << QString::number(page->editor().currentLine());
+    }
+    m_settings.setValue("openFiles", paths);
+    m_settings.setValue("openLines", lines);
+    m_settings.setValue("currentFile", m_workspace.current() ? m_workspace.current()->document().path() : QString());
+    m_settings.sync();
+}
+
+void MainWindow::showCurrent()
+{
+    const Editor *editor = m_workspace.editor();
+    setWindowTitle(editor ? tr("%1[*] – Warpglass").arg(editor->document().name()) : tr("Warpglass[*]"));
+    setWindowModified(editor && editor->document().isModified());
+    m_verdict->setAside(editor ? tr("Line %1, column %2")
+                                     .arg(editor->currentLine())
+                                     .arg(editor->send(Editor::SCI_GETCOLUMN, editor->caret()) + 1)
+                               : QString());
+}
+
+} // namespace wg::ui

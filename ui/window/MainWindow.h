@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/window/Docks.h"
+#include "ui/window/Panels.h"
+#include "ui/window/Runner.h"
+#include "ui/window/Workspace.h"
+
+#include <QMainWindow>
+#include <QSettings>
+
+namespace wg::ui {
+
+/// The whole IDE. It starts with no file open.
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    /// Settings and the copies of unsaved text are kept in `storageFolder`.
+    explicit MainWindow(const QString &storageFolder);
+
+    /// Opens `files` or, without any, those of last time or the opening lab; and whatever a crash left unsaved.
+    void start(const QStringList &files);
+    /// A source opens in a tab, and a data file becomes a buffer of the current lab.
+    void open(const QStringList &files);
+    QStringList recentFiles() const;
+
+    Workspace &workspace() { return m_workspace; }
+    Runner &runner() { return m_runner; }
+    Docks &docks() { return m_docks; }
+    Panels &panels() { return m_panels; }
+    QMenu *createPopupMenu() override { return nullptr; }
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
+
+private:
+    void reopenLastFiles();
+    void storeSettings();
+    void showCurrent();
+
+    QSettings m_settings;
+    Workspace m_workspace;
+    Runner m_runner;
+    Docks m_docks;
+    Panels m_panels;
+    VerdictLine *m_verdict;
+};
+
+} // namespace wg::ui

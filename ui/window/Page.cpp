@@ -1,0 +1,176 @@
+#include "ui/window/Page.h"
+
+#include "ui/document/Document.h"
+#include "ui/editor/Editor.h"
+#include "ui/window/NoticeBar.h"
+
+#include <QDir>
+#include <QUuid>
+#include <QVBoxLayout>
+
+#include <algorithm>
+
+namespace wg::ui {
+namespace {
+
+Problem mismatchOf(const run::Buffer &buffer)
+{
+    const QString name = QString::fromStdString(buffer.name);
+    const uint64_t first = buffer.diff->firstIndex.value_or(0);
+    Problem problem{
+        .message =
+            Page::tr(
+                "%1 differs from the host in %L2 of %L3 elements. The first is %1%4: %5 on the device, %6 on the host.")
+                .arg(name)
+                .arg(buffer.diff->mismatches)
+                .arg(buffer.diff->elements)
+                .arg(QString::fromStdString(buffer::subscripts(buffer::position(buffer.layout.shape, first))),
+                     QString::fromStdString(buffer.view(buffer.device).format(first)),
+                     QString::fromStdString(buffer.view(buffer.host).format(first))),
+        .buffer = name,
+        .element = first};
+    if (buffer.pattern)
+        problem.notes << QString::fromStdString(buffer.pattern->message);
+    return problem;
+}
+
+} // namespace
+
+Page::Page(std::unique_ptr<Document> document, QWidget *parent)
+    : QWidget(parent), m_document(std::move(document)), m_editor(new Editor(*m_document)), m_diskNotice(new NoticeBar),
+      m_id(QUuid::createUuid().toString())
+{
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_diskNotice);
+    layout->addWidget(m_editor, 1);
+    setFocusProxy(m_editor);
+    connect(m_document.get(), &Document::stateChanged, this, &Page::showDiskState);
+    connect(m_document.get(), &Document::linesMoved, this,
+            [this](int line, int distance) { m_movesSinceRun.emplace_back(line, distance); });
+    showDiskState();
+}
+
+Page::~Page()
+{
+    delete m_editor; // Before its document.
+}
+
+void Page::setCompilation(const run::Compilation &compilation)
+{
+    if (hasErrors(compilation.diagnostics) && compilation.ptx.empty()) {
+        m_compilation.diagnostics = compilation.diagnostics;
+        for (const std::string &header : compilation.headers) {
+            if (std::ranges::count(m_compilation.headers, header) == 0)
+                m_compilation.headers.push_back(header);
+        }
+    } else {
+        m_compilation = compilation;
+    }
+    emit problemsChanged();
+    emit compilationChanged();
+}
+
+bool Page::includes(const QString &path) const
+{
+    return !path.isEmpty() && std::ranges::any_of(m_compilation.headers, [&](const std::string &header) {
+        return QFileInfo(absolutePath(QString::fromStdString(header))) == QFileInfo(path);
+    });
+}
+
+bool Page::isEditedSinceRun() const
+{
+    return m_runRevision != m_document->revision();
+}
+
+void Page::startRun(run::Request request)
+{
+    m_request = std::move(request);
+    m_runRevision = m_document->revision();
+    m_movesSinceRun.clear();
+    setRunProblems({});
+}
+
+void Page::setReport(const run::Report &report)
+{
+    m_report = report;
+    Problems problems;
+    for (const Diagnostic &diagnostic : report.compilation.diagnostics)
+        problems.push_back(Problem::of(diagnostic));
+    for (const Finding &finding : report.findings)
+        problems.push_back(Problem::of(finding));
+    for (const run::Buffer &buffer : report.buffers) {
+        if (buffer.diff && buffer.diff->mismatches > 0)
+            problems.push_back(mismatchOf(buffer));
+    }
+    setRunProblems(std::move(problems));
+}
+
+void Page::setFindings(const std::vector<Finding> &findings)
+{
+    Problems problems;
+    for (const Finding &finding : findings)
+        problems.push_back(Problem::of(finding));
+    setRunProblems(std::move(problems));
+}
+
+Problems Page::problems() const
+{
+    Problems all;
+    for (const Diagnostic &diagnostic : m_compilation.diagnostics)
+        all.push_back(Problem::of(diagnostic));
+    for (Problem problem : m_runProblems) {
+        problem.isStale = isEditedSinceRun();
+        // After an edit the next compile speaks for the diagnostics. Findings stay, so that each can be mended in turn.
+        const bool isDiagnostic = !problem.finding && problem.buffer.isEmpty();
+        if (isDiagnostic && (problem.isStale || std::ranges::count(all, problem) > 0))
+            continue;
+        for (const auto &[line, distance] : m_movesSinceRun)
+            problem.moveLines(line, distance);
+        all.push_back(problem);
+    }
+    for (Problem &problem : all)
+        problem.file = absolutePath(problem.file);
+    std::ranges::stable_sort(all, std::greater(),
+                             [](const Problem &problem) { return std::pair(!problem.isStale, problem.severity); });
+    return all;
+}
+
+void Page::showDiskState()
+{
+    Document *document = m_document.get();
+    const NoticeBar::Answer keep{tr("&Keep mine"), [document] { document->keepEdits(); }};
+    const NoticeBar::Answer reload{
+        tr("Re&load"), [this, keep] {
+            try {
+                m_document->reload();
+            } catch (const Error &error) {
+                m_diskNotice->say(Severity::Error, tr("Could not reload %1: %2").arg(m_document->name(), error.what()),
+                                  {keep});
+            }
+        }};
+    switch (document->disk()) {
+    case Document::Disk::Same: return m_diskNotice->hide();
+    case Document::Disk::Changed:
+        return m_diskNotice->say(Severity::Warning,
+                                 tr("%1 has changed on disk, and differs from the text here.").arg(document->name()),
+                                 {reload, keep});
+    case Document::Disk::Missing:
+        return m_diskNotice->say(Severity::Warning,
+                                 tr("%1 is no longer on disk. Saving brings it back.").arg(document->name()));
+    }
+}
+
+void Page::setRunProblems(Problems problems)
+{
+    m_runProblems = std::move(problems);
+    emit problemsChanged();
+}
+
+QString Page::absolutePath(const QString &path) const
+{
+    return path.isEmpty() ? path : QDir::cleanPath(QDir(m_document->folder()).absoluteFilePath(path));
+}
+
+} // namespace wg::ui

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/run/Report.h"
+#include "core/run/Request.h"
+#include "ui/problems/Problem.h"
+
+#include <QWidget>
+
+namespace wg::ui {
+
+class Document;
+class Editor;
+class NoticeBar;
+
+/// One tab: a document, its editor, and what is known from compiling and running it.
+class Page : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit Page(std::unique_ptr<Document> document, QWidget *parent = nullptr);
+    ~Page() override;
+
+    Document &document() const { return *m_document; }
+    Editor &editor() const { return *m_editor; }
+    /// Unlike its path, this stays the same for as long as it is open.
+    const QString &id() const { return m_id; }
+
+    /// The latest, though the text may have moved on. After errors it keeps the kernels and PTX from before them.
+    const run::Compilation &compilation() const { return m_compilation; }
+    void setCompilation(const run::Compilation &compilation);
+    /// Whether the last compile read this file as a header.
+    bool includes(const QString &path) const;
+
+    /// Of the last run that was started.
+    const run::Request &request() const { return m_request; }
+    const std::optional<run::Report> &report() const { return m_report; }
+    bool isEditedSinceRun() const;
+    void startRun(run::Request request);
+    void setReport(const run::Report &report);
+    void setFindings(const std::vector<Finding> &findings);
+
+    /// Errors first. Their `file` is absolute, or empty for this document.
+    Problems problems() const;
+
+signals:
+    void compilationChanged();
+    void problemsChanged();
+
+private:
+    void showDiskState();
+    void setRunProblems(Problems problems);
+    QString absolutePath(const QString &path) const;
+
+    std::unique_ptr<Document> m_document;
+    Editor *m_editor;
+    NoticeBar *m_diskNotice;
+    QString m_id;
+    run::Compilation m_compilation;
+    run::Request m_request;
+    std::optional<run::Report> m_report;
+    uint64_t m_runRevision = 0;
+    std::vector<std::pair<int, int>>
+        m_movesSinceRun; ///< Document::linesMoved, to put late findings on the right lines.
+    Problems m_runProblems;
+};
+
+} // namespace wg::ui
