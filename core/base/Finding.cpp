@@ -1,5 +1,7 @@
 #include "core/base/Finding.h"
 
+#include <fmt/core.h>
+
 namespace wg {
 
 std::string_view name(FindingKind kind)
@@ -21,6 +23,13 @@ std::string_view name(FindingKind kind)
     case FindingKind::HostCrash: return "host-crash";
     }
     return {};
+}
+
+std::string describePosition(Dim3 position, Dim3 extent)
+{
+    if (extent.z > 1)
+        return fmt::format("({}, {}, {})", position.x, position.y, position.z);
+    return extent.y > 1 ? fmt::format("({}, {})", position.x, position.y) : std::to_string(position.x);
 }
 
 } // namespace wg

@@ -36,6 +36,9 @@ struct ThreadId {
     bool operator==(const ThreadId &) const = default;
 };
 
+/// A position as messages give it: "17" in a one-dimensional extent, else "(1, 2)" or "(1, 2, 3)".
+std::string describePosition(Dim3 position, Dim3 extent);
+
 /// A mistake seen while running. It describes the first occurrence, and counts them all.
 struct Finding {
     FindingKind kind = FindingKind::DeviceFault;

@@ -23,6 +23,8 @@ public:
     virtual const LaneMask &living() const = 0;
     /// Valid for the active lanes' operands of the op at hand.
     virtual uint64_t value(Slot slot, unsigned lane) const = 0;
+    /// The lanes in which a predicate is true; valid likewise.
+    virtual LaneMask predicate(Slot slot) const = 0;
     /// Whether `slot` is known to hold one value in all active lanes.
     virtual bool isUniform(Slot slot) const = 0;
     /// Reads at a generic address as this thread would, unobserved. False if that is out of bounds.
@@ -112,7 +114,7 @@ struct LoweringOptions {
 /// How a launch is observed. A bad access is reported and skipped; an assert, trap, deadlock or timeout ends the
 /// launch as it does an unobserved one.
 struct Observation {
-    /// Called on any thread, once for each block that is in flight at a time.
+    /// Called on any thread, once for each block that is in flight at a time. If empty, the blocks run unobserved.
     std::function<std::unique_ptr<Observer>()> makeObserver;
     /// Whether to call Observer::before and after for this op. If empty, for all.
     std::function<bool(const Op &)> watches;

@@ -12,9 +12,14 @@ target_compile_options(wg_options INTERFACE
     -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
     $<$<BOOL:${WARPGLASS_WERROR}>:-Werror>)
 
-# Lists the sources of the current folder, with those of its subfolders.
+# Lists the sources of the current folder, with those of the subfolders that have no CMakeLists.txt.
 function(warpglass_sources result)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp *.h)
+    file(GLOB lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        list(FILTER sources EXCLUDE REGEX "^${folder}/")
+    endforeach()
     set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 

@@ -49,23 +49,28 @@ enum class OpKind : uint8_t {
 /// How an integer result follows from operands that are a scalar plus a pattern over the threads.
 enum class Algebra : uint8_t {
     None,
-    Opaque,
-    Sum,
-    Product,
+    Opaque,      ///< No rule, but the result is worth remembering.
+    Sum,         ///< a + b; also marks an Atomic that adds integers.
+    Difference,  ///< a - b, -a or ~a
+    Convert,     ///< To as many bits, or fewer.
+    Widen,       ///< From 32 bits to 64.
+    Product,     ///< a × b, perhaps + c
+    WideProduct, ///< The same, with a and b widened.
     ShiftLeft,
     ShiftRight,
-    Widen,
-    WideProduct,
     Or,
     And,
     Quotient,
     Remainder,
-    Extreme,
-    Ordering,
-    Equality,
-    Select,
-    Logic,
+    Extreme,  ///< `min` or `max`
+    Ordering, ///< <, <=, > or >=
+    Equality, ///< == or !=
+    Select,   ///< `selp`, of any type
+    Logic,    ///< `and` or `or` of predicates
 };
+
+/// The most inputs, and the most outputs, of a Compute op.
+constexpr unsigned maxComputeOperands = 6;
 
 enum class BarrierMode : uint8_t { Sync, Arrive, Count, All, Any };
 
@@ -76,7 +81,7 @@ struct Op {
     ptx::Type type = ptx::Type::None;       ///< Of a memory element, or of a computation's first input.
     ptx::Space space = ptx::Space::Generic; ///< As the instruction states it.
     BarrierMode barrier = BarrierMode::Sync;
-    bool negated = false;
+    bool negated = false;  ///< Of a Branch; also marks `not.pred`.
     bool polls = false;    ///< It reads what another thread may change, or closes a loop that does.
     bool internal = false; ///< A load or store that passes an argument or saves a register, not one of the source.
     uint32_t variant = 0;
@@ -88,7 +93,7 @@ struct Op {
     isa::VectorFunction vector = nullptr;
     isa::AtomicFunction atomic = nullptr;
     const isa::WarpOperation *warp = nullptr;
-    std::span<const uint32_t> targets;
+    std::span<const uint32_t> targets;             ///< For a Call, the module's functions that it may reach.
     const ptx::Instruction *instruction = nullptr; ///< What it was made from; null for a function's prologue.
     const ptx::Function *function = nullptr;
 };

@@ -8,10 +8,15 @@
 
 namespace wg::ptx {
 struct Module;
-struct Location;
 } // namespace wg::ptx
 
 namespace wg::cpu {
+
+constexpr uint32_t maxStaticSharedBytes = 48 * 1024;
+constexpr uint32_t maxStackBytes = 512 * 1024;
+/// The part of each thread's stack that holds the frames of recursive functions.
+constexpr uint32_t recursionStackBytes = 16 * 1024;
+constexpr uint32_t frameAlignment = 16;
 
 /// A value that does not change while a block runs.
 struct Constant {
@@ -42,6 +47,12 @@ struct Parameter {
     uint32_t bytes = 0;
 };
 
+/// The persistent slots that may be live before an op.
+struct LiveSlots {
+    std::span<const Slot> own;
+    std::span<const Slot> inCallers;
+};
+
 /// A kernel with all that it calls, as one list of ops. Callees come before their callers, so running the lowest
 /// waiting op first brings diverged threads together again. It does not change once it is made.
 struct Program {
@@ -58,19 +69,19 @@ struct Program {
     std::vector<Constant> constants;
     Slot firstPersistent = 0;
     std::vector<Width> widths;
-    /// By op, for those where threads can wait: the persistent slots that may be live before it.
-    std::vector<std::span<const Slot>> live;
+    std::vector<LiveSlots> live; ///< By op, for those where threads can wait.
 
     std::vector<Parameter> parameters;
     std::vector<Region> sharedRegions; ///< The first is the dynamic shared memory, whose size a launch sets.
     std::vector<Region> localRegions;  ///< The first is the whole stack.
     uint32_t staticSharedBytes = 0;
     uint32_t stackBytes = 0;
-    std::vector<uint32_t> functionEntries; ///< By index in the module; noEntry unless its address is taken.
+    std::vector<uint32_t> functionEntries; ///< By index in the module; noEntry for one that cannot be called.
     static constexpr uint32_t noEntry = ~0U;
 
     bool usesWarps = false;     ///< It can tell which threads share a warp.
-    bool needsOwnBlock = false; ///< Its barriers cannot be shared with other blocks that run in step.
+    bool needsOwnBlock = false; ///< It cannot run in step with other blocks.
+    bool polls = false;         ///< It has a loop that may wait for another thread.
     bool synchronisesGrid = false;
 
     /// What the ops' spans and pointers refer to.

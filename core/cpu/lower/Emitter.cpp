@@ -1,0 +1,80 @@
+#include "core/cpu/lower/Emitter.h"
+
+#include "core/base/Diagnostic.h"
+#include "core/cpu/lower/AlgebraOf.h"
+#include "core/cpu/program/SourceLine.h"
+#include "core/ptx/Module.h"
+
+#include <algorithm>
+
+namespace wg::cpu::lower {
+namespace {
+
+ptx::Instruction instructionNamed(std::string_view mnemonic, size_t operandCount)
+{
+    using ptx::Type;
+    static const std::map<std::string_view, Type> types{
+        {"pred", Type::Pred}, {"b32", Type::B32}, {"u8", Type::U8},   {"u16", Type::U16}, {"u32", Type::U32},
+        {"u64", Type::U64},   {"s8", Type::S8},   {"s16", Type::S16}, {"s32", Type::S32}, {"s64", Type::S64}};
+    ptx::Instruction instruction{.mnemonic = mnemonic, .opcode = mnemonic.substr(0, mnemonic.find('.'))};
+    for (size_t dot = instruction.opcode.size(); dot < mnemonic.size();
+         dot += instruction.modifiers.back().size() + 1) {
+        instruction.modifiers.push_back(mnemonic.substr(dot + 1, mnemonic.find('.', dot + 1) - dot - 1));
+        if (const auto type = types.find(instruction.modifiers.back()); type != types.end())
+            instruction.types.push_back(type->second);
+    }
+    instruction.operands.resize(operandCount, {.kind = ptx::Operand::Kind::Register});
+    return instruction;
+}
+
+} // namespace
+
+void Emitter::refuse(const std::string &reason) const
+{
+    const SourceLine place = m_instruction ? sourceLineOf(m_symbols.program(), *m_instruction) : SourceLine{};
+    throw Error(Diagnostic{.file = place.file, .line = place.line, .message = reason});
+}
+
+uint32_t Emitter::newBlock()
+{
+    m_routine.blocks.emplace_back();
+    return uint32_t(m_routine.blocks.size() - 1);
+}
+
+void Emitter::continueIn(uint32_t block, bool fallsThrough)
+{
+    if (fallsThrough)
+        m_routine.blocks[m_block].next = block;
+    m_block = block;
+}
+
+Node &Emitter::add(OpKind kind, std::vector<Ref> outputs, std::vector<Ref> inputs)
+{
+    return m_routine.blocks[m_block].nodes.emplace_back(
+        Node{.op = {.kind = kind, .instruction = m_instruction, .function = m_routine.function},
+             .outputs = std::move(outputs),
+             .inputs = std::move(inputs)});
+}
+
+void Emitter::compute(const ptx::Instruction &instruction, const isa::Operation &operation, std::vector<Ref> outputs,
+                      std::vector<Ref> inputs)
+{
+    Op &op = add(OpKind::Compute, std::move(outputs), std::move(inputs)).op;
+    op.algebra = algebraOf(instruction, operation);
+    op.type = operation.signature.inputs.empty() ? ptx::Type::None : operation.signature.inputs.front();
+    op.negated = instruction.mnemonic == "not.pred";
+    op.scalar = operation.scalar;
+    op.vector = operation.vector;
+    op.variant = operation.variant;
+}
+
+Ref Emitter::compute(std::string_view mnemonic, std::vector<Ref> inputs)
+{
+    const ptx::Instruction instruction = instructionNamed(mnemonic, inputs.size() + 1);
+    const isa::Operation operation = isa::decode(instruction).value();
+    const Ref result = m_routine.newRegister(widthOf(operation.signature.outputs.front()));
+    compute(instruction, operation, {result}, std::move(inputs));
+    return result;
+}
+
+} // namespace wg::cpu::lower
