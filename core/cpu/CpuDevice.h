@@ -20,6 +20,10 @@ public:
 
     /// Makes host memory an allocation, without a copy. It must stay valid until release().
     device::Address adopt(std::span<std::byte> bytes, const std::string &name, uint32_t elementBytes);
+    /// Likewise, at an address that a host process could have, as managed memory needs.
+    void adoptAt(device::Address address, std::span<std::byte> bytes, const std::string &name, uint32_t elementBytes);
+    /// How much `malloc` in kernels can hand out.
+    void setHeapBytes(uint64_t bytes);
 
     const device::Properties &properties() const override { return m_properties; }
     uint64_t freeBytes() override;

@@ -1,0 +1,171 @@
+#include "core/cpu/exec/Gang.h"
+
+#include "core/cpu/memory/Address.h"
+#include "core/cpu/program/Program.h"
+#include "core/cpu/program/SourceLine.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace wg::cpu {
+namespace {
+
+/// A loop that polls memory gives way after this many rounds, since it may be waiting for the others.
+constexpr int64_t pollsBetweenPauses = 4;
+/// Any other loop gives way only when it has run for so long that it may never end by itself.
+constexpr uint32_t pausesBetweenYields = 256;
+/// A gang that has yielded this often may be waiting for another block. That is far likelier if it stores nothing, so
+/// then each time counts for more.
+constexpr uint32_t yieldsUntilStalled = 2048;
+constexpr uint32_t idleYieldWeight = 256;
+
+} // namespace
+
+const Op *Gang::jump(const Op &from, const Op *to)
+{
+    if (to > &from)
+        return to;
+    const bool isLoop = from.kind == OpKind::Jump || from.kind == OpKind::Branch;
+    m_opsUntilPause -= !isLoop ? 16 : from.polls ? opsBetweenPauses / pollsBetweenPauses : &from - to + 1;
+    return m_opsUntilPause > 0 ? to : pause(from, to);
+}
+
+const Op *Gang::pause(const Op &from, const Op *to)
+{
+    m_opsUntilPause = opsBetweenPauses;
+    LaunchState &launch = *m_state.launch;
+    if (const std::optional<std::string> reason = launch.poll()) {
+        Finding finding = m_state.findingAt(FindingKind::Timeout, from, m_state.active().first,
+                                            "was still running here, so this may be a loop that never ends.");
+        finding.message = *reason + " " + finding.message;
+        finding.count = m_state.active().mask.count();
+        throw Fault{std::move(finding)};
+    }
+    if (launch.hasEnded()) {
+        m_outcome = Outcome::Ended;
+        return nullptr;
+    }
+    const bool polls = from.polls && from.kind != OpKind::Call;
+    if (!polls && ++m_pauses % pausesBetweenYields != 0)
+        return to;
+
+    if (!m_state.scheduler.isConverged()) {
+        m_state.scheduler.park(m_state.active(), to, Scheduler::State::Yielded);
+        to = switchThreads();
+    }
+    m_yields += std::exchange(m_state.hasStored, false) && polls ? 1 : idleYieldWeight;
+    if (m_yields < yieldsUntilStalled)
+        return to;
+    m_yields = yieldsUntilStalled - idleYieldWeight;
+    m_next = to;
+    m_outcome = Outcome::Stalled;
+    return nullptr;
+}
+
+/// Threads whose next op is the exit need not wait for it.
+void Gang::leaveAt(const Lanes &lanes, const Op *op)
+{
+    if (op->kind == OpKind::Exit && !(m_state.observer && m_state.launch->watched[m_program.indexOf(*op)]))
+        m_state.scheduler.retire(lanes);
+    else
+        m_state.scheduler.park(lanes, op, Scheduler::State::Ready);
+}
+
+const Op *Gang::branch(const Op &op)
+{
+    const Op *target = &m_program.ops[op.target];
+    const Value &condition = m_state.registers[op.inputs[0]];
+    if (condition.isUniform())
+        return bool(condition.base) != op.negated ? jump(op, target) : &op + 1;
+
+    Lanes &taken = m_branchLanes[0];
+    Lanes &staying = m_branchLanes[1];
+    m_state.simd.part(m_state.active(), m_state.registers.row(op.inputs[0]), op.negated ? staying : taken,
+                      op.negated ? taken : staying);
+    if (taken.empty())
+        return &op + 1;
+    if (staying.empty())
+        return jump(op, target);
+    const bool isForward = target > &op;
+    leaveAt(isForward ? taken : staying, isForward ? target : &op + 1);
+    m_state.scheduler.setActive(isForward ? staying : taken);
+    return isForward ? &op + 1 : jump(op, target);
+}
+
+const Op *Gang::destinationOf(const Op &op, unsigned lane) const
+{
+    const uint64_t choice = op.inputs.empty() ? 0 : value(op.inputs[0], lane);
+    if (op.kind == OpKind::Call && !op.inputs.empty()) {
+        const uint64_t function = (choice - address::ofFunction(0)) / address::functionSpacing;
+        if (std::find(op.targets.begin(), op.targets.end(), function) == op.targets.end())
+            m_state.fail(FindingKind::DeviceFault, op, lane,
+                         "calls through a pointer that is not the address of a __device__ function of that type.");
+        return &m_program.ops[m_program.functionEntries[function]];
+    }
+    if (op.kind == OpKind::Call)
+        return &m_program.ops[op.target];
+    if (op.kind == OpKind::Switch && choice < op.targets.size())
+        return &m_program.ops[op.targets[choice]];
+    // A recursive function keeps its return address in the stack, where an overrun can reach it.
+    if (op.kind == OpKind::Return && choice - 1 < m_program.ops.size() &&
+        m_program.ops[choice - 1].kind == OpKind::Call)
+        return &m_program.ops[choice];
+    m_state.fail(FindingKind::DeviceFault, op, lane,
+                 "jumps to a place that does not exist. An overrun may have damaged its stack.");
+}
+
+const Op *Gang::jumpByValue(const Op &op)
+{
+    if (op.kind == OpKind::Call)
+        m_state.registers[op.outputs[0]] = {m_program.indexOf(op) + 1};
+    m_state.announceAfter(op);
+    if (op.inputs.empty() || isUniform(op.inputs[0]))
+        return jump(op, destinationOf(op, m_state.active().first));
+
+    // Parking may write rows, so every lane's way is read first.
+    std::vector<std::pair<const Op *, Lanes>> ways;
+    m_state.active().mask.forEach([&](unsigned lane) {
+        const Op *to = destinationOf(op, lane);
+        const auto way = std::find_if(ways.begin(), ways.end(), [&](const auto &each) { return each.first == to; });
+        (way == ways.end() ? ways.emplace_back(to, Lanes()) : *way).second.mask.set(lane);
+    });
+    const auto lowest =
+        std::min_element(ways.begin(), ways.end(), [](const auto &a, const auto &b) { return a.first < b.first; });
+    for (auto &[to, lanes] : ways) {
+        m_state.simd.summarise(lanes);
+        if (to != lowest->first)
+            leaveAt(lanes, to);
+    }
+    m_state.scheduler.setActive(lowest->second);
+    return jump(op, lowest->first);
+}
+
+const Op *Gang::switchThreads()
+{
+    m_barriers.releaseComplete();
+    m_warps.releaseComplete();
+    const Op *next = m_state.scheduler.resume();
+    if (!next && !m_state.scheduler.groups().empty() && !m_abandoned)
+        failStuck();
+    return next;
+}
+
+void Gang::failStuck() const
+{
+    const auto &groups = m_state.scheduler.groups();
+    const auto atWarpOp = std::find_if(groups.begin(), groups.end(),
+                                       [](const auto &group) { return group->state == Scheduler::State::AtWarpOp; });
+    const Scheduler::Group &stuck = atWarpOp == groups.end() ? *groups.front() : **atWarpOp;
+    Finding finding = m_state.findingAt(
+        FindingKind::Deadlock, *stuck.op, stuck.lanes.first,
+        atWarpOp == groups.end()
+            ? "waits at a barrier that the other threads will never reach."
+            : "waits for the lanes that its mask names, but some of them are waiting somewhere else.");
+    finding.count = stuck.lanes.mask.count();
+    for (const auto &other : groups)
+        if (other.get() != &stuck)
+            finding.otherLine = sourceLineOf(m_program, *other->op).line;
+    throw Fault{std::move(finding)};
+}
+
+} // namespace wg::cpu

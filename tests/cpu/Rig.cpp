@@ -1,0 +1,32 @@
+#include "tests/cpu/Rig.h"
+
+#include "tests/support/Ptx.h"
+
+#include <hwy/highway.h>
+
+#include <utility>
+
+namespace wg::test {
+
+void CpuRig::load(const std::string &signatureAndBody, const std::string &preamble)
+{
+    const std::string source = preamble + "extern \"C\" __global__ void k" + signatureAndBody;
+    if (std::exchange(m_source, source) != source)
+        m_ptx = GetParam() ? debugPtx(source) : optimizedPtx(source);
+    m_module = m_device.load(m_ptx);
+}
+
+void onEachSimdTarget(const std::function<void()> &check)
+{
+    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        SCOPED_TRACE(hwy::TargetName(target));
+        hwy::SetSupportedTargetsForTest(target);
+        check();
+    }
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+INSTANTIATE_TEST_SUITE_P(, CpuRig, testing::Bool(),
+                         [](const auto &build) { return build.param ? "Debug" : "Optimised"; });
+
+} // namespace wg::test
