@@ -1,0 +1,6 @@
+if(WARPGLASS_BENCHMARKS)
+    find_package(OpenCL REQUIRED)
+    add_executable(bench_opencl OpenClTwin.cpp)
+    target_compile_definitions(bench_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
+    target_link_libraries(bench_opencl PRIVATE wg_lab OpenCL::OpenCL)
+endif()
