@@ -1,4 +1,5 @@
 #include "core/cpu/isa/Form.h"
+#include "core/cpu/isa/MemoryBarrier.h"
 #include "core/cpu/isa/Real.h"
 
 #include <algorithm>
@@ -55,6 +56,12 @@ uint64_t accumulateHalves(uint64_t old, uint64_t b, uint64_t, ptx::Space)
     return pair ? sumAt(0) | sumAt(16) : sumAt(0);
 }
 
+template <bool leaves>
+uint64_t arriveAtBarrier(uint64_t old, uint64_t count, uint64_t, ptx::Space)
+{
+    return barrier::afterArrival(old, uint32_t(count), leaves ? uint32_t(count) : 0);
+}
+
 } // namespace
 
 AtomicFunction decodeAtomic(const ptx::Instruction &instruction)
@@ -64,7 +71,9 @@ AtomicFunction decodeAtomic(const ptx::Instruction &instruction)
     form.takeOneOf({"cta", "gpu", "sys"});
     form.takeOneOf({"global", "shared", "shared::cta"});
     form.take("noftz");
-    form.take("L2::cache_hint");
+    // These two are no PTX: they stand for an arrival at an `mbarrier`.
+    if (const int arrival = form.takeOneOf({"arrive", "arrive_drop"}); arrival >= 0)
+        return arrival ? arriveAtBarrier<true> : arriveAtBarrier<false>;
     const int kind = form.takeOneOf({"add", "min", "max", "and", "or", "xor", "exch", "cas", "inc", "dec"});
     if (!(form.is("atom") || form.is("red")) || kind < 0 || !form.isSpent())
         return nullptr;

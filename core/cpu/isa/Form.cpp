@@ -86,7 +86,7 @@ Decoded operation(const Functions &functions, Type output, std::initializer_list
 std::optional<Operation> decode(const ptx::Instruction &instruction)
 {
     for (const auto family :
-         {decodeInteger, decodeFloat, decodeBits, decodeCompare, decodeConvert, decodeHalf, decodeCarry}) {
+         {decodeInteger, decodeFloat, decodeBits, decodeCompare, decodeConvert, decodeHalf, decodeCarry, decodeVideo}) {
         Form form(instruction);
         Decoded decoded = family(form);
         if (decoded && form.isSpent(decoded->signature.outputs.size() + decoded->signature.inputs.size()))

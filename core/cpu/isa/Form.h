@@ -87,6 +87,8 @@ Decoded decodeCompare(Form &form);
 Decoded decodeFloat(Form &form);
 Decoded decodeHalf(Form &form);
 Decoded decodeConvert(Form &form);
+Decoded decodeVideo(Form &form);
 std::optional<WarpOperation> decodeShuffle(Form &form);
+std::optional<WarpOperation> decodeMatrix(Form &form);
 
 } // namespace wg::cpu::isa

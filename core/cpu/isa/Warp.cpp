@@ -118,6 +118,8 @@ std::optional<WarpOperation> decodeWarp(const ptx::Instruction &instruction)
     Form form(instruction);
     if (!form.take("sync"))
         return {};
+    if (form.take("aligned"))
+        return decodeMatrix(form);
     std::optional<WarpOperation> decoded = decodeWithMask(form);
     if (decoded && form.isSpent(decoded->signature.outputs.size() + decoded->signature.inputs.size() + 1))
         return decoded;

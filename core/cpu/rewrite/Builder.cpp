@@ -31,6 +31,17 @@ Operand list(std::vector<Operand> items)
     return {.kind = Operand::Kind::List, .items = std::move(items)};
 }
 
+Operand negated(Operand predicate)
+{
+    predicate.negated = !predicate.negated;
+    return predicate;
+}
+
+Operand laneId()
+{
+    return {.kind = Operand::Kind::Special, .name = "%laneid"};
+}
+
 Operand addressAt(Operand base, int64_t offset)
 {
     base.bracketed = true;
@@ -45,11 +56,33 @@ Operand Builder::newRegister(ptx::Type type)
     return {.kind = Operand::Kind::Register, .index = index};
 }
 
+Operand Builder::newLabel()
+{
+    m_function.labels.push_back({"$L__expanded"});
+    return {.kind = Operand::Kind::Label, .index = uint32_t(m_function.labels.size() - 1)};
+}
+
+void Builder::place(const Operand &label)
+{
+    m_function.labels[label.index].instruction = uint32_t(m_body.size());
+}
+
+Operand Builder::baseOf(const Operand &address)
+{
+    Operand base{.kind = address.kind, .index = address.index};
+    if (base.kind != Operand::Kind::Register)
+        return compute("mov.u64", {base});
+    return ptx::byteSize(m_function.registers[base.index].type) == 8 ? base : compute("cvt.u64.u32", {base});
+}
+
 ptx::Instruction &Builder::emit(std::string_view mnemonic, std::vector<Operand> operands)
 {
+    if (m_original->guard && !m_pastGuarded) {
+        m_pastGuarded = newLabel();
+        emit("bra", {*m_pastGuarded}).guard = negated(*m_original->guard);
+    }
     ptx::Instruction &instruction = m_body.emplace_back(instructionNamed(mnemonic));
     instruction.operands = std::move(operands);
-    instruction.guard = m_original->guard;
     instruction.location = m_original->location;
     instruction.outermost = m_original->outermost;
     return instruction;

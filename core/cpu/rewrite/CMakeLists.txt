@@ -1,1 +1,1 @@
-warpglass_library(cpu_rewrite USES wg_ptx)
+warpglass_library(cpu_rewrite USES wg_cpu_isa)

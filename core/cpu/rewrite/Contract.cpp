@@ -1,13 +1,17 @@
 #include "core/cpu/rewrite/Builder.h"
 #include "core/cpu/rewrite/Rewrite.h"
+#include "core/cpu/rewrite/Uses.h"
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+// The rules are those that ptxas 13.0 shows for sm_80 and sm_90. A product is fused only if all its uses are sums,
+// directly or through `mov` and `neg`, and they are in its block or one of its factors is a constant. Products with
+// one use go first. Of two products in one sum the one with fewer uses is fused, or else the first, and the other
+// then has a use that is no sum.
 namespace wg::cpu::rewrite {
 namespace {
-
-constexpr uint32_t nowhere = ~0u;
 
 /// Only an instruction that leaves its rounding unstated may be fused.
 bool isLoose(const ptx::Instruction &instruction)
@@ -16,109 +20,181 @@ bool isLoose(const ptx::Instruction &instruction)
            instruction.modifiers.size() == 1u + instruction.has("ftz") + instruction.has("sat");
 }
 
-struct Fusion {
-    uint32_t product = nowhere; ///< The `mul`.
-    uint32_t operand = 0;       ///< Which operand of the `add` or `sub` it is.
+bool isCopy(const ptx::Instruction &instruction)
+{
+    return (instruction.opcode == "mov" || instruction.opcode == "neg") && !instruction.guard &&
+           instruction.operands.size() == 2 && instruction.operands[0].kind == Operand::Kind::Register &&
+           instruction.operands[1].kind != Operand::Kind::List;
+}
+
+struct Product {
+    std::vector<uint32_t> sums;
+    std::vector<uint32_t> copies;
+    bool isSpoilt = false; ///< Some sum has taken it as its addend.
+    std::array<Operand, 2> factors;
+};
+
+struct Term {
+    Product *product = nullptr;
+    bool isNegated = false;
+};
+
+struct Sum {
+    std::array<Term, 2> terms;
+    int fused = -1; ///< Which of the terms.
 };
 
 class Contraction
 {
 public:
-    explicit Contraction(ptx::Function &function) : m_function(function), m_builder(function) {}
+    explicit Contraction(ptx::Function &function) : m_body(function.body), m_uses(function), m_builder(function) {}
 
     void run()
     {
-        if (plan())
-            m_builder.rebuild([&](ptx::Instruction &instruction, size_t at) { return replace(instruction, at); });
+        for (uint32_t at = 0; at < m_body.size(); ++at)
+            if (const ptx::Instruction &instruction = m_body[at];
+                instruction.opcode == "mul" && isLoose(instruction) && !instruction.guard && !instruction.has("sat"))
+                findSums(at);
+        if (m_products.empty())
+            return;
+        for (const size_t mostUses : {size_t{1}, SIZE_MAX})
+            for (auto &[at, sum] : m_sums)
+                choose(sum, mostUses);
+
+        std::vector<bool> isDropped(m_body.size());
+        for (auto &[at, product] : m_products) {
+            for (const size_t factor : {0, 1}) {
+                const Operand &value = m_body[at].operands[factor + 1];
+                product.factors[factor] =
+                    lasts(value, at, product) ? value : m_builder.newRegister(m_body[at].types[0]);
+            }
+            isDropped[at] = !product.isSpoilt;
+            for (const uint32_t copy : product.copies)
+                isDropped[copy] = !product.isSpoilt;
+        }
+        m_builder.rebuild([&](ptx::Instruction &instruction, uint32_t at) {
+            if (const auto product = m_products.find(at); product != m_products.end())
+                saveFactors(instruction, product->second);
+            else if (const auto sum = m_sums.find(at); sum != m_sums.end() && sum->second.fused >= 0)
+                fuse(instruction, sum->second);
+            return bool(isDropped[at]);
+        });
     }
 
 private:
-    struct Product {
-        std::array<Operand, 2> factors;
-        std::array<bool, 2> copies{}; ///< The factor is assigned to before the last fused use.
-        bool fused = false;
-    };
-
-    bool plan()
+    /// An immediate or a kernel's parameter.
+    bool isConstant(const Operand &operand) const
     {
-        const std::vector<ptx::Instruction> &body = m_function.body;
-        m_fusions.resize(body.size());
-        m_products.resize(body.size());
-        m_reads.resize(m_function.registers.size());
-        std::vector<bool> isLabelled(body.size() + 1);
-        for (const ptx::Label &label : m_function.labels)
-            isLabelled[label.instruction] = true;
-        for (const Operand &result : m_function.results)
-            if (result.kind == Operand::Kind::Register)
-                ++m_reads[result.index];
+        if (operand.kind != Operand::Kind::Register)
+            return true;
+        const std::vector<uint32_t> &assignments = m_uses.assignments(operand.index);
+        if (assignments.size() != 1)
+            return false;
+        const ptx::Instruction &source = m_body[assignments[0]];
+        return source.opcode == "mov" ? isCopy(source) && source.operands[1].kind != Operand::Kind::Register
+                                      : source.opcode == "ld" && source.has("param") && m_builder.function().isKernel &&
+                                            namesParameter(source.operands.back());
+    }
 
-        std::vector<uint32_t> assignedAt(m_function.registers.size(), nowhere);
-        uint32_t blockStart = 0;
-        bool any = false;
-        for (uint32_t at = 0; at < body.size(); ++at) {
-            const ptx::Instruction &sum = body[at];
-            if (isLabelled[at])
-                blockStart = at;
-            if ((sum.opcode == "add" || sum.opcode == "sub") && isLoose(sum)) {
-                for (const uint32_t operand : {1, 2}) {
-                    const Operand &term = sum.operands[operand];
-                    const uint32_t from = term.kind == Operand::Kind::Register ? assignedAt[term.index] : nowhere;
-                    if (from == nowhere || from < blockStart)
-                        continue;
-                    const ptx::Instruction &product = body[from];
-                    if (product.opcode != "mul" || !isLoose(product) || product.guard || product.has("sat") ||
-                        product.types != sum.types || product.has("ftz") != sum.has("ftz"))
-                        continue;
-                    m_fusions[at] = {from, operand};
-                    m_products[from].fused = any = true;
-                    for (const size_t factor : {0, 1}) {
-                        const Operand &value = product.operands[factor + 1];
-                        if (value.kind == Operand::Kind::Register && assignedAt[value.index] != nowhere &&
-                            assignedAt[value.index] >= from)
-                            m_products[from].copies[factor] = true;
-                    }
-                    --m_reads[term.index];
-                    break;
+    bool namesParameter(const Operand &address) const
+    {
+        return std::ranges::any_of(m_builder.function().parameters, [&](const Operand &parameter) {
+            return parameter.kind == address.kind && parameter.index == address.index;
+        });
+    }
+
+    void findSums(uint32_t productAt)
+    {
+        const ptx::Instruction &multiply = m_body[productAt];
+        const bool travels = isConstant(multiply.operands[1]) || isConstant(multiply.operands[2]);
+        Product product;
+        std::map<uint32_t, std::pair<uint32_t, bool>> terms;
+        std::vector<std::pair<uint32_t, bool>> values{{productAt, false}};
+        while (!values.empty()) {
+            const auto [at, isNegated] = values.back();
+            values.pop_back();
+            if (!m_uses.areKnown(at))
+                return;
+            for (const Use use : m_uses.of(at)) {
+                const ptx::Instruction &user = m_body[use.instruction];
+                const bool isNear = m_uses.shareBlock(productAt, use.instruction);
+                if (isCopy(user) && isNear) {
+                    product.copies.push_back(use.instruction);
+                    values.emplace_back(use.instruction, isNegated != (user.opcode == "neg"));
+                    continue;
                 }
+                const bool isSum = (user.opcode == "add" || user.opcode == "sub") && isLoose(user) && use.operand > 0 &&
+                                   user.types == multiply.types && user.has("ftz") == multiply.has("ftz");
+                if (!isSum || !(isNear || (travels && at == productAt)) ||
+                    !terms.try_emplace(use.instruction, use.operand - 1, isNegated).second)
+                    return;
             }
-            forEachRegister(sum, [&](const Operand &operand, bool isWritten) {
-                if (isWritten)
-                    assignedAt[operand.index] = at;
-                else
-                    ++m_reads[operand.index];
-            });
         }
-        return any;
+        if (terms.empty())
+            return;
+        Product &kept = m_products[productAt] = std::move(product);
+        for (const auto &[at, term] : terms) {
+            kept.sums.push_back(at);
+            m_sums[at].terms[term.first] = {&kept, term.second};
+        }
     }
 
-    bool replace(ptx::Instruction &instruction, size_t at)
+    static void choose(Sum &sum, size_t mostUses)
     {
-        if (Product &product = m_products[at]; product.fused) {
-            const unsigned bytes = ptx::byteSize(instruction.types[0]);
-            const char *move = bytes == 8 ? "mov.b64" : bytes == 4 ? "mov.b32" : "mov.b16";
-            for (const size_t factor : {0, 1}) {
-                const Operand &value = instruction.operands[factor + 1];
-                product.factors[factor] = product.copies[factor] ? m_builder.compute(move, {value}) : value;
-            }
-            return m_reads[instruction.operands[0].index] == 0;
-        }
-        if (const Fusion fusion = m_fusions[at]; fusion.product != nowhere) {
-            const auto &[a, b] = m_products[fusion.product].factors;
-            instruction.operands = {instruction.operands[0], a, b, instruction.operands[3 - fusion.operand]};
-            if (instruction.opcode == "sub")
-                instruction.modifiers.insert(instruction.modifiers.begin(),
-                                             fusion.operand == 1 ? "negaddend" : "negproduct");
-            instruction.modifiers.insert(instruction.modifiers.begin(), "rn");
-            instruction.opcode = "fma";
-        }
-        return false;
+        const auto uses = [&](size_t term) {
+            const Product *product = sum.terms[term].product;
+            return product && !product->isSpoilt ? product->sums.size() : SIZE_MAX;
+        };
+        const int term = uses(1) < uses(0);
+        if (sum.fused >= 0 || uses(term) == SIZE_MAX || uses(term) > mostUses)
+            return;
+        sum.fused = term;
+        if (Product *addend = sum.terms[1 - term].product)
+            addend->isSpoilt = true;
     }
 
-    ptx::Function &m_function;
+    /// Whether a factor still has its value at every sum.
+    bool lasts(const Operand &factor, uint32_t productAt, const Product &product) const
+    {
+        if (isConstant(factor))
+            return true;
+        const std::vector<uint32_t> &assignments = m_uses.assignments(factor.index);
+        const auto next = std::ranges::lower_bound(assignments, productAt);
+        return m_uses.shareBlock(productAt, product.sums.front()) &&
+               m_uses.shareBlock(productAt, product.sums.back()) &&
+               (next == assignments.end() || *next >= product.sums.back());
+    }
+
+    void saveFactors(const ptx::Instruction &multiply, const Product &product)
+    {
+        const unsigned bytes = ptx::byteSize(multiply.types[0]);
+        for (const size_t factor : {0, 1})
+            if (const Operand &value = multiply.operands[factor + 1]; value.index != product.factors[factor].index)
+                m_builder.emit(bytes == 8   ? "mov.b64"
+                               : bytes == 4 ? "mov.b32"
+                                            : "mov.b16",
+                               {product.factors[factor], value});
+    }
+
+    static void fuse(ptx::Instruction &instruction, const Sum &sum)
+    {
+        const Term &term = sum.terms[sum.fused];
+        const bool subtracts = instruction.opcode == "sub";
+        instruction.operands = {instruction.operands[0], term.product->factors[0], term.product->factors[1],
+                                instruction.operands[2 - sum.fused]};
+        instruction.opcode = "fma";
+        instruction.modifiers.insert(instruction.modifiers.begin(), "rn");
+        if (term.isNegated != (subtracts && sum.fused == 1))
+            instruction.modifiers.emplace_back("negproduct");
+        if (subtracts && sum.fused == 0)
+            instruction.modifiers.emplace_back("negaddend");
+    }
+
+    const std::vector<ptx::Instruction> &m_body;
+    const Uses m_uses;
     Builder m_builder;
-    std::vector<Fusion> m_fusions;   ///< By instruction.
-    std::vector<Product> m_products; ///< By instruction.
-    std::vector<int> m_reads;        ///< By register: those that are not fused.
+    std::map<uint32_t, Product> m_products; ///< By instruction.
+    std::map<uint32_t, Sum> m_sums;         ///< By instruction.
 };
 
 } // namespace
