@@ -43,6 +43,7 @@ struct Request {
     std::vector<std::string> variables;
     /// Off where the caller needs only the code, which can save a second compile.
     bool wantsSignatures = true;
+    int optionsLine = 0; ///< Where an option that NVRTC refuses is reported.
 
     bool operator==(const Request &) const = default;
 };

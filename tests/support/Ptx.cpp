@@ -1,18 +1,19 @@
 #include "tests/support/Ptx.h"
 
-#include "core/compile/Nvrtc.h"
+#include "core/compile/Compile.h"
 
 namespace wg::test {
 namespace {
 
-std::string ptxOf(const std::string &source, std::vector<std::string> options, const char *build)
+std::string ptxOf(const std::string &source, const std::vector<std::string> &options, compile::Build build)
 {
-    options.insert(options.end(), {build, "-arch=compute_80", "-default-device"});
-    for (const std::string &folder : compile::compilerInfo().includeDirectories)
-        options.push_back("-I" + folder);
-    const compile::NvrtcResult result = compile::runNvrtc({source, "lab.cu", options});
-    if (!result.succeeded)
-        throw std::runtime_error(result.log);
+    const compile::Result result =
+        compile::compile({.source = source, .options = options, .build = build, .wantsSignatures = false});
+    std::string problems;
+    for (const Diagnostic &diagnostic : result.diagnostics)
+        problems += std::to_string(diagnostic.line) + ": " + diagnostic.message + '\n';
+    if (!result.succeeded())
+        throw std::runtime_error(problems);
     return result.ptx;
 }
 
@@ -20,12 +21,12 @@ std::string ptxOf(const std::string &source, std::vector<std::string> options, c
 
 std::string optimizedPtx(const std::string &source, const std::vector<std::string> &options)
 {
-    return ptxOf(source, options, "-lineinfo");
+    return ptxOf(source, options, compile::Build::Optimized);
 }
 
 std::string debugPtx(const std::string &source, const std::vector<std::string> &options)
 {
-    return ptxOf(source, options, "-G");
+    return ptxOf(source, options, compile::Build::Debug);
 }
 
 } // namespace wg::test

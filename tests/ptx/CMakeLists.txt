@@ -1,0 +1,1 @@
+warpglass_test(ptx USES wg_test_ptx)
