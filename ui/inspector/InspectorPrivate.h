@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/inspector/Pane.h"
+
+class QLineEdit;
+class QSplitter;
+class QToolButton;
+
+namespace wg::ui {
+
+class Details;
+class LaunchSlider;
+class Legend;
+class LookMenu;
+
+struct InspectorPanel::Private {
+    explicit Private(InspectorPanel *panel) : panel(panel) {}
+
+    // The widgets, in InspectorPanel.cpp.
+    QWidget *makeBody();
+    Pane *addPane();
+    void setSplit(bool isSplit);
+    void setActive(Pane *pane);
+    void showSubjects(std::vector<std::shared_ptr<const cells::Subject>> subjects);
+    void showLook();
+    void showDetails();
+    void followPlace(const Pane *leader) const;
+    void setCurrent(const NamedCell &cell, bool movesActivePane);
+
+    // What the user can ask for, in InspectorCommands.cpp.
+    QLayout *makeCommands();
+    void goToIndex();
+    void goToMark(cells::Direction direction);
+    void goTo(const NamedCell &cell);
+    void copy();
+    void exportBuffer();
+
+    InspectorPanel *panel;
+    Scene scene;
+    std::vector<std::shared_ptr<const cells::Subject>> results; ///< After the last launch, wherever the slider is.
+    QStackedWidget *pages = nullptr;
+    QSplitter *splitter = nullptr;
+    std::vector<Pane *> panes;
+    Pane *active = nullptr;
+    LaunchSlider *slider = nullptr;
+    Legend *legend = nullptr;
+    QLineEdit *index = nullptr;
+    LookMenu *menu = nullptr;
+    QList<QAction *> markActions;
+    QAction *link = nullptr;
+    Details *details = nullptr;
+    Job search;
+    Job copying;
+    Job saving;
+};
+
+} // namespace wg::ui

@@ -1,0 +1,111 @@
+#include "ui/inspector/LookMenu.h"
+
+#include "ui/common/Numbers.h"
+
+#include <QActionGroup>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace wg::ui {
+namespace {
+
+/// Fills the menu with entries of which one is checked.
+void addChoices(QMenu *menu, const QStringList &names, int checked, const std::function<void(int)> &choose)
+{
+    qDeleteAll(menu->findChildren<QActionGroup *>());
+    auto *group = new QActionGroup(menu);
+    for (int i = 0; i < names.size(); ++i) {
+        QAction *action = group->addAction(names[i]);
+        action->setCheckable(true);
+        action->setChecked(i == checked);
+        QObject::connect(action, &QAction::triggered, menu, [choose, i] { choose(i); });
+    }
+    menu->addActions(group->actions());
+}
+
+} // namespace
+
+LookMenu::LookMenu(QWidget *parent) : QMenu(parent)
+{
+    addChoices(addMenu(tr("&Numbers")), {tr("&Decimal"), tr("&Hexadecimal"), tr("&Bits")}, 0, [this](int choice) {
+        m_look.notation = buffer::Notation(choice);
+        emit changed();
+    });
+    addChoices(addMenu(tr("Colour &Map")), {tr("&Viridis"), tr("&Grey"), tr("&Blue and Orange, Around Zero")}, 0,
+               [this](int choice) {
+                   m_look.colorMap = ColorMap(choice);
+                   emit changed();
+               });
+    m_blocks = addMenu(tr("&Block Boundaries"));
+    m_range = addAction(tr("Fixed &Range…"), this, &LookMenu::askForRange);
+    m_range->setCheckable(true);
+    QAction *alpha = addAction(tr("&Alpha in Images"), this, [this](bool isOn) {
+        m_look.usesAlpha = isOn;
+        emit changed();
+    });
+    alpha->setCheckable(true);
+    alpha->setChecked(true);
+}
+
+void LookMenu::setLaunches(const std::vector<run::Launch> &launches)
+{
+    QStringList names{tr("None")};
+    for (const run::Launch &launch : launches) {
+        const QString shape = launch.block.y > 1 ? tr("%1 × %2").arg(launch.block.x).arg(launch.block.y)
+                                                 : QString::number(launch.block.x);
+        names << tr("%1, line %2: %3 threads").arg(QString::fromStdString(launch.kernel)).arg(launch.line).arg(shape);
+    }
+    const auto choose = [this, launches](int choice) {
+        m_launch = choice > 0 ? std::optional<size_t>(choice - 1) : std::nullopt;
+        m_look.blocks = m_launch ? std::optional(launches[*m_launch]) : std::nullopt;
+        emit changed();
+    };
+    const int kept = m_launch ? int(std::min(*m_launch + 1, launches.size())) : 0;
+    addChoices(m_blocks, names, kept, choose);
+    if (m_launch)
+        choose(kept);
+}
+
+void LookMenu::askForRange()
+{
+    m_range->setChecked(false);
+    if (std::exchange(m_look.range, {}))
+        return emit changed();
+
+    auto *dialog = new QDialog(parentWidget());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Fixed Range"));
+    const cells::Range start = m_valueRange.low < m_valueRange.high ? m_valueRange : cells::Range{0, 1};
+    auto *low = new QLineEdit(briefText(start.low));
+    auto *high = new QLineEdit(briefText(start.high));
+    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto *form = new QFormLayout(dialog);
+    form->addRow(tr("&Lowest value"), low);
+    form->addRow(tr("&Highest value"), high);
+    form->addRow(buttons);
+
+    const auto typed = [low, high]() -> std::optional<cells::Range> {
+        bool hasLow = false;
+        bool hasHigh = false;
+        const cells::Range range{low->text().toDouble(&hasLow), high->text().toDouble(&hasHigh)};
+        const bool isValid = hasLow && hasHigh && range.low < range.high && std::isfinite(range.magnitude());
+        return isValid ? std::optional(range) : std::nullopt;
+    };
+    for (QLineEdit *edit : {low, high}) {
+        connect(edit, &QLineEdit::textChanged, dialog,
+                [=] { buttons->button(QDialogButtonBox::Ok)->setEnabled(typed().has_value()); });
+    }
+    connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    connect(dialog, &QDialog::accepted, this, [this, typed] {
+        m_look.range = typed();
+        m_range->setChecked(m_look.range.has_value());
+        emit changed();
+    });
+    dialog->open();
+}
+
+} // namespace wg::ui

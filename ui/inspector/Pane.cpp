@@ -1,0 +1,319 @@
+#include "ui/inspector/Pane.h"
+
+#include "ui/common/EmptyState.h"
+#include "ui/common/FlowLayout.h"
+#include "ui/common/Icons.h"
+#include "ui/common/Widgets.h"
+#include "ui/inspector/Blocks.h"
+#include "ui/inspector/CellText.h"
+#include "ui/inspector/GridView.h"
+#include "ui/inspector/HistogramView.h"
+#include "ui/inspector/LineView.h"
+#include "ui/inspector/SliceControls.h"
+#include "ui/inspector/TableView.h"
+
+#include <QBoxLayout>
+#include <QButtonGroup>
+#include <QComboBox>
+#include <QStackedWidget>
+#include <QStandardItemModel>
+#include <QToolButton>
+
+namespace wg::ui {
+namespace {
+
+using cells::Source;
+
+/// A plane of up to this many cells is read in about a millisecond.
+constexpr uint64_t quickCells = 1 << 18;
+
+QIcon bufferIcon(const run::Buffer &buffer)
+{
+    if (!buffer.diff)
+        return icon("table", &Colors::mutedText);
+    return buffer.diff->mismatches ? icon(Severity::Error) : icon("ok", &Colors::good);
+}
+
+} // namespace
+
+Pane::Pane(const Scene &scene)
+    : m_scene(scene), m_buffers(new QComboBox), m_sources(new QComboBox), m_kinds(new QButtonGroup(this)),
+      m_stack(new QStackedWidget),
+      m_waiting(new EmptyState("clock", tr("Reading the buffer…"), {})), m_views{new TableView,
+                                                                                 new GridView(GridView::Mode::HeatMap),
+                                                                                 new GridView(GridView::Mode::Image),
+                                                                                 new LineView, new HistogramView}
+{
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(makeControls());
+    layout->addWidget(m_stack, 1);
+    m_stack->addWidget(m_waiting);
+    for (PlaneView *view : m_views) {
+        m_stack->addWidget(view);
+        connect(view, &PlaneView::picked, this, [this](quint64 at) { emit picked(m_shown->plane().cellAt(at)); });
+        connect(view, &PlaneView::activated, this, [this](quint64 at) { emit activated(m_shown->plane().cellAt(at)); });
+        connect(view, &PlaneView::selectionChanged, this, &Pane::changed);
+        connect(view, &PlaneView::placeChanged, this, &Pane::placeChanged);
+    }
+}
+
+QWidget *Pane::makeControls()
+{
+    auto *bar = new QWidget;
+    auto *controls = new FlowLayout(bar);
+    controls->setContentsMargins(6, 4, 4, 4);
+    m_buffers->setAccessibleName(tr("Buffer"));
+    m_buffers->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_buffers->setMinimumWidth(60);
+    m_buffers->setMaximumWidth(180);
+    controls->addWidget(m_buffers);
+    connect(m_buffers, &QComboBox::activated, this, [this] {
+        emit used();
+        const std::string before = m_bufferName;
+        showBuffer(m_buffers->currentText().toStdString());
+        emit bufferChosen(before);
+    });
+
+    m_sources->setAccessibleName(tr("Values"));
+    for (const auto &[name, tip] : {std::pair(tr("Device"), tr("What the kernels left in the buffer")),
+                                    std::pair(tr("Host"), tr("What an expect or host line says that it should hold")),
+                                    std::pair(tr("Difference"), tr("Device minus host")),
+                                    std::pair(tr("Before"), tr("What it held before the first launch")),
+                                    std::pair(tr("Changes"), tr("This run minus the previous run"))}) {
+        m_sources->addItem(name);
+        m_sources->setItemData(m_sources->count() - 1, tip, Qt::ToolTipRole);
+    }
+    controls->addWidget(m_sources);
+    connect(m_sources, &QComboBox::activated, this, [this](int index) {
+        emit used();
+        m_source = Source(index);
+        load();
+    });
+
+    auto *kinds = new QWidget;
+    auto *row = new QHBoxLayout(kinds);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    for (const auto &[iconName, name] :
+         {std::pair("table", tr("Table")), std::pair("heatmap", tr("Heat map")), std::pair("image", tr("Image")),
+          std::pair("plot", tr("Line plot")), std::pair("histogram", tr("Histogram"))}) {
+        QToolButton *button = iconButton(iconName, name);
+        button->setCheckable(true);
+        m_kinds->addButton(button, row->count());
+        row->addWidget(button);
+    }
+    m_kinds->button(int(m_kind))->setChecked(true);
+    controls->addWidget(kinds);
+    connect(m_kinds, &QButtonGroup::idToggled, this, [this](int id, bool isOn) {
+        if (!isOn || Kind(id) == m_kind)
+            return;
+        emit used();
+        m_kind = Kind(id);
+        m_owesReveal = true;
+        load();
+    });
+
+    m_slices = new SliceControls(controls, this);
+    connect(m_slices, &SliceControls::changed, this, [this] {
+        emit used();
+        load();
+    });
+    return bar;
+}
+
+void Pane::showSubjects()
+{
+    m_buffers->clear();
+    if (m_scene.subjects.empty()) {
+        m_job.cancel();
+        m_slices->forget();
+        m_bufferName.clear();
+        m_source.reset();
+        return retire();
+    }
+    for (const auto &subject : m_scene.subjects) {
+        m_buffers->addItem(bufferIcon(subject->buffer), QString::fromStdString(subject->buffer.name));
+        m_buffers->setItemData(m_buffers->count() - 1, plainToolTip(CellText::describe(subject->buffer)),
+                               Qt::ToolTipRole);
+    }
+    const run::Buffer &telling = m_scene.mostTelling().buffer;
+    if (!m_source)
+        m_source = telling.diff && telling.diff->mismatches ? Source::Difference : Source::Device;
+    showBuffer(m_scene.find(m_bufferName) ? m_bufferName : telling.name);
+}
+
+void Pane::showBuffer(const std::string &name)
+{
+    m_bufferName = name;
+    m_buffers->setCurrentText(QString::fromStdString(name));
+    m_slices->setBuffer(m_scene.find(name)->buffer);
+    load();
+}
+
+void Pane::complement(const Pane &other)
+{
+    const auto subject = m_scene.find(other.m_bufferName);
+    const bool showsDevice = Source(other.m_sources->currentIndex()) == Source::Device;
+    m_bufferName = other.m_bufferName;
+    m_source = !showsDevice ? Source::Device : subject && subject->has(Source::Host) ? Source::Host : Source::Before;
+    m_kind = other.m_kind;
+    m_kinds->button(int(m_kind))->setChecked(true);
+    m_owesReveal = true;
+    showSubjects();
+}
+
+void Pane::setLook(const Look &look)
+{
+    m_look = look;
+    if (m_shown)
+        m_shown->setLook(look);
+    if (m_kind == Kind::Histogram || m_kind == Kind::Table)
+        load();
+}
+
+void Pane::revealCurrent()
+{
+    m_slices->setBuffer(m_scene.find(m_scene.current->buffer)->buffer);
+    m_slices->include(m_scene.current->cell);
+    m_owesReveal = true;
+    showBuffer(m_scene.current->buffer);
+}
+
+cells::Slicing Pane::slicingFor(const run::Buffer &buffer) const
+{
+    const uint64_t elements = buffer.layout.count();
+    const size_t fields = m_slices->slicing(1).component ? 1 : buffer.layout.type.components.size();
+    uint64_t rowLength = naturalRowLength(elements, m_scene.launches);
+    if (m_kind == Kind::Table && elements * fields <= quickCells && rowLength == naturalRowLength(elements, {})) {
+        // A list reads best when it needs no scrolling sideways.
+        const uint64_t columns =
+            std::max(0, width() - 60) / TableView::columnWidth(buffer.layout.type, m_look.notation);
+        rowLength = fields > 1 ? 1 : std::bit_floor(std::max<uint64_t>(columns, 1));
+    }
+    cells::Slicing slicing = m_slices->slicing(rowLength);
+    if (m_kind == Kind::Image && fields > 4)
+        slicing.component = 0;
+    return slicing;
+}
+
+void Pane::load()
+{
+    const auto subject = m_scene.find(m_bufferName);
+    if (!subject)
+        return;
+    auto *sources = static_cast<QStandardItemModel *>(m_sources->model());
+    for (int row = 0; row < sources->rowCount(); ++row)
+        sources->item(row)->setEnabled(subject->has(Source(row)));
+    const Source source = subject->has(*m_source)        ? *m_source
+                          : subject->has(Source::Device) ? Source::Device
+                                                         : Source::Before;
+    m_sources->setCurrentIndex(int(source));
+    m_sources->setToolTip(m_sources->currentData(Qt::ToolTipRole).toString());
+
+    const cells::Plane plane(subject, source, slicingFor(subject->buffer));
+    Content known;
+    if (m_shown && m_shown->plane().subject() == subject && m_shown->plane().source() == source &&
+        m_shown->plane().slicing() == plane.slicing())
+        known = m_shown->content();
+    const bool isKnown = known.overview && m_kind != Kind::Histogram && (m_kind != Kind::Line || known.envelope);
+    m_job.start(
+        [plane, known, kind = m_kind, range = m_look.range](const std::stop_token &stop) {
+            Content content = known;
+            if (!content.overview)
+                content.overview = std::make_shared<cells::Overview>(plane, stop);
+            if (kind == Kind::Line && !content.envelope)
+                content.envelope = std::make_shared<cells::Envelope>(plane, stop);
+            if (kind == Kind::Histogram) {
+                const cells::Range bounds = range && !plane.isDifference() ? *range : content.overview->range();
+                content.histogram = std::make_shared<cells::Histogram>(cells::histogram(plane, bounds, stop));
+            }
+            return content;
+        },
+        [this, kind = m_kind](const Content &content) { present(kind, content); },
+        isKnown || plane.size() <= quickCells);
+}
+
+void Pane::present(Kind kind, const Content &content)
+{
+    PlaneView *view = m_views[size_t(kind)];
+    PlaneView *old = std::exchange(m_shown, view);
+    if (view != old)
+        view->setLook(m_look);
+    view->setContent(content);
+    if (view != old) {
+        const bool hadFocus = old && old->hasFocus();
+        const bool isSameShape = old && old->plane().columns() == view->plane().columns();
+        const Place place = isSameShape ? old->place() : Place();
+        if (old)
+            old->setContent({});
+        m_stack->setCurrentWidget(view);
+        view->setPlace(place);
+        if (hadFocus)
+            view->setFocus();
+    }
+    showOverlays();
+    if (std::exchange(m_owesReveal, false) && view->current()) {
+        view->reveal(*view->current());
+        emit placeChanged();
+    }
+    emit changed();
+}
+
+void Pane::retire()
+{
+    if (m_shown)
+        std::exchange(m_shown, nullptr)->setContent({});
+    m_stack->setCurrentWidget(m_waiting);
+}
+
+void Pane::showOverlays()
+{
+    if (!m_shown)
+        return;
+    const cells::Plane &plane = m_shown->plane();
+    const std::string &name = plane.buffer().name;
+    std::vector<Spot> spots;
+    const auto add = [&](const std::vector<int64_t> &elements, Spot::Kind kind) {
+        const size_t fields = plane.slicing().component ? 1 : plane.buffer().layout.type.components.size();
+        for (const int64_t element : elements) {
+            if (const auto position = plane.positionOf({uint64_t(element)})) {
+                for (size_t field = 0; field < fields; ++field)
+                    spots.push_back({*position + field, kind});
+            }
+        }
+    };
+    for (const Finding &finding : m_scene.findings) {
+        if (finding.buffer == name)
+            add(elementsOf(finding), Spot::Kind::Finding);
+    }
+    for (const Highlight &highlight : m_scene.highlights) {
+        if (highlight.buffer.toStdString() == name)
+            add(highlight.elements, highlight.kind == Highlight::Kind::Read ? Spot::Kind::Read : Spot::Kind::Written);
+    }
+    std::ranges::sort(spots);
+    m_shown->setSpots(std::move(spots));
+    showCurrent();
+}
+
+void Pane::showCurrent()
+{
+    const auto &current = m_scene.current;
+    if (m_shown) {
+        const bool isHere = current && current->buffer == m_shown->plane().buffer().name;
+        m_shown->setCurrent(isHere ? m_shown->plane().positionOf(current->cell) : std::nullopt);
+    }
+}
+
+void Pane::resizeEvent(QResizeEvent * /*event*/)
+{
+    const auto subject = m_scene.find(m_bufferName);
+    if (m_kind == Kind::Table && m_shown && subject && !m_job.isRunning() &&
+        slicingFor(subject->buffer) != m_shown->plane().slicing()) {
+        m_owesReveal = true;
+        load();
+    }
+}
+
+} // namespace wg::ui

@@ -1,0 +1,30 @@
+#include "ui/inspector/Scene.h"
+
+#include <algorithm>
+
+namespace wg::ui {
+
+std::shared_ptr<const cells::Subject> Scene::find(const std::string &name) const
+{
+    const auto found = std::ranges::find(subjects, name, [](const auto &subject) { return subject->buffer.name; });
+    return found == subjects.end() ? nullptr : *found;
+}
+
+const cells::Subject &Scene::mostTelling() const
+{
+    return **std::ranges::max_element(subjects, {}, [](const auto &subject) {
+        const run::Buffer &buffer = subject->buffer;
+        return std::tuple(buffer.diff && buffer.diff->mismatches > 0, bool(buffer.diff),
+                          buffer.device != buffer.before);
+    });
+}
+
+std::vector<int64_t> elementsOf(const Finding &finding)
+{
+    std::vector<int64_t> elements = finding.cells;
+    if (finding.index)
+        elements.insert(elements.begin(), *finding.index);
+    return elements;
+}
+
+} // namespace wg::ui

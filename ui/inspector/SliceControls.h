@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/cells/Plane.h"
+
+#include <QObject>
+
+#include <array>
+#include <map>
+
+class QComboBox;
+class QLayout;
+class QSpinBox;
+
+namespace wg::ui {
+
+/// The controls that lay a buffer on a plane: the field, the slice and the row length. They remember each buffer's.
+class SliceControls : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// Adds its widgets to the layout, and hides those that do not apply.
+    SliceControls(QLayout *layout, QObject *parent);
+
+    void setBuffer(const run::Buffer &buffer);
+    void forget();
+    /// `rowLength` holds for a buffer of one dimension, unless the user has chosen another.
+    cells::Slicing slicing(uint64_t rowLength) const;
+    /// Goes to the slice and the field that hold this cell, without a changed().
+    void include(cells::Cell cell);
+
+signals:
+    void changed();
+
+private:
+    struct Choice {
+        buffer::Layout layout;
+        int axes = 0;
+        int field = 0; ///< 0 for all, and else the component after it.
+        buffer::Shape position;
+        int rowLength = 0;
+    };
+
+    void showChoice();
+    void readChoice();
+
+    QComboBox *m_field;
+    QComboBox *m_axes;
+    std::array<QSpinBox *, buffer::maxDimensions> m_indices{};
+    QSpinBox *m_rowLength;
+    std::map<std::string, Choice> m_choices;
+    Choice *m_choice = nullptr;
+    std::vector<cells::Slicing> m_arrangements; ///< One for each entry of m_axes.
+    bool m_isSyncing = false;
+};
+
+} // namespace wg::ui
