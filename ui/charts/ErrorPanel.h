@@ -27,6 +27,9 @@ signals:
     /// The user has clicked the point of this element.
     void cellSelected(const QString &buffer, quint64 element);
 
+protected:
+    void showEvent(QShowEvent *event) override;
+
 private:
     struct Private;
     std::unique_ptr<Private> m_private;

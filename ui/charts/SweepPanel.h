@@ -22,6 +22,8 @@ public:
     /// The points so far, of a sweep that is still going.
     void setProgress(const run::SweepReport &sweep);
     void setFinished(const run::SweepReport &sweep);
+    /// Takes worker::Client::busyChanged(): a sweep that other work has replaced gets no setFinished().
+    void setBusy(bool busy);
     void clear();
 
 signals:

@@ -1,0 +1,191 @@
+#include "ui/charts/SweepPanel.h"
+
+#include "ui/charts/ChartView.h"
+#include "ui/charts/Outcome.h"
+#include "ui/charts/Parts.h"
+#include "ui/charts/SweepChart.h"
+#include "ui/common/EmptyState.h"
+#include "ui/common/Icons.h"
+#include "ui/common/Widgets.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QStackedLayout>
+#include <QTreeWidget>
+
+namespace wg::ui {
+
+struct SweepPanel::Private {
+    void present(const run::SweepReport &report, bool isStillRunning);
+    void showEmpty(const QString &problem) const;
+    void showPoints() const;
+    QString summary() const;
+
+    run::SweepReport sweep;
+    bool isRunning = false;
+    QStackedLayout *pages = nullptr;
+    EmptyState *empty = nullptr;
+    QPushButton *button = nullptr;
+    QProgressBar *progress = nullptr;
+    QLabel *status = nullptr;
+    QComboBox *across = nullptr;
+    ChartView *chart = nullptr;
+    QTreeWidget *list = nullptr;
+};
+
+SweepPanel::SweepPanel(QWidget *parent) : QWidget(parent), m_private(std::make_unique<Private>())
+{
+    setAccessibleName(tr("Sweep"));
+    Private &d = *m_private;
+    auto *heading = new QHBoxLayout;
+    heading->setContentsMargins(6, 3, 6, 3);
+    heading->setSpacing(10);
+    heading->addWidget(d.button = new QPushButton);
+    heading->addWidget(d.progress = new QProgressBar);
+    heading->addWidget(d.status = plainLabel({}), 1);
+    heading->addWidget(d.across = new QComboBox);
+    d.progress->setAccessibleName(tr("Points done"));
+    d.progress->setTextVisible(false);
+    d.progress->setFixedSize(140, 8);
+    d.status->setObjectName("status");
+    d.status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    d.across->setAccessibleName(tr("Parameter along the axis"));
+    d.across->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+
+    d.chart = new ChartView(tr("Sweep"), [&d](ChartView &view) { drawSweep(view, d.sweep, d.across->currentIndex()); });
+    d.list = makeList(tr("Points"), {tr("Values"), tr("Kernel"), tr("Result")});
+    auto *body = new QHBoxLayout;
+    body->addWidget(d.chart, 3);
+    body->addWidget(makeDivider(Qt::Vertical));
+    body->addWidget(d.list, 2);
+    QBoxLayout *sheet = makeSheet(Qt::Vertical);
+    sheet->addLayout(heading);
+    sheet->addWidget(makeDivider(Qt::Horizontal));
+    sheet->addLayout(body, 1);
+    d.empty = new EmptyState("plot", {}, {});
+    d.empty->setButton(tr("Run Sweep"));
+    d.pages = makePages(this, d.empty, sheet);
+    d.showEmpty({});
+
+    connect(d.empty, &EmptyState::clicked, this, &SweepPanel::sweepRequested);
+    connect(d.button, &QPushButton::clicked, this, [this, &d] {
+        if (d.isRunning)
+            emit stopRequested();
+        else
+            emit sweepRequested();
+    });
+    connect(d.across, &QComboBox::activated, d.chart, &ChartView::redraw);
+    connect(d.chart, &ChartView::chosen, this,
+            [&d](quint64 point) { d.list->setCurrentItem(d.list->topLevelItem(int(point))); });
+}
+
+SweepPanel::~SweepPanel() = default;
+
+void SweepPanel::setProgress(const run::SweepReport &sweep)
+{
+    m_private->present(sweep, true);
+}
+
+void SweepPanel::setFinished(const run::SweepReport &sweep)
+{
+    m_private->present(sweep, false);
+}
+
+void SweepPanel::setBusy(bool busy)
+{
+    if (!busy && m_private->isRunning) {
+        run::SweepReport sweep = m_private->sweep;
+        sweep.isStopped = true;
+        setFinished(sweep);
+    }
+}
+
+void SweepPanel::clear()
+{
+    m_private->present({}, false);
+}
+
+void SweepPanel::Private::showEmpty(const QString &problem) const
+{
+    const QString advice =
+        tr("Add a line such as  //@ sweep block = 32, 64, 128, 256  to time each value of a const or a #define.");
+    if (problem.isEmpty())
+        empty->setText(tr("No sweep yet"), advice);
+    else
+        empty->setText(tr("The sweep could not run"), problem);
+    pages->setCurrentIndex(0);
+}
+
+void SweepPanel::Private::present(const run::SweepReport &report, bool isStillRunning)
+{
+    if (report.parameters != sweep.parameters) {
+        across->clear();
+        for (const std::string &parameter : report.parameters)
+            across->addItem(tr("Against %1").arg(QString::fromStdString(parameter)));
+    }
+    sweep = report;
+    isRunning = isStillRunning;
+    if (!isRunning && sweep.points.empty()) {
+        const auto error = std::ranges::find(sweep.diagnostics, Severity::Error, &Diagnostic::severity);
+        return showEmpty(error == sweep.diagnostics.end() ? QString() : QString::fromStdString(error->message));
+    }
+    button->setText(isRunning ? tr("Stop") : tr("Run Sweep"));
+    button->setIcon(icon(isRunning ? "stop" : "run"));
+    progress->setVisible(isRunning);
+    progress->setMaximum(int(sweep.pointCount));
+    progress->setValue(int(sweep.points.size()));
+    across->setVisible(sweep.parameters.size() > 1);
+    status->setText(summary());
+    showPoints();
+    chart->redraw();
+    pages->setCurrentIndex(1);
+}
+
+void SweepPanel::Private::showPoints() const
+{
+    QList<QTreeWidgetItem *> items;
+    for (const run::SweepPoint &point : sweep.points) {
+        const QString problem = QString::fromStdString(point.problem);
+        auto *item = new QTreeWidgetItem({settingsText(sweep, point),
+                                          point.timings.kernel ? durationText(point.timings.kernel.median) : QString(),
+                                          problem.isEmpty() ? statusText(point.status) : problem});
+        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        item->setIcon(2, statusIcon(point.status));
+        item->setToolTip(2, plainToolTip(problem));
+        items << item;
+    }
+    list->clear();
+    list->addTopLevelItems(items);
+    if (isRunning)
+        list->scrollToBottom();
+}
+
+QString SweepPanel::Private::summary() const
+{
+    const run::SweepPoint *fastest = nullptr;
+    int faulty = 0;
+    for (const run::SweepPoint &point : sweep.points) {
+        if (point.status != run::Status::Pass && point.status != run::Status::Ran)
+            ++faulty;
+        else if (!fastest || point.timings.kernel.median < fastest->timings.kernel.median)
+            fastest = &point;
+    }
+    QStringList parts;
+    if (isRunning || sweep.isStopped)
+        parts << (isRunning ? tr("%1 of %2 done") : tr("Stopped after %1 of %2"))
+                     .arg(sweep.points.size())
+                     .arg(sweep.pointCount);
+    if (fastest)
+        parts << tr("Fastest: %1, in %2")
+                     .arg(settingsText(sweep, *fastest), durationText(fastest->timings.kernel.median));
+    if (faulty)
+        parts << tr("%1 wrong or not run").arg(faulty);
+    if (!sweep.device.name.empty())
+        parts << QString::fromStdString(sweep.device.name);
+    return parts.join(QStringLiteral("   ·   "));
+}
+
+} // namespace wg::ui

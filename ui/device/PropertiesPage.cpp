@@ -1,0 +1,70 @@
+#include "ui/device/PropertiesPage.h"
+
+#include "core/run/Devices.h"
+#include "ui/charts/Parts.h"
+#include "ui/common/Widgets.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace wg::ui {
+
+PropertiesPage::PropertiesPage()
+    : m_problem(mutedLabel({})), m_facts(makeList(tr("Properties"), {tr("Property"), tr("Value"), tr("What it means")}))
+{
+    m_problem->setWordWrap(true);
+    m_problem->setContentsMargins(8, 5, 8, 5);
+    m_facts->setIndentation(10);
+    m_facts->setItemsExpandable(false);
+    m_facts->header()->setSectionResizeMode(2, QHeaderView::Stretch);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(m_problem);
+    layout->addWidget(m_facts, 1);
+    setProblem({});
+
+    auto *copy = new QAction(tr("Copy All"), m_facts);
+    m_facts->addAction(copy);
+    m_facts->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(copy, &QAction::triggered, this, [this] {
+        QString text;
+        for (QTreeWidgetItemIterator fact(m_facts, QTreeWidgetItemIterator::NoChildren); *fact; ++fact)
+            text += (*fact)->text(0) + '\t' + (*fact)->text(1) + '\n';
+        QGuiApplication::clipboard()->setText(text);
+    });
+}
+
+void PropertiesPage::setDevice(const device::Properties &device)
+{
+    m_facts->clear();
+    QFont bold = font();
+    bold.setBold(true);
+    QTreeWidgetItem *group = nullptr;
+    for (const run::DeviceFact &fact : run::describe(device)) {
+        const QString heading = QString::fromStdString(fact.group);
+        if (!group || group->text(0) != heading) {
+            group = new QTreeWidgetItem(m_facts, {heading});
+            group->setFont(0, bold);
+        }
+        const QString meaning = QString::fromStdString(fact.meaning);
+        auto *item = new QTreeWidgetItem(
+            group, {QString::fromStdString(fact.name), QString::fromStdString(fact.value), meaning});
+        for (int column = 0; column < item->columnCount(); ++column)
+            item->setToolTip(column, plainToolTip(meaning));
+    }
+    m_facts->expandAll();
+}
+
+void PropertiesPage::setProblem(const QString &problem)
+{
+    m_problem->setText(problem);
+    m_problem->setHidden(problem.isEmpty());
+}
+
+} // namespace wg::ui
