@@ -56,8 +56,8 @@ public:
     std::optional<Finding> unfinished() const;
 
 private:
-    struct State;
-    std::unique_ptr<State> m_state;
+    class Run;
+    std::unique_ptr<Run> m_run;
 };
 
 } // namespace wg::check

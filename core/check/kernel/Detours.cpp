@@ -83,7 +83,8 @@ void findDetours(Kernel &kernel, uint32_t begin, uint32_t end, std::span<const u
 
         if (const std::optional<Loop> loop = innermostLoop(ops, meeting, end)) {
             const ptx::Instruction *lastInText =
-                std::ranges::max(ops.subspan(loop->first, loop->last - loop->first + 1), {}, &Op::instruction).instruction;
+                std::ranges::max(ops.subspan(loop->first, loop->last - loop->first + 1), {}, &Op::instruction)
+                    .instruction;
             for (uint32_t at = loop->last + 1; at < end; ++at)
                 reach(at).follows |= ops[at].instruction > lastInText;
         }

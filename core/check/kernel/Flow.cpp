@@ -25,7 +25,8 @@ bool Flow::hasResult(const ptx::Instruction &instruction)
         return false;
     if (instruction.opcode == "st")
         return instruction.has("param") && instruction.operands.front().kind == ptx::Operand::Kind::LocalVariable;
-    return !instruction.operands.front().bracketed && (!instruction.opcode.starts_with("bar") || instruction.has("red"));
+    return !instruction.operands.front().bracketed &&
+           (!instruction.opcode.starts_with("bar") || instruction.has("red"));
 }
 
 Flow::Flow(const ptx::Function &function) : m_function(function), m_users(valueCount(function))
@@ -53,8 +54,8 @@ Flow::Fate Flow::fateOf(const ptx::Instruction &instruction) const
     for (follow(instruction); !open.empty();) {
         const uint32_t value = open.back();
         open.pop_back();
-        fate.isReturned |= std::ranges::any_of(m_function.results,
-                                               [&](const auto &result) { return valueOf(m_function, result) == value; });
+        fate.isReturned |= std::ranges::any_of(
+            m_function.results, [&](const auto &result) { return valueOf(m_function, result) == value; });
         for (const ptx::Instruction *user : m_users[value]) {
             fate.isCompared |= user->opcode == "setp";
             fate.isPassedOn |= user->opcode == "call" || user->opcode == "atom" || !hasResult(*user);

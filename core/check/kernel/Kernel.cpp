@@ -83,7 +83,8 @@ private:
         case OpKind::Barrier: return {.meets = true, .hasBarrier = true};
         case OpKind::Warp: return {.meets = true};
         case OpKind::Call:
-            if (const auto callee = m_effects.find(m_ops[op.target].function); op.inputs.empty() && callee != m_effects.end())
+            if (const auto callee = m_effects.find(m_ops[op.target].function);
+                op.inputs.empty() && callee != m_effects.end())
                 effects = callee->second;
             break;
         case OpKind::Printf: markPrinted(at); break;
@@ -112,9 +113,9 @@ private:
         const Op &op = m_ops[at];
         const ptx::Instruction &instruction = *op.instruction;
         if (op.kind == OpKind::Atomic)
-            return instruction.has("cta")                                           ? Role::BlockAtomic
+            return instruction.has("cta")                                            ? Role::BlockAtomic
                    : hasAny(instruction, {"min", "max", "and", "or", "exch", "cas"}) ? Role::Settle
-                                                                                    : Role::Count;
+                                                                                     : Role::Count;
         const bool isAtomic = hasAny(instruction, {"relaxed", "acquire", "release"});
         const bool isVolatile = hasAny(instruction, {"volatile", "cv"});
         if (op.kind == OpKind::Store)

@@ -21,7 +21,8 @@ std::vector<cpu::FrameVariable> Names::frameVariables(const ptx::Function &funct
     std::vector<cpu::FrameVariable> variables;
     for (const ptx::DebugVariable &variable : describe(function).variables)
         for (const DebugLocation &at : variable.locations)
-            if (at.kind == DebugLocation::Kind::LocalVariable && function.variables[at.index].space == ptx::Space::Local)
+            if (at.kind == DebugLocation::Kind::LocalVariable &&
+                function.variables[at.index].space == ptx::Space::Local)
                 variables.push_back({variable.name, uint32_t(at.offset), uint32_t(m_debug.plain(variable.type).bytes),
                                      std::max(uint32_t(m_debug.element(variable.type).bytes), 1U)});
     return variables;
@@ -108,7 +109,9 @@ const ptx::DebugVariable *Names::variableOf(const cpu::Op &undefine) const
             registers.merge(next);
         }
     }
-    const auto isNeverAssigned = [](const ptx::DebugVariable &each) { return each.locations.empty() && !each.isParameter; };
+    const auto isNeverAssigned = [](const ptx::DebugVariable &each) {
+        return each.locations.empty() && !each.isParameter;
+    };
     return std::ranges::count_if(variables, isNeverAssigned) == 1 ? &*std::ranges::find_if(variables, isNeverAssigned)
                                                                   : nullptr;
 }

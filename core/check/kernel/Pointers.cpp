@@ -28,7 +28,7 @@ public:
         const ptx::Function &kernel = *program.kernel;
         for (size_t at = 0; at < kernel.parameters.size(); ++at)
             if (kernel.variables[kernel.parameters[at].index].bytes >= sizeof(uint64_t))
-                add(kernel, kernel.parameters[at], result.ofParameter(at));
+                add(kernel, kernel.parameters[at], ofParameter(at));
         do {
             m_changed = false;
             for (const auto &[function, values] : m_values)
@@ -167,7 +167,7 @@ Pointers::Pointers(const cpu::Program &program)
     }
 }
 
-Sources Pointers::ofParameter(size_t index) const
+Sources Pointers::ofParameter(size_t index)
 {
     return Sources{1} << index % namedSources;
 }

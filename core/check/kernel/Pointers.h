@@ -26,7 +26,7 @@ public:
     static constexpr Sources stored = Sources{1} << 63;
 
     Sources ofOp(uint32_t index) const { return m_ofOp[index]; }
-    Sources ofParameter(size_t index) const;
+    static Sources ofParameter(size_t index);
     /// None for a variable that the kernel does not name.
     Sources ofVariable(std::string_view symbol) const;
 

@@ -3,6 +3,7 @@
 #include "core/check/kernel/Role.h"
 
 #include <compare>
+#include <cstddef>
 #include <map>
 #include <vector>
 

@@ -55,9 +55,4 @@ bool SetBytes::isFilled()
     return true;
 }
 
-bool SetBytes::isEmpty() const
-{
-    return !isComplete() && std::all_of(words(), words() + wordCount(), [](uint8_t word) { return word == 0; });
-}
-
 } // namespace wg::check

@@ -70,7 +70,6 @@ public:
     void copy(uint64_t offset, const SetBytes &source, uint64_t sourceOffset, uint64_t bytes);
     /// Whether all are set by now. The time that it takes adds up to one pass over the array.
     bool isFilled();
-    bool isEmpty() const;
 
 private:
     static constexpr uint8_t full = 0xF;

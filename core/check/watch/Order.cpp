@@ -170,14 +170,15 @@ void Order::signal(const cpu::Access &access, Role role)
         fencing.lastFlag = address;
         fencing.lastRelease = m_now;
         const unsigned warp = lane / warpLanes;
-        signals.release({address, owner}, m_block.index,
-                        {.lane = lane,
-                         .time = m_now,
-                         .blockSeen = std::max(m_lastBarrier, m_warpsSeen.empty() ? 0 : std::ranges::max(m_warpsSeen[warp])),
-                         .warpSeen = std::max(m_met.whole[warp], m_met.byLane.empty() ? 0 : std::ranges::max(m_met.byLane[lane])),
-                         .blockFence = fencing.block,
-                         .deviceFence = fencing.device},
-                        fencing.knowledge);
+        signals.release(
+            {address, owner}, m_block.index,
+            {.lane = lane,
+             .time = m_now,
+             .blockSeen = std::max(m_lastBarrier, m_warpsSeen.empty() ? 0 : std::ranges::max(m_warpsSeen[warp])),
+             .warpSeen = std::max(m_met.whole[warp], m_met.byLane.empty() ? 0 : std::ranges::max(m_met.byLane[lane])),
+             .blockFence = fencing.block,
+             .deviceFence = fencing.device},
+            fencing.knowledge);
     });
 }
 

@@ -64,7 +64,7 @@ private:
     WarpClocks m_synced;
     WarpClocks m_met;
     std::array<Time, maxWarps> m_arrivals{};
-    std::vector<Row> m_warpsSeen; ///< By warp, and then by other warp. Empty until a barrier counts its threads.
+    std::vector<Row> m_warpsSeen;   ///< By warp, and then by other warp. Empty until a barrier counts its threads.
     std::vector<Fencing> m_fencing; ///< By lane; empty in a kernel without fences.
     bool m_hasNews = false;         ///< Some thread has fenced or acquired since the whole block met.
 };

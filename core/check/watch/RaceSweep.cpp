@@ -9,6 +9,7 @@ namespace wg::check {
 namespace {
 
 constexpr uint64_t workOfCloseLook = 12;
+constexpr uint64_t workOfGlobalLane = 4;
 
 Mark loadMark(Mark &mark)
 {
@@ -49,6 +50,7 @@ void RaceSweep::run()
     const unsigned shift = m_history.cellShift();
     const unsigned cellsEach = m_access.bytes >> shift;
     Mark *const marks = m_history.first();
+    m_block.work += m_access.lanes.count() * (m_inShared ? 1 : workOfGlobalLane);
     forEachRun(m_access, [&](auto count, unsigned first, uint64_t offset) {
         uint64_t cell = offset >> shift;
         if (count > 1 && cellsEach == 1 && passesQuickly(marks + cell, first))
@@ -89,7 +91,8 @@ bool RaceSweep::passesQuickly(Mark *marks, unsigned lane) const
 
 void RaceSweep::examine(uint64_t index, unsigned lane, Mark first)
 {
-    m_block.work += workOfCloseLook;
+    // In global memory, who needs a close look depends on the order of the blocks, and work must not.
+    m_block.work += m_inShared ? workOfCloseLook : 0;
     Cell cell;
     const auto recall = [&](Mark mark) {
         if (mark < m_floor)
@@ -155,8 +158,8 @@ bool RaceSweep::judge(Cell &cell, uint64_t index, unsigned lane)
     const bool isOwnBlock = store->stamp->block == m_stamp.block;
     const bool stores = isAmong(role, storeRoles);
     if (stores && storesSameValue(*store, index, lane)) {
-        const bool cameAfterStore = other && isAmong(other->stamp->role, readRoles) && !isInThisAccess(*store, lane) &&
-                                    other > store;
+        const bool cameAfterStore =
+            other && isAmong(other->stamp->role, readRoles) && !isInThisAccess(*store, lane) && other > store;
         if (!other || cameAfterStore) {
             if (isOwnBlock && !other)
                 agree(index, lane, store->lane);

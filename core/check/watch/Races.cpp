@@ -95,7 +95,8 @@ void Races::check(const cpu::Access &access, Array &array, uint32_t site, Time t
     }
     Ledger &ledger = inShared ? m_sharedLedger : m_block.launch.ledger;
     if (!inShared && access.op.kind == cpu::OpKind::Store && m_block.launch.isParallel)
-        std::atomic_ref(m_storing.emplace_back(&ledger.stampOf(mark))->isStoring).store(true, std::memory_order_release);
+        std::atomic_ref(m_storing.emplace_back(&ledger.stampOf(mark))->isStoring)
+            .store(true, std::memory_order_release);
     RaceSweep(m_block, m_order, m_agreements, ledger, *array.history, access, mark).run();
 }
 

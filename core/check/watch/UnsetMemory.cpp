@@ -83,7 +83,8 @@ void UnsetMemory::access(const Access &access, Array &array)
     const bool isComplete = inShared ? *loadsUntilTest == allSet : array.set.isComplete();
     if (access.op.kind == cpu::OpKind::Store) {
         if (!isComplete)
-            forEachRun(access, [&](auto count, unsigned, uint64_t offset) { array.set.mark(offset, count * access.bytes); });
+            forEachRun(access,
+                       [&](auto count, unsigned, uint64_t offset) { array.set.mark(offset, count * access.bytes); });
         if (!lanesStoringUnset(access).any())
             return;
         storeUnset(access, array);
@@ -115,7 +116,8 @@ Origin UnsetMemory::originOf(const Access &access, unsigned lane, uint32_t bytes
     const uint64_t offset = offsetOf(access, lane) + std::countr_zero(bytes);
     const uint64_t word = (region.offset + offset) / 4;
     if (region.space == ptx::Space::Local) {
-        if (const auto found = m_localOrigins.find(word); found != m_localOrigins.end() && found->second[lane].site != Origin::unread)
+        if (const auto found = m_localOrigins.find(word);
+            found != m_localOrigins.end() && found->second[lane].site != Origin::unread)
             return found->second[lane];
     } else if (region.space == ptx::Space::Shared) {
         if (const auto found = m_sharedOrigins.find(word); found != m_sharedOrigins.end())

@@ -12,13 +12,13 @@ using cpu::Op;
 using cpu::OpKind;
 using cpu::Slot;
 
-constexpr size_t maxOperands = 16;
+constexpr size_t maxOperands = cpu::maxComputeOperands;
 constexpr uint64_t workOfUnsetLane = 8;
 
 /// Whether it only moves and masks bits, as copies of structs and bit fields do.
 bool movesBits(const Op &op)
 {
-    static constexpr std::string_view opcodes[] = {"mov", "and", "or",  "xor", "not", "lop3", "shl",
+    static constexpr std::string_view opcodes[] = {"mov", "and", "or",   "xor", "not", "lop3", "shl",
                                                    "shr", "shf", "prmt", "bfi", "bfe", "ld"};
     if (!op.instruction)
         return false;

@@ -39,7 +39,8 @@ void WatchedBlock::submit()
 Array *WatchedBlock::arrayOf(const cpu::Region &region)
 {
     if (region.space == ptx::Space::Shared)
-        return &sharedArrays[std::ranges::find(launch.sharedArrays, region.address, &WatchedLaunch::SharedArray::address) -
+        return &sharedArrays[std::ranges::find(launch.sharedArrays, region.address,
+                                               &WatchedLaunch::SharedArray::address) -
                              launch.sharedArrays.begin()];
     if (region.space != ptx::Space::Global)
         return nullptr;

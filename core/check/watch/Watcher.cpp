@@ -134,7 +134,8 @@ public:
         }
         for (unsigned warp = 0; warp * cpu::warpLanes < m_block.lanes; ++warp) {
             for (uint32_t left = all.warp(warp); left;) {
-                const uint32_t team = m_meetings.maskOf(warp * cpu::warpLanes + std::countr_zero(left)) | (left & -left);
+                const uint32_t team =
+                    m_meetings.maskOf(warp * cpu::warpLanes + std::countr_zero(left)) | (left & -left);
                 m_order.teamMet(warp, team, !waiters.front().op->warp);
                 left &= ~team;
             }
@@ -159,7 +160,8 @@ private:
     {
         const std::vector<cpu::Constant> &constants = m_block.kernel.program->constants;
         const cpu::Slot count = barrier.inputs[1];
-        return count >= constants.size() || constants[count].kind != cpu::Constant::Kind::Literal || constants[count].value != 0;
+        return count >= constants.size() || constants[count].kind != cpu::Constant::Kind::Literal ||
+               constants[count].value != 0;
     }
 
     void beforeRareOp(const Op &op, const LaneMask &lanes)

@@ -1,0 +1,166 @@
+#include "core/check/report/Scene.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace wg::check {
+
+using cpu::Region;
+
+int64_t Subject::indexAt(int64_t offset) const
+{
+    offset -= start;
+    return offset / elementBytes - (offset % elementBytes < 0);
+}
+
+std::string Subject::whole() const
+{
+    if (!name.empty())
+        return fmt::format("`{}`", name);
+    switch (origin) {
+    case Region::Origin::Heap: return "a block from malloc";
+    case Region::Origin::Parameters: return "the kernel's arguments";
+    case Region::Origin::Frame: return "the function's local variables";
+    default: return "an array";
+    }
+}
+
+std::string Subject::element(int64_t offset) const
+{
+    if (name.empty())
+        return fmt::format("byte {} of {}", offset, whole());
+    int64_t index = indexAt(offset);
+    const bool isInside = index >= 0 && uint64_t(index) < bytes / elementBytes;
+    if (isInside && shape.empty() && bytes == elementBytes && origin == Region::Origin::Variable)
+        return whole();
+    // An index that is out of bounds cannot be split: any of its parts may be the wrong one.
+    if (shape.size() > 1 && !isInside)
+        return fmt::format("element {} of {}", index, whole());
+    std::string subscripts;
+    for (size_t axis = shape.size(); axis-- > 1; index /= int64_t(shape[axis]))
+        subscripts.insert(0, fmt::format("[{}]", uint64_t(index) % shape[axis]));
+    return fmt::format("`{}[{}]{}`", name, index, subscripts);
+}
+
+std::string_view Scene::textOf(uint32_t site) const
+{
+    const Place place = kernel.facts[site].place;
+    std::string_view rest = place.file == 1 ? source : std::string_view();
+    for (int line = 1; line < place.line && !rest.empty(); ++line)
+        rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
+    return rest.substr(0, rest.find('\n'));
+}
+
+std::string Scene::spell(const Thread &thread) const
+{
+    const ThreadId id = idOf(thread);
+    return fmt::format("thread {} of block {}", describePosition(id.thread, launch.block),
+                       describePosition(id.block, launch.grid));
+}
+
+std::string Scene::spell(const Thread &thread, const Thread &beside) const
+{
+    return thread.block == beside.block ? "thread " + describePosition(idOf(thread).thread, launch.block)
+                                        : spell(thread);
+}
+
+Subject Scene::subjectOf(uint64_t array, int64_t offset) const
+{
+    const cpu::Program &program = *kernel.program;
+    if (const auto known = arrays.find(array); known != arrays.end()) {
+        const Array &found = known->second;
+        return {.name = found.name,
+                .origin = found.symbol.empty() ? Region::Origin::Allocation : Region::Origin::Variable,
+                .elementBytes =
+                    std::max(found.layout.elementBytes ? found.layout.elementBytes : found.usage.smallestBytes, 1U),
+                .bytes = found.bytes,
+                .shape = found.layout.shape};
+    }
+    if (const auto shared = std::ranges::find(program.sharedRegions, array, &Region::address);
+        shared != program.sharedRegions.end()) {
+        const Layout layout = names.layoutOfVariable(shared->name);
+        const bool isDynamic = shared->origin == Region::Origin::DynamicShared;
+        return {.name = ptx::sourceName(shared->name),
+                .space = shared->space,
+                .origin = shared->origin,
+                .elementBytes = layout.elementBytes
+                                    ? layout.elementBytes
+                                    : kernel.usageOf(kernel.pointers.ofVariable(shared->name)).smallestBytes,
+                .bytes = isDynamic ? launch.dynamicSharedBytes : shared->bytes,
+                .shape = isDynamic ? std::vector<uint64_t>() : layout.shape};
+    }
+    auto local = std::ranges::find(program.localRegions, array, &Region::address);
+    if (local == program.localRegions.end())
+        return {.origin = array == Case::heap ? Region::Origin::Heap : Region::Origin::Parameters};
+    // A constant index goes through the frame's address. The frame's variables are listed right after it.
+    const int64_t frame = local->offset;
+    if (local->origin == Region::Origin::Frame) {
+        for (auto next = local + 1; next != program.localRegions.end() && next->origin == Region::Origin::Variable;
+             ++next) {
+            if (uint64_t(frame + offset - next->offset) < next->bytes) {
+                local = next;
+                break;
+            }
+        }
+    }
+    return {local->name, local->space, local->origin, local->elementBytes, local->bytes, {}, local->offset - frame};
+}
+
+Finding Scene::findingFor(FindingKind kind, const Case &which, const Evidence &evidence) const
+{
+    const Place place = kernel.facts[which.site].place;
+    return {.kind = kind,
+            .file = place.file > 1 ? kernel.program->module->files[place.file] : std::string(),
+            .line = place.line,
+            .thread = idOf(evidence.example.thread),
+            .count = evidence.count};
+}
+
+void Scene::locate(Finding &finding, const Subject &subject, const Evidence &evidence)
+{
+    if (subject.name.empty())
+        return;
+    finding.buffer = subject.name;
+    finding.index = subject.indexAt(evidence.example.offset);
+    for (const int64_t offset : evidence.offsets)
+        if (const int64_t index = subject.indexAt(offset); uint64_t(index) < subject.bytes / subject.elementBytes &&
+                                                           (finding.cells.empty() || finding.cells.back() != index))
+            finding.cells.push_back(index);
+}
+
+std::string capitalised(std::string text)
+{
+    text.front() = char(std::toupper(static_cast<unsigned char>(text.front())));
+    return text;
+}
+
+std::string counted(uint64_t count, std::string_view noun)
+{
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string listed(const std::vector<std::string> &items)
+{
+    std::string text;
+    for (size_t at = 0; at < items.size(); ++at)
+        text += (at == 0 ? "" : at + 1 == items.size() ? " and " : ", ") + items[at];
+    return text;
+}
+
+std::string howOften(const Evidence &evidence)
+{
+    if (evidence.threads == 1)
+        return evidence.count == 1 ? "" : fmt::format(" It does this {} times.", evidence.count);
+    return evidence.count == evidence.threads
+               ? fmt::format(" {} threads do this.", evidence.threads)
+               : fmt::format(" {} threads do this, {} times in all.", evidence.threads, evidence.count);
+}
+
+std::string_view verbFor(Role role)
+{
+    return isAmong(role, readRoles) ? "reads" : isAmong(role, updateRoles) ? "updates" : "writes";
+}
+
+} // namespace wg::check

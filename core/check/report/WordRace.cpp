@@ -1,0 +1,118 @@
+#include "core/check/report/Wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace wg::check {
+namespace {
+
+/// Whether a thread reads a cell and then writes it, as `sum += x` does, and other threads do the same to that cell.
+bool losesUpdates(const Scene &scene, const Group &group, uint8_t traits)
+{
+    constexpr int nearLines = 3;
+    return traits & Evidence::SameStore && std::ranges::any_of(group, [&](const auto *entry) {
+               const Example &example = entry->second.example;
+               const int distance = scene.lineOf(entry->first.site) - scene.lineOf(entry->first.otherSite);
+               return isAmong(example.role, readRoles)
+                          ? distance <= 0 && distance >= -nearLines
+                          : isAmong(example.otherRole, readRoles) && distance >= 0 && distance <= nearLines;
+           });
+}
+
+std::string raceHint(const Scene &scene, const Group &group)
+{
+    const auto &[which, evidence] = *group.front();
+    const Example &example = evidence.example;
+    const Kernel &kernel = scene.kernel;
+    uint8_t traits = 0;
+    for (const auto *entry : group)
+        traits |= entry->second.traits;
+    const bool isAcrossBlocks = evidence.traits & Evidence::AcrossBlocks;
+    const int line = scene.lineOf(which.site);
+    const int earlier = scene.lineOf(which.otherSite);
+    const bool bothAtomic = isAmong(example.role, updateRoles) && isAmong(example.otherRole, updateRoles);
+
+    if (bothAtomic)
+        return "An atomic function that ends in `_block` is atomic only among the threads of one block.";
+    if (kernel.waits || (kernel.hasTickets && isAcrossBlocks)) {
+        if (isAcrossBlocks ? kernel.hasDeviceFences : kernel.hasFences)
+            return {};
+        return "An atomic or a flag orders no other access by itself: if one is meant to hand this data over, put "
+               "`__threadfence()` before it.";
+    }
+    if (losesUpdates(scene, group, traits))
+        return "Each thread reads the old value and writes a new one, so updates get lost: use an atomic function, "
+               "such "
+               "as `atomicAdd`, or give each thread a cell of its own.";
+    if (evidence.traits & Evidence::SameStore && line == earlier)
+        return "They store different values, and any of them may remain: check the index, or let one thread store.";
+    if (isAcrossBlocks)
+        return "Blocks run in any order, and `__syncthreads()` holds only one block: write to a separate buffer, or "
+               "split "
+               "the work into two launches.";
+
+    const bool isInWarp = !(traits & Evidence::AcrossWarps) && scene.launch.block.volume() > cpu::warpLanes;
+    const std::string_view barrier = isInWarp ? "`__syncwarp()`" : "`__syncthreads()`";
+    const std::string_view why = traits & Evidence::AcrossWarps ? ""
+                                 : example.role == Role::VolatileWrite || example.role == Role::VolatileRead
+                                     ? "The threads of a warp need not run in step, even with `volatile`. "
+                                     : "The threads of a warp need not run in step. ";
+    if (kernel.program->ops[which.site].kind == cpu::OpKind::Call) {
+        if (line == earlier)
+            return {};
+    } else if (line == earlier && isAmong(example.otherRole, readRoles)) {
+        return fmt::format("{}Read into a variable, call {}, and only then write.", why, barrier);
+    }
+    if (earlier < line)
+        return fmt::format("{}Put {} between line {} and line {}, where all the threads reach it.", why, barrier,
+                           earlier, line);
+    if (which.otherSite >= which.site &&
+        kernel.program->ops[which.site].function == kernel.program->ops[which.otherSite].function)
+        return fmt::format(
+            "{}One thread can start the loop's next round while another is still at line {}: put {} at the "
+            "end of the round.",
+            why, earlier, barrier);
+    return {};
+}
+
+} // namespace
+
+Finding wordRace(const Scene &scene, const Group &group)
+{
+    const auto &[which, evidence] = *group.front();
+    const Example &example = evidence.example;
+    const Subject subject = scene.subjectOf(which.array, example.offset);
+    Finding finding = scene.findingFor(FindingKind::Race, which, evidence);
+    finding.otherLine = scene.lineOf(which.otherSite);
+    finding.otherThread = scene.idOf(example.other);
+    Scene::locate(finding, subject, evidence);
+
+    std::set<int> lines;
+    finding.count = 0;
+    for (const auto *entry : group) {
+        finding.count += entry->second.count;
+        lines.insert({scene.lineOf(entry->first.site), scene.lineOf(entry->first.otherSite)});
+    }
+    finding.message = fmt::format(
+        "{} {} {}, and {} {} it {}, with nothing to say which comes first.", capitalised(scene.spell(example.thread)),
+        verbFor(example.role), subject.element(example.offset), scene.spell(example.other, example.thread),
+        verbFor(example.otherRole),
+        finding.otherLine == finding.line ? "on the same line" : fmt::format("on line {}", finding.otherLine));
+    if (finding.count > 1)
+        finding.message += fmt::format(" This happens {} times.", finding.count);
+    if (const std::string hint = raceHint(scene, group); !hint.empty())
+        finding.message += " " + hint;
+
+    std::vector<std::string> further;
+    for (const int line : lines)
+        if (line != finding.line && line != finding.otherLine)
+            further.push_back(std::to_string(line));
+    if (!further.empty())
+        finding.message += fmt::format(" {} {} {} on {} too.", further.size() == 1 ? "Line" : "Lines", listed(further),
+                                       further.size() == 1 ? "races" : "race", subject.whole());
+    return finding;
+}
+
+} // namespace wg::check
