@@ -2,8 +2,6 @@
 
 #include "tests/support/Ptx.h"
 
-#include <hwy/highway.h>
-
 #include <utility>
 
 namespace wg::test {
@@ -14,16 +12,6 @@ void CpuRig::load(const std::string &signatureAndBody, const std::string &preamb
     if (std::exchange(m_source, source) != source)
         m_ptx = GetParam() ? debugPtx(source) : optimizedPtx(source);
     m_module = m_device.load(m_ptx);
-}
-
-void onEachSimdTarget(const std::function<void()> &check)
-{
-    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        SCOPED_TRACE(hwy::TargetName(target));
-        hwy::SetSupportedTargetsForTest(target);
-        check();
-    }
-    hwy::SetSupportedTargetsForTest(0);
 }
 
 INSTANTIATE_TEST_SUITE_P(, CpuRig, testing::Bool(),

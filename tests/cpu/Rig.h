@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cpu/CpuDevice.h"
+#include "tests/support/SimdTargets.h"
 
 #include <gtest/gtest.h>
 
@@ -51,8 +52,5 @@ private:
     std::string m_source;
     std::string m_ptx;
 };
-
-/// Calls `check` once for each SIMD target that this processor has, with that target chosen.
-void onEachSimdTarget(const std::function<void()> &check);
 
 } // namespace wg::test

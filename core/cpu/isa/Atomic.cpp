@@ -38,13 +38,15 @@ AtomicFunction integerUpdate(int index, std::index_sequence<kind...>)
     return functions[index];
 }
 
-/// Global memory's adder flushes subnormal floats, and shared memory's does not.
+/// Global memory's adder flushes subnormal floats and leaves a double NaN as it is. Shared memory's does neither.
 template <class T>
 uint64_t accumulateReal(uint64_t old, uint64_t b, uint64_t, ptx::Space space)
 {
     const Modes modes{space == ptx::Space::Shared ? 0u : Modes::Ftz};
     const auto value = [&](uint64_t bits) { return flushed(fromLane<T>(Lane<T>(bits)), modes); };
-    return toLane(finished(value(old) + value(b), modes));
+    if (sizeof(T) == 8 && modes.has(Modes::Ftz) && std::isunordered(value(old), value(b)))
+        return std::isnan(value(b)) ? b : old;
+    return toLane(finished(flushed(value(old) + value(b), modes)));
 }
 
 template <class H, bool pair>

@@ -57,9 +57,11 @@ To convert(From value, Modes modes)
     } else if constexpr (HalfFormat<To>) {
         float single;
         if constexpr (std::is_same_v<From, float>)
-            single = modes.has(Modes::Integral) ? wholeNumber(value, rounding) : flushed(value, modes);
+            single = modes.has(Modes::Integral) ? wholeNumber(value, rounding) : value;
         else
             single = convert<float>(value, {Modes::Odd});
+        if (std::is_same_v<From, double> && std::isnan(single) && !modes.has(Modes::Sat))
+            return {(toLane(single) >> 16 & 0x8000) | (toLane(single) >> 13 & 0x7FFF)};
         const To result = narrowedTo<To>(clamped(single, modes), rounding);
         return {result.bits - (modes.has(Modes::SatFinite) && (result.bits & 0x7FFF) == To::infinity)};
     } else if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
@@ -73,11 +75,11 @@ To convert(From value, Modes modes)
         if (modes.bits == 0)
             return value;
         value = flushed(value, modes);
-        return finished(modes.has(Modes::Integral) ? wholeNumber(value, rounding) : value, modes);
+        return finished(unlessNan(value, modes.has(Modes::Integral) ? wholeNumber(value, rounding) : value), modes);
     } else if constexpr (sizeof(To) < sizeof(From)) {
         return clamped(flushed(narrowed(value, rounding), modes), modes);
     } else {
-        return clamped(To{flushed(value, modes)}, modes);
+        return clamped(To{modes.has(Modes::Ftz) ? finished(flushed(value, modes)) : value}, modes);
     }
 }
 
@@ -90,10 +92,8 @@ uint32_t convertPair(float high, float low, Modes modes)
 uint32_t tensorFloat(float value, Modes modes)
 {
     constexpr uint32_t kept = 0xFFFFE000;
-    if (!std::isfinite(value))
-        return toLane(value) & kept;
-    const uint32_t bits = (toLane(value) + 0x1000) & kept;
-    return modes.has(Modes::SatFinite) && std::isinf(fromLane<float>(bits)) ? bits - 0x2000 : bits;
+    const uint32_t bits = (toLane(value) + (std::isfinite(value) ? 0x1000 : 0)) & kept;
+    return modes.has(Modes::SatFinite) && !std::isfinite(fromLane<float>(bits)) ? bits - 0x2000 : bits;
 }
 
 /// The variant is the fields' width, plus 1 if they are signed.

@@ -6,37 +6,35 @@ namespace {
 
 constexpr uint32_t ftz = Modes::Ftz;
 
+/// For processors that cannot fuse.
 template <class T>
+T softFused(T a, T b, T c, Modes::Rounding rounding)
+{
+    if constexpr (sizeof(T) == 8)
+        return softFusedMultiplyAdd(a, b, c, rounding);
+    else
+        return narrowed(softFusedMultiplyAdd(a, b, c, rounding == Modes::Nearest ? Modes::Odd : rounding), rounding);
+}
+
+template <class T, T (*fuse)(T, T, T, Modes::Rounding) = fusedMultiplyAdd>
 T multiplyAdd(T a, T b, T c, Modes modes)
 {
     a = flushed(modes.has(Modes::NegateProduct) ? -a : a, modes);
+    b = flushed(b, modes);
     c = flushed(modes.has(Modes::NegateAddend) ? -c : c, modes);
-    return finished(fusedMultiplyAdd(a, flushed(b, modes), c, modes.rounding()), modes);
+    const T result = fuse(a, b, c, modes.rounding());
+    const T doubled = modes.has(Modes::Ftz) ? fuse(a + a, b, c + c, modes.rounding()) : result;
+    return finished(flushedResult(result, doubled, modes), modes);
 }
 
-template <class T>
-T softMultiplyAdd(T a, T b, T c, Modes modes)
-{
-    a = flushed(modes.has(Modes::NegateProduct) ? -a : a, modes);
-    c = flushed(modes.has(Modes::NegateAddend) ? -c : c, modes);
-    if constexpr (sizeof(T) == 8)
-        return softFusedMultiplyAdd(a, b, c, modes.rounding());
-    const auto first = modes.rounding() == Modes::Nearest ? Modes::Odd : modes.rounding();
-    return finished(narrowed(softFusedMultiplyAdd(a, flushed(b, modes), c, first), modes.rounding()), modes);
-}
-
-template <class T>
+template <class T, int sign>
 T add(T a, T b, Modes modes)
 {
     if (modes.rounding() != Modes::Nearest)
-        return multiplyAdd(a, T{1}, b, modes);
-    return finished(flushed(a, modes) + flushed(b, modes), modes);
-}
-
-template <class T>
-T subtract(T a, T b, Modes modes)
-{
-    return add(a, -b, modes);
+        return multiplyAdd(b, T{sign}, a, modes);
+    a = flushed(a, modes);
+    b = flushed(b, modes);
+    return finished(flushed(sign > 0 ? a + b : a - b, modes), modes);
 }
 
 template <class T>
@@ -45,7 +43,9 @@ T multiply(T a, T b, Modes modes)
     // The addend is the zero that changes no zero's sign.
     if (modes.rounding() != Modes::Nearest)
         return multiplyAdd(a, b, modes.rounding() == Modes::Down ? T{0} : -T{0}, modes);
-    return finished(flushed(a, modes) * flushed(b, modes), modes);
+    a = flushed(a, modes);
+    b = flushed(b, modes);
+    return finished(flushedResult(a * b, (a + a) * b, modes), modes);
 }
 
 /// Rounds a quotient or a root, given that its exact value times `factor` is `product`.
@@ -63,20 +63,29 @@ T divide(T a, T b, Modes modes)
 {
     a = flushed(a, modes);
     b = flushed(b, modes);
-    return finished(roundedFactor(a / b, b, a, modes.rounding()), modes);
+    const auto quotientOf = [&](T dividend) { return roundedFactor(dividend / b, b, dividend, modes.rounding()); };
+    const T quotient = quotientOf(a);
+    return finished(flushedResult(quotient, modes.has(Modes::Ftz) ? quotientOf(a + a) : quotient, modes));
+}
+
+/// Within the error that the approximate forms are allowed, and with one division.
+float divideLoosely(float a, float b, Modes modes)
+{
+    return finished(flushed(flushed(a, modes) / flushed(b, modes), modes));
 }
 
 /// The ISA has it multiply by a reciprocal that is zero for the largest divisors.
 float divideFast(float a, float b, Modes modes)
 {
     const float infinity = std::numeric_limits<float>::infinity();
-    return divide(a, std::abs(b) > 0x1p126f ? std::copysign(infinity, b) : b, modes);
+    return divideLoosely(a, std::abs(b) > 0x1p126f ? std::copysign(infinity, b) : b, modes);
 }
 
 template <class T>
 T reciprocal(T a, Modes modes)
 {
-    return divide(T{1}, a, modes);
+    a = flushed(a, modes);
+    return finished(flushed(roundedFactor(1 / a, a, T{1}, modes.rounding()), modes));
 }
 
 template <class T>
@@ -108,12 +117,12 @@ double ofUpperWord(double a)
 template <float (*function)(float)>
 float approximated(float a, Modes modes)
 {
-    return finished(function(flushed(a, modes)), modes);
+    return finished(flushed(function(flushed(a, modes)), modes));
 }
 
 // clang-format off
-template <class T> T negate(T a, Modes modes) { return finished(-a, modes); }
-template <class T> T absolute(T a, Modes modes) { return finished(std::abs(a), modes); }
+template <class T> T negate(T a, Modes modes) { return finished(unlessNan(a, -flushed(a, modes))); }
+template <class T> T absolute(T a, Modes modes) { return finished(unlessNan(a, std::abs(flushed(a, modes)))); }
 template <class T> T withSignOf(T a, T b) { return std::copysign(b, a); }
 // clang-format on
 
@@ -152,7 +161,7 @@ template <class T>
 Functions fused(uint32_t modes)
 {
     if (!hasFusedMultiplyAdd())
-        return scalar<softMultiplyAdd<T>>(modes);
+        return scalar<multiplyAdd<T, softFused<T>>>(modes);
     if (modes == Modes::NegateProduct)
         return hot<multiplyAdd<T>, Modes::NegateProduct>();
     if (modes == Modes::NegateAddend)
@@ -186,9 +195,10 @@ Decoded decodeReal(Form &form, Type type)
         return operation(fused<T>(form.takeModes(ftz | Modes::Sat | Modes::NegateProduct | Modes::NegateAddend)), type,
                          {type, type, type});
     if (form.is("add"))
-        return binary(arithmetic<add<T>, ftz, Modes::Zero, Modes::Down, Modes::Up>(form.takeModes(ftz | Modes::Sat)));
+        return binary(
+            arithmetic<add<T, 1>, ftz, Modes::Zero, Modes::Down, Modes::Up>(form.takeModes(ftz | Modes::Sat)));
     if (form.is("sub"))
-        return binary(arithmetic<subtract<T>, ftz>(form.takeModes(ftz | Modes::Sat)));
+        return binary(arithmetic<add<T, -1>, ftz>(form.takeModes(ftz | Modes::Sat)));
     if (form.is("mul"))
         return binary(arithmetic<multiply<T>, ftz, Modes::Zero>(form.takeModes(ftz | Modes::Sat)));
     if (form.is("min") || form.is("max")) {
@@ -213,11 +223,10 @@ Decoded decodeReal(Form &form, Type type)
         return unary(form.is("rcp")     ? vectorised<ofUpperWord<reciprocal<double>>>()
                      : form.is("rsqrt") ? vectorised<ofUpperWord<reciprocalRoot<double>>>()
                                         : Functions{});
-    if (form.is("div")) {
-        form.take("full");
-        return binary(sizeof(T) == 4 && approximates ? withOrWithoutFtz<divideFast>(modes)
-                                                     : withOrWithoutFtz<divide<T>>(modes));
-    }
+    if (form.is("div") && sizeof(T) == 4 && (approximates || form.take("full")))
+        return binary(approximates ? withOrWithoutFtz<divideFast>(modes) : withOrWithoutFtz<divideLoosely>(modes));
+    if (form.is("div"))
+        return binary(withOrWithoutFtz<divide<T>>(modes));
     if (form.is("rcp"))
         return unary(withOrWithoutFtz<reciprocal<T>>(modes));
     if (form.is("sqrt"))

@@ -8,8 +8,10 @@ namespace {
 template <class H, auto function, class... Values>
 H throughFloat(Modes modes, Values... values)
 {
-    const float result = function(flushedHalf(H{values}, modes).widened()..., modes);
-    return flushedHalf(narrowedTo<H>(clamped(result, modes)), modes);
+    const float result = clamped(function(flushedHalf(H{values}, modes).widened()..., modes), modes);
+    // As in flushedResult().
+    const bool flushes = modes.has(Modes::Ftz) && (narrowedTo<H>(2 * result).bits & 0x7FFF) < 2 * H::leastNormal;
+    return {narrowedTo<H>(result).bits & (flushes ? 0x8000 : 0xFFFF)};
 }
 
 template <class H, bool pair, auto function, class... Values>

@@ -14,22 +14,21 @@ constexpr Lane<T> signBit = Lane<T>{1} << (bitsOf<T> - 1);
 
 constexpr uint32_t floatNan = 0x7FFFFFFF;
 constexpr uint32_t halfNan = 0x7FFF;
-constexpr uint64_t doubleNan = 0xFFF8000000000000;
+
 constexpr uint64_t doubleQuietBit = uint64_t{1} << 51;
 
-/// The bits of a result in any format, from those of the nearest value and whether the exact one is below or above it.
+/// The bits of a result in any format, from those of the nearest value. `down` is 1 if the exact one is below it, and
+/// `up` if it is above.
 template <class Bits>
-Bits rounded(Bits nearest, Bits sign, bool below, bool above, Modes::Rounding rounding)
+Bits rounded(Bits nearest, Bits sign, Bits down, Bits up, Modes::Rounding rounding)
 {
-    const Bits negative = nearest & sign ? 1 : 0;
-    const Bits down = below ? 1 : 0;
-    const Bits up = above ? 1 : 0;
-    const Bits inward = negative ? up : down;
+    const Bits negative = nearest & sign ? ~Bits{0} : 0;
+    const Bits inward = (negative & up) | (~negative & down);
     switch (rounding) {
     case Modes::Nearest: return nearest;
     case Modes::Zero: return nearest - inward;
-    case Modes::Down: return negative ? nearest + down : nearest - down;
-    case Modes::Up: return negative ? nearest - up : nearest + up;
+    case Modes::Down: return nearest - ((down ^ negative) - negative);
+    case Modes::Up: return nearest + ((up ^ negative) - negative);
     default: return (nearest - inward) | down | up;
     }
 }
@@ -37,7 +36,7 @@ Bits rounded(Bits nearest, Bits sign, bool below, bool above, Modes::Rounding ro
 template <class T>
 T rounded(T nearest, bool below, bool above, Modes::Rounding rounding)
 {
-    return fromLane<T>(rounded(toLane(nearest), signBit<T>, below, above, rounding));
+    return fromLane<T>(rounded<Lane<T>>(toLane(nearest), signBit<T>, below, above, rounding));
 }
 
 /// Applies .ftz, which doubles do not have.
@@ -47,6 +46,17 @@ T flushed(T value, Modes modes)
     if constexpr (sizeof(T) == 4)
         if (modes.has(Modes::Ftz))
             return fromLane<T>(toLane(value) & (toLane(value) & 0x7F800000 ? ~0u : signBit<T>));
+    return value;
+}
+
+/// Applies .ftz to a result that may have been rounded up to the least normal value. A GPU flushes it if it is
+/// subnormal at full precision, which shows in `doubled`, the result of operands that make it twice as large.
+template <class T>
+T flushedResult(T value, T doubled, Modes modes)
+{
+    if constexpr (sizeof(T) == 4)
+        if (modes.has(Modes::Ftz))
+            return fromLane<T>(toLane(value) & (std::abs(doubled) < 0x1p-125f ? signBit<T> : ~0u));
     return value;
 }
 
@@ -61,16 +71,26 @@ T clamped(T value, Modes modes)
     return modes.has(Modes::Relu) && value <= 0 ? 0 : value;
 }
 
-/// What an instruction makes of its rounded result. Every float NaN is the same one.
+/// What an instruction makes of its rounded and flushed result. Every float NaN is the same one.
 inline float finished(float value, Modes modes = {})
 {
-    const float result = clamped(flushed(value, modes), modes);
+    const float result = clamped(value, modes);
     return std::isnan(result) ? fromLane<float>(floatNan) : result;
 }
 
 inline double finished(double value, Modes modes = {})
 {
     return clamped(value, modes);
+}
+
+/// A double NaN passes through an instruction with its sign and its payload.
+template <class T>
+T unlessNan(T operand, T result)
+{
+    if constexpr (sizeof(T) == 8)
+        return std::isnan(operand) ? fromLane<T>(toLane(operand) | doubleQuietBit) : result;
+    else
+        return result;
 }
 
 inline float narrowed(double value, Modes::Rounding rounding)
@@ -102,7 +122,7 @@ inline float fusedMultiplyAdd(float a, float b, float c, Modes::Rounding roundin
         const uint32_t termSigns = ((toLane(a) ^ toLane(b)) | toLane(c)) & signBit<float>;
         nearest = fromLane<float>(toLane(nearest) | ((toLane(nearest) | above) == 0 ? termSigns : 0));
     }
-    return rounded(nearest, below, above, rounding);
+    return fromLane<float>(rounded(toLane(nearest), signBit<float>, below, above, rounding));
 }
 
 /// The 16-bit formats. Each has its value in the low half of a lane.
@@ -110,6 +130,7 @@ struct Half {
     uint32_t bits;
 
     static constexpr uint32_t infinity = 0x7C00;
+    static constexpr uint32_t leastNormal = 0x400;
 
     float widened() const
     {
@@ -134,6 +155,7 @@ struct BFloat {
     uint32_t bits;
 
     static constexpr uint32_t infinity = 0x7F80;
+    static constexpr uint32_t leastNormal = 0x80;
 
     float widened() const { return fromLane<float>(bits << 16); }
 
@@ -151,7 +173,8 @@ template <HalfFormat H>
 H narrowedTo(float value, Modes::Rounding rounding = Modes::Nearest)
 {
     const H nearest{H::nearestMagnitude(std::abs(value)) | (toLane(value) >> 16 & 0x8000)};
-    const uint32_t bits = rounded(nearest.bits, 0x8000u, value<nearest.widened(), value> nearest.widened(), rounding);
+    const uint32_t bits =
+        rounded<uint32_t>(nearest.bits, 0x8000, value<nearest.widened(), value> nearest.widened(), rounding);
     return {std::isnan(value) ? halfNan : bits};
 }
 
@@ -180,7 +203,7 @@ T extreme(T a, T b, Modes modes)
         result = std::isunordered(a, b) ? a + b : result;
     if (modes.has(Modes::XorSign))
         result = fromLane<T>(toLane(result) | sign);
-    return finished(result);
+    return finished(unlessNan(result, result));
 }
 
 } // namespace wg::cpu::isa

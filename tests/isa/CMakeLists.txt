@@ -1,0 +1,1 @@
+warpglass_test(isa USES wg_cpu wg_gpu)
