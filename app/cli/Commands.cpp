@@ -194,7 +194,9 @@ Status carryOut(Options options)
         request.delivery = options.dumps.empty() ? run::Delivery::None : run::Delivery::Shared;
     }
     const Listing listing(options.file, request.source);
-    Client client({.program = QCoreApplication::applicationFilePath(), .staysWarm = false});
+    Client client({.program = QCoreApplication::applicationFilePath(),
+                   .staysWarm = false,
+                   .remoteCommand = QString::fromStdString(options.remoteCommand)});
     switch (options.command) {
     case Command::Compile: return compileFile(client, options, listing);
     case Command::Sweep: return sweepFile(client, options, listing);

@@ -43,6 +43,9 @@ void addOptions(CLI::App &app, Options &options)
                                     "Limit the compile and, separately, the run with its checks")
         ->type_name("SECONDS");
     addPairs(app, "--dump", "BUFFER=PATH.npy", "Save a buffer as the run left it", options.dumps);
+    app.add_option("--remote", options.remoteCommand,
+                   "Do the work in COMMAND warpglass-cli worker, as in --remote 'ssh lab'")
+        ->type_name("COMMAND");
     app.add_flag("--json", options.json, "Print one JSON object");
 }
 

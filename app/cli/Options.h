@@ -16,6 +16,7 @@ struct Options {
     std::string file;     ///< As the user wrote it.
     run::Request request; ///< Without its source and path.
     std::vector<Dump> dumps;
+    std::string remoteCommand;
     bool json = false;
     bool showsPtx = false;
 };

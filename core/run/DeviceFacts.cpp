@@ -49,11 +49,6 @@ private:
     std::vector<DeviceFact> m_facts;
 };
 
-int coresPerMultiprocessor(int capability)
-{
-    return capability == 60 || (capability >= 70 && capability <= 80) ? 64 : 128;
-}
-
 void describeProcessor(FactList &facts, const device::Properties &device)
 {
     facts.group("Device");
@@ -69,8 +64,7 @@ void describeProcessor(FactList &facts, const device::Properties &device)
               "The newest CUDA that the installed driver supports.");
     facts.add("Multiprocessors", device.multiprocessors,
               "A block runs on one of them, so a grid needs at least this many blocks to use the whole card.");
-    facts.add("CUDA cores", device.multiprocessors * coresPerMultiprocessor(device.capability),
-              "Each can finish one float operation a cycle.");
+    facts.add("CUDA cores", cudaCores(device), "Each can finish one float operation a cycle.");
     facts.add("Highest clock", fmt::format("{} MHz", facts.get(ClockKilohertz) / 1000), "Cycles a second under load.");
     facts.add("PCI address", device.pciBusId, "Domain, bus and device: it tells equal cards apart.");
 }
@@ -147,6 +141,12 @@ void describeFeatures(FactList &facts)
 }
 
 } // namespace
+
+int cudaCores(const device::Properties &card)
+{
+    return card.multiprocessors *
+           (card.capability == 60 || (card.capability >= 70 && card.capability <= 80) ? 64 : 128);
+}
 
 std::vector<DeviceFact> describe(const device::Properties &device)
 {

@@ -14,6 +14,9 @@ struct DeviceList {
     std::string gpuProblem;          ///< If there is no GPU: why, and what to do.
 };
 
+/// How many float operations a GPU can finish in a cycle.
+int cudaCores(const device::Properties &card);
+
 /// One property, ready to show.
 struct DeviceFact {
     std::string group; ///< "Device", "Memory", "Launch limits", ...; facts of one group are adjacent.

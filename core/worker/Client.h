@@ -13,6 +13,9 @@ struct ClientOptions {
     QString program; ///< The `warpglass-cli` to start; if empty, the one beside this program.
     /// Starts workers ahead of need, and keeps a spare. Off for a client that does one thing and ends.
     bool staysWarm = true;
+    /// If not empty, devices and runs are those of `remoteCommand warpglass-cli worker`. Checks need no GPU, and stay
+    /// here.
+    QString remoteCommand;
 };
 
 /// Does all compiling and running, in worker processes that it starts, replaces and ends by itself.

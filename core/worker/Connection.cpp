@@ -3,12 +3,28 @@
 #include "core/os/Process.h"
 
 #include <QProcess>
+#include <QTimer>
 
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 namespace wg::worker {
+namespace {
+
+constexpr int farewellMilliseconds = 3000;
+
+std::string silenceMessage(const Command &command)
+{
+    if (!command.isRemote)
+        return fmt::format("{} did not start as a worker: install Warpglass again.", command.program.toStdString());
+    return fmt::format("No worker answered `{} {}`: check that the command can log in, and that Warpglass is installed "
+                       "there, with warpglass-cli on the PATH.",
+                       command.program.toStdString(), command.arguments.join(' ').toStdString());
+}
+
+} // namespace
 
 Connection::Connection(const Command &command, QObject *parent)
     : QObject(parent), m_command(command), m_process(new QProcess(this))
@@ -18,9 +34,9 @@ Connection::Connection(const Command &command, QObject *parent)
             [this] { m_errors = (m_errors + m_process->readAllStandardError()).right(1000); });
     connect(m_process, &QProcess::finished, this, [this] {
         if (!m_isGreeted)
-            fail(fmt::format("The worker did not start: {} ended without a word from it.",
-                             m_command.program.toStdString()));
-        fail({});
+            fail(silenceMessage(m_command));
+        fail(m_command.isRemote ? "The remote worker was lost: the link dropped, or the worker was killed or crashed."
+                                : "");
         deleteLater();
     });
     // Queued, because start() itself may report it.
@@ -34,6 +50,9 @@ Connection::Connection(const Command &command, QObject *parent)
             deleteLater();
         },
         Qt::QueuedConnection);
+    // That is where ssh and Slurm say what they are waiting for.
+    if (command.isRemote)
+        m_process->setProcessChannelMode(QProcess::ForwardedErrorChannel);
     m_process->start(command.program, command.arguments);
 }
 
@@ -41,7 +60,9 @@ Connection::~Connection()
 {
     m_process->disconnect(this);
     kill();
-    m_process->waitForFinished();
+    if (m_command.isRemote && !m_process->waitForFinished(m_isGreeted ? farewellMilliseconds : 0))
+        m_process->terminate();
+    m_process->waitForFinished(farewellMilliseconds);
 }
 
 void Connection::send(Job job)
@@ -52,6 +73,16 @@ void Connection::send(Job job)
     std::erase_if(m_mapped, [](const auto &entry) { return entry.second.expired(); });
     for (const auto &entry : m_mapped)
         order.heldMemory.push_back(entry.first);
+    if (run::Request *request = requestOf(order.job); request && m_command.isRemote) {
+        if (request->delivery == run::Delivery::Shared)
+            request->delivery = run::Delivery::Copied;
+        try {
+            if (!request->path.empty())
+                order.files = attachmentsOf(*request);
+        } catch (const Error &error) {
+            return QTimer::singleShot(0, this, [this, reason = std::string(error.what())] { fail(reason); });
+        }
+    }
     m_process->write(QByteArray::fromStdString(frame(order)));
 }
 
@@ -63,10 +94,11 @@ void Connection::close()
 
 void Connection::kill()
 {
-    if (m_command.isRemote)
-        m_process->kill();
-    else
-        os::killWorker(m_process->processId());
+    if (!m_command.isRemote)
+        return os::killWorker(m_process->processId());
+    // A worker ends with its input. A command that has not got that far, such as a queued job, must withdraw it.
+    m_process->closeWriteChannel();
+    QTimer::singleShot(m_isGreeted ? farewellMilliseconds : 0, m_process, &QProcess::terminate);
 }
 
 void Connection::fail(const std::string &reason)

@@ -13,17 +13,6 @@ constexpr double reportingSeconds = 1.5;
 /// Waiting this long for an outdated job costs less than losing a worker's warmth.
 constexpr int graceMilliseconds = 400;
 
-const run::Request *requestOf(const Task &task)
-{
-    return std::visit(
-        [](const auto &job) -> const run::Request * {
-            if constexpr (requires { job.request; })
-                return &job.request;
-            return nullptr;
-        },
-        task.job);
-}
-
 } // namespace
 
 std::string Failure::message() const
@@ -89,7 +78,7 @@ void Lane::dropIfOvertaken()
     if (!m_current || !m_current->isDisposable || m_waiting.empty() || m_progress.stage == Stage::Starting ||
         m_grace.isActive())
         return;
-    const run::Request *next = requestOf(m_waiting.front());
+    const run::Request *next = requestOf(m_waiting.front().job);
     if (const auto *preparing = std::get_if<PrepareJob>(&m_current->job);
         preparing && next && next->source == preparing->request.source)
         return;

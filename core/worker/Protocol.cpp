@@ -46,6 +46,16 @@ void requireConsistent(const run::Buffer &buffer)
 
 } // namespace
 
+run::Request *requestOf(Job &job)
+{
+    const auto request = [](auto &kind) -> run::Request * {
+        if constexpr (requires { kind.request; })
+            return &kind.request;
+        return nullptr;
+    };
+    return std::visit(request, job);
+}
+
 std::string greeting()
 {
     return fmt::format("{}{} {}\n", greetingStart, protocolVersion, WARPGLASS_VERSION);

@@ -2,7 +2,7 @@
 
 #include "core/gpu/Monitor.h"
 #include "core/run/Devices.h"
-#include "core/run/Request.h"
+#include "core/worker/Attachments.h"
 
 #include <variant>
 
@@ -60,12 +60,16 @@ struct SampleJob {
 
 using Job =
     std::variant<WarmJob, CompileJob, PrepareJob, RunJob, CheckJob, DevicesJob, DoctorJob, BandwidthJob, SampleJob>;
+/// Null for a job that is not about a lab.
+run::Request *requestOf(Job &job);
+
 using Answer = std::variant<std::monostate, run::Compilation, run::Report, run::CheckReport, run::DeviceList,
                             std::vector<run::Remedy>, run::BandwidthReport, gpu::LiveFigures>;
 
 struct Order {
     Job job;
     std::vector<std::string> heldMemory; ///< The handles that the client still reads. The worker may reuse the rest.
+    std::optional<Attachments> files;    ///< For a worker on another machine.
 };
 
 struct Done {

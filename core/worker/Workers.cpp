@@ -1,6 +1,7 @@
 #include "core/worker/Workers.h"
 
 #include <QCoreApplication>
+#include <QProcess>
 
 namespace wg::worker {
 namespace {
@@ -11,12 +12,24 @@ Command localCommand(const ClientOptions &options)
             {"worker"}};
 }
 
+Command runningCommand(const ClientOptions &options)
+{
+    QStringList words = QProcess::splitCommand(options.remoteCommand);
+    if (words.isEmpty())
+        return localCommand(options);
+    const QString program = words.takeFirst();
+    return {program,
+            words << "warpglass-cli"
+                  << "worker",
+            true};
+}
+
 } // namespace
 
 Workers::Workers(const ClientOptions &options)
-    : m_local(localCommand(options)), m_running(m_local), m_staysWarm(options.staysWarm),
-      editing([this] { return start(m_local, ""); }, m_staysWarm),
-      running([this] { return takeRunner(); }, m_staysWarm),
+    : m_local(localCommand(options)), m_running(runningCommand(options)), m_staysWarm(options.staysWarm),
+      editing([this] { return start(m_running, ""); }, m_staysWarm && !isRemote()),
+      running([this] { return takeRunner(); }, m_staysWarm && !isRemote()),
       checking([this] { return start(m_local, ""); }, m_staysWarm),
       replaying([this] { return start(m_running, std::nullopt); }, false),
       asking([this] { return start(m_running, std::nullopt); }, false)

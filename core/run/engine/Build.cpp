@@ -54,6 +54,10 @@ compile::Request compileRequest(const lab::Plan &plan, const Request &request, c
         result.types.push_back({type, lineOfType(plan, type)});
     for (const lab::Buffer &buffer : plan.buffers)
         result.variables.push_back(buffer.name);
+    for (const lab::Directive &directive : plan.lab->directives) {
+        if (directive.as<lab::OptionsDirective>())
+            result.optionsLine = directive.whole.line;
+    }
     return result;
 }
 

@@ -1,3 +1,4 @@
+#ifdef HAS_check
 #include "core/check/Checker.h"
 #include "core/run/engine/Capacity.h"
 #include "core/run/engine/Execution.h"
@@ -127,3 +128,4 @@ CheckReport checkLab(Workbench &bench, const Request &request, const ProgressSin
 }
 
 } // namespace wg::run
+#endif

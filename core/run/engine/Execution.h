@@ -24,6 +24,7 @@ public:
     device::Address address(size_t buffer) const { return m_places[buffer].address; }
     /// Null unless the device works in host memory. It follows swaps, as the address does.
     const Block &memory(size_t buffer) const { return m_places[buffer].memory; }
+    device::Device &device() { return m_device; }
     device::Module &module() { return *m_module; }
 
     /// Called for each buffer whose address has changed in a swap.

@@ -1,8 +1,9 @@
-#include "core/cpu/CpuDevice.h"
 #include "core/gpu/GpuDevice.h"
 #include "core/run/engine/Capacity.h"
+#include "core/run/engine/CpuPass.h"
 #include "core/run/engine/GpuPass.h"
 #include "core/run/engine/Jobs.h"
+#include "core/run/engine/Watchdog.h"
 
 #include <algorithm>
 #include <future>
@@ -122,31 +123,13 @@ void Run::launch(Execution &execution)
 
 std::vector<Block> Run::runOnCpu(HostValues &values)
 {
-    cpu::CpuDevice device(m_report.device.memoryBytes);
-    Execution execution(device, m_build);
-    fill(execution, values);
-    const std::vector<lab::Buffer> &buffers = m_build.plan.buffers;
-    for (size_t i = 0; i < buffers.size(); ++i) {
-        if (execution.isVariable(i)) {
-            device.upload(execution.address(i), values.before[i]->bytes());
-            continue;
-        }
-        const Block block = values.copyOfBefore(i);
-        execution.place(i, device.adopt(block->bytes(), buffers[i].name, buffers[i].layout.type.bytes), block);
-    }
-
-    launch(execution);
+    CpuPass pass(m_build, values, m_report.device.memoryBytes);
+    fill(pass.execution(), values);
+    pass.place();
+    launch(pass.execution());
     if (m_report.findings.empty() && compares())
         m_report.timings.kernel = Timing::of({m_tally.milliseconds});
-
-    std::vector<Block> results;
-    for (size_t i = 0; i < buffers.size(); ++i) {
-        const Block block = execution.isVariable(i) ? values.allocate(i) : execution.memory(i);
-        if (execution.isVariable(i))
-            device.download(block->bytes(), execution.address(i));
-        results.push_back(values.before[i] && values.equalsBefore(i, *block) ? values.before[i] : block);
-    }
-    return results;
+    return pass.results();
 }
 
 std::vector<Block> Run::runOnGpu(HostValues &values)
@@ -154,6 +137,13 @@ std::vector<Block> Run::runOnGpu(HostValues &values)
     gpu::GpuDevice &device = m_bench.gpu(*m_choice.gpu);
     Execution execution(device, m_build);
     fill(execution, values);
+    if (const std::optional<Diagnostic> warning = watchdogWarning(m_report.device, m_build, values)) {
+        m_report.compilation.diagnostics.push_back(*warning);
+        m_report.needsConsent = m_report.isStopped = !m_request.risksWatchdog;
+        if (m_report.needsConsent)
+            return {};
+        m_progress({.stage = Progress::Stage::Launching, .line = warning->line, .warning = warning->message});
+    }
     GpuPass pass(device, execution, m_build, values);
     pass.upload();
     if (usesDeviceHeap(m_build))
@@ -209,7 +199,7 @@ void Run::execute()
     HostValues values(m_build.plan, m_helpers, m_bench.pool,
                       m_request.delivery == Delivery::Shared ? Sharing::Shared : Sharing::Private, m_control);
     keep(&Buffer::device, m_choice.gpu ? runOnGpu(values) : runOnCpu(values));
-    if (m_report.findings.empty() && compares())
+    if (m_report.findings.empty() && !m_report.isStopped && compares())
         compare(values);
 }
 

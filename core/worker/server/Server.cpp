@@ -2,16 +2,17 @@
 
 #include "core/os/Process.h"
 #include "core/run/engine/Jobs.h"
-#include "core/worker/Protocol.h"
+#include "core/worker/server/Mirror.h"
 
 #include <fmt/core.h>
 
-#include <tbb/concurrent_queue.h>
-
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace wg::worker {
 namespace {
@@ -26,11 +27,13 @@ public:
 
 private:
     void listen();
+    Order nextOrder();
     void guardCompiler();
     void write(const std::string &bytes);
     void reply(const Reply &reply);
     [[noreturn]] void giveUp(const std::string &reason);
-    void carryOut(const Order &order);
+    [[noreturn]] void end();
+    void carryOut(Order order);
 
     Answer answer(const WarmJob &job);
     Answer answer(const CompileJob &job);
@@ -43,11 +46,15 @@ private:
     Answer answer(const SampleJob &job) { return gpu::liveFigures(job.pciBusId); }
 
     const os::Streams m_streams = os::becomeWorker();
-    tbb::concurrent_bounded_queue<std::string> m_orders;
+    std::mutex m_ordering;
+    std::condition_variable m_ordered;
+    std::deque<std::string> m_orders;
     std::mutex m_writing;
     std::atomic<bool> m_isCompiling = false;
     run::Workbench m_bench;
     SharedValues m_lent;
+    std::mutex m_mirroring;
+    std::optional<Mirror> m_mirror;
     const run::ProgressSink m_progress = [this](const run::Progress &progress) { reply(progress); };
 };
 
@@ -57,10 +64,8 @@ void Server::serve()
     std::thread(&Server::listen, this).detach();
     std::thread(&Server::guardCompiler, this).detach();
     try {
-        for (std::string payload;;) {
-            m_orders.pop(payload);
-            carryOut(readOrder(payload));
-        }
+        for (;;)
+            carryOut(nextOrder());
     } catch (const std::bad_alloc &) {
         giveUp("This machine ran out of memory. Make the buffers smaller, or close other programs.");
     } catch (const std::exception &error) {
@@ -76,9 +81,20 @@ void Server::listen()
         std::string payload(length, '\0');
         if (std::fread(payload.data(), 1, length, m_streams.in) != length)
             break;
-        m_orders.push(std::move(payload));
+        const std::lock_guard lock(m_ordering);
+        m_orders.push_back(std::move(payload));
+        m_ordered.notify_one();
     }
-    os::endWorker();
+    end();
+}
+
+Order Server::nextOrder()
+{
+    std::unique_lock lock(m_ordering);
+    m_ordered.wait(lock, [this] { return !m_orders.empty(); });
+    Order order = readOrder(m_orders.front());
+    m_orders.pop_front();
+    return order;
 }
 
 /// A runaway compile can take all of a machine's memory long before its time is up.
@@ -103,7 +119,7 @@ void Server::write(const std::string &bytes)
 {
     const std::lock_guard lock(m_writing);
     if (std::fwrite(bytes.data(), 1, bytes.size(), m_streams.out) != bytes.size() || std::fflush(m_streams.out) != 0)
-        os::endWorker();
+        end();
 }
 
 void Server::reply(const Reply &reply)
@@ -117,13 +133,28 @@ void Server::reply(const Reply &reply)
 void Server::giveUp(const std::string &reason)
 {
     reply(GivenUp{reason});
+    end();
+}
+
+void Server::end()
+{
+    m_mirroring.lock();
+    m_mirror.reset();
     os::endWorker();
 }
 
-void Server::carryOut(const Order &order)
+void Server::carryOut(Order order)
 {
+    if (run::Request *request = requestOf(order.job); request && order.files) {
+        const std::lock_guard lock(m_mirroring);
+        m_mirror.emplace(*std::exchange(order.files, {}), *request);
+    }
     std::erase_if(m_lent, [&](const auto &entry) { return std::ranges::count(order.heldMemory, entry.first) == 0; });
     Answer result = std::visit([this](const auto &job) { return answer(job); }, order.job);
+    if (const std::lock_guard lock(m_mirroring); m_mirror) {
+        m_mirror->restorePaths(result);
+        m_mirror.reset();
+    }
     if (!std::holds_alternative<WarmJob>(order.job))
         reply(Done{std::move(result), m_bench.isSpent()});
     if (m_bench.pool.idleBytes() > 0)

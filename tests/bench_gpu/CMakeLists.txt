@@ -1,0 +1,5 @@
+if(WARPGLASS_BENCHMARKS)
+    add_executable(bench_gpu BenchGpu.cpp)
+    target_link_libraries(bench_gpu PRIVATE wg_worker)
+    add_dependencies(bench_gpu warpglass-cli)
+endif()

@@ -1,0 +1,1 @@
+warpglass_test(gpu USES wg_gpu wg_compile)

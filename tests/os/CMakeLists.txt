@@ -1,0 +1,1 @@
+warpglass_test(os USES wg_os)

@@ -1,0 +1,1 @@
+warpglass_test(run USES wg_run_engine)

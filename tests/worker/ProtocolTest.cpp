@@ -1,0 +1,77 @@
+#include "core/worker/Protocol.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+using namespace wg;
+using namespace wg::worker;
+
+namespace {
+
+std::string payloadOf(const std::string &frame)
+{
+    return frame.substr(sizeof(FrameLength));
+}
+
+run::Report reportWithBuffer(uint64_t elements, uint64_t bytes)
+{
+    const auto values = std::make_shared<os::Memory>(bytes);
+    values->data()[bytes - 1] = std::byte{9};
+    return {.buffers = {{"a", {buffer::scalarType(buffer::Scalar::F32), {elements}}, 3, values, values}},
+            .findings = {{.kind = FindingKind::Race, .index = -4, .thread = ThreadId{{1, 2, 3}}, .message = "m"}}};
+}
+
+} // namespace
+
+TEST(Protocol, ARequestArrivesAsItWasSent)
+{
+    const run::Request request{.source = std::string("a\0\xff", 3), .settings = {{"n", "4"}}, .timeoutSeconds = 2.5};
+    const Order order = readOrder(payloadOf(frame(Order{RunJob{request}})));
+    EXPECT_TRUE(std::get<RunJob>(order.job).request == request);
+}
+
+TEST(Protocol, SmallBuffersAreCopiedAndLargeOnesShared)
+{
+    for (const uint64_t elements : {10, 1'000'000}) {
+        const run::Report sent = reportWithBuffer(elements, elements * 4);
+        SharedValues lent;
+        SharedValues mapped;
+        const std::string payload = payloadOf(frame(Done{sent}, lent));
+        const auto received = std::get<run::Report>(std::get<Done>(readReply(payload, &mapped)).answer);
+        EXPECT_LT(payload.size(), 2000U);
+        EXPECT_EQ(mapped.size(), elements > 10 ? 1U : 0U);
+        EXPECT_EQ(received.findings, sent.findings);
+        EXPECT_EQ(received.buffers[0].device, received.buffers[0].before);
+        EXPECT_EQ(received.buffers[0].device->bytes().back(), std::byte{9});
+    }
+}
+
+TEST(Protocol, RefusesValuesOfTheWrongSizeAndARemoteWorkersHandles)
+{
+    SharedValues shared;
+    EXPECT_THROW(readReply(payloadOf(frame(Done{reportWithBuffer(11, 40)}, shared)), &shared), Error);
+    EXPECT_THROW(readReply(payloadOf(frame(Done{reportWithBuffer(1 << 20, 4 << 20)}, shared)), nullptr), Error);
+}
+
+TEST(Protocol, ADamagedMessageIsRefusedOrStillConsistent)
+{
+    SharedValues lent;
+    const std::string whole = payloadOf(frame(Done{reportWithBuffer(10, 40)}, lent));
+    for (size_t length = 0; length < whole.size(); ++length)
+        EXPECT_THROW(readReply(whole.substr(0, length), nullptr), Error);
+
+    std::mt19937 random(1);
+    for (int round = 0; round < 3000; ++round) {
+        std::string damaged = whole;
+        damaged[random() % damaged.size()] = char(random());
+        Reply reply;
+        try {
+            reply = readReply(damaged, nullptr);
+        } catch (const Error &) {
+            continue;
+        }
+        for (const run::Buffer &buffer : std::get<run::Report>(std::get<Done>(reply).answer).buffers)
+            ASSERT_TRUE(!buffer.device || buffer.device->size() == buffer.layout.bytes());
+    }
+}
