@@ -78,8 +78,10 @@ const PreludeTable libcuxxNames = {
                     " false_type void_t "},
 };
 
-constexpr std::string_view builtInStandardNames =
-    " size_t ptrdiff_t printf malloc free memcpy memset abs labs llabs fabs sqrt cbrt exp exp2 expm1 log log2 log10"
+constexpr std::string_view builtInStandardNames = " size_t ptrdiff_t printf malloc free memcpy memset labs llabs ";
+
+constexpr std::string_view mathNames =
+    " abs fabs sqrt cbrt exp exp2 expm1 log log2 log10"
     " log1p logb ilogb pow hypot sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh erf erfc lgamma"
     " tgamma ceil floor trunc round lround llround rint lrint llrint nearbyint fmod remainder remquo fma fmin fmax fdim"
     " copysign nextafter ldexp frexp modf scalbn isnan isinf isfinite signbit ";
@@ -88,6 +90,11 @@ constexpr std::string_view builtInStandardNames =
 bool listsWord(std::string_view list, std::string_view word)
 {
     return list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+}
+
+bool isMathFunction(std::string_view name)
+{
+    return listsWord(mathNames, name) || (name.ends_with('f') && listsWord(mathNames, name.substr(0, name.size() - 1)));
 }
 
 /// The names that stand after `std::`, or that `using namespace std` may bring in.
@@ -118,10 +125,10 @@ std::set<std::string_view> standardNamesUsed(const Scan &scan, const Reach &devi
 
 std::string standardDefinition(std::string_view name, bool isDeclaredBySource)
 {
-    const bool isFloatForm = name.ends_with('f') && listsWord(builtInStandardNames, name.substr(0, name.size() - 1));
+
     if (const auto type = preludeTypes.find(name); type != preludeTypes.end())
         return fmt::format("namespace std {{ using {} = {}; }}\n", name, type->second);
-    if (isFloatForm || listsWord(builtInStandardNames, name))
+    if (isMathFunction(name) || listsWord(builtInStandardNames, name))
         return fmt::format("namespace std {{ using ::{}; }}\n", name);
     if (isDeclaredBySource)
         return {};
@@ -135,6 +142,14 @@ std::string standardDefinition(std::string_view name, bool isDeclaredBySource)
 }
 
 } // namespace
+
+bool isMathName(std::string_view name)
+{
+    return isMathFunction(name) || name.starts_with("M_") || name.starts_with("HUGE_VAL") ||
+           name.starts_with("rsqrt") ||
+           Token{.text = name}.isOneOf(
+               {"INFINITY", "NAN", "sqrtl", "powl", "fabsl", "sincos", "sincosf", "exp10", "exp10f"});
+}
 
 std::string makePrelude(const Scan &scan, const Reach &deviceCode)
 {

@@ -8,4 +8,7 @@ namespace wg::compile {
 /// names that the device code uses and does not define itself.
 std::string makePrelude(const Scan &scan, const Reach &deviceCode);
 
+/// Whether a name is one of <math.h>, or of what CUDA adds to it.
+bool isMathName(std::string_view name);
+
 } // namespace wg::compile

@@ -36,6 +36,8 @@ struct CompilerInfo {
 
 /// The system's C++ compiler, if it has one.
 std::optional<CompilerInfo> findCompiler();
+/// The same question, without starting it.
+bool hasCompiler();
 /// One sentence on what is missing and what to do, for when there is none.
 std::string missingCompilerMessage();
 

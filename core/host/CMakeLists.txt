@@ -1,0 +1,1 @@
+warpglass_library(host USES wg_compile wg_os)

@@ -1,0 +1,1 @@
+warpglass_test(host USES wg_host)
