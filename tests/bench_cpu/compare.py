@@ -49,7 +49,7 @@ def time_warpglass(programs: Path, lab: Path, settings: list[str], result: Path)
 def time_peer(programs: Path, prefix: Path, lab: Path, settings: list[str], result: Path) -> Times:
     environment = os.environ | {
         "OCL_ICD_VENDORS": str(prefix / "etc/OpenCL/vendors"),
-        "LD_PRELOAD": str(prefix / "lib/libstdc++.so.6"),
+        "LD_LIBRARY_PATH": str(prefix / "lib"),
         "POCL_KERNEL_CACHE": "0",
     }
     command = [str(programs / "bench_opencl"), str(lab), str(result), *settings]
