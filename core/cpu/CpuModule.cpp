@@ -112,7 +112,7 @@ CpuModule::Kernel &CpuModule::kernel(const std::string &symbol)
 {
     if (const auto known = m_kernels.find(symbol); known != m_kernels.end())
         return known->second;
-    std::unique_ptr<Program> program = lower(symbol, {});
+    std::unique_ptr<Program> program = lower(symbol, {.forSpeed = true});
     auto launcher = std::make_unique<Launcher>(*program, m_memory);
     return m_kernels[symbol] = {std::move(program), std::move(launcher)};
 }

@@ -107,6 +107,8 @@ struct FrameVariable {
 struct LoweringOptions {
     /// Keeps every instruction, copies and unused results too, as a debugger needs.
     bool literal = false;
+    /// Allows what keeps results but would mislead an observer, such as running both sides of a short branch.
+    bool forSpeed = false;
     /// Makes each of these variables a region of its own, except in a recursive function.
     std::function<std::vector<FrameVariable>(const ptx::Function &)> frameVariables;
 };

@@ -11,11 +11,11 @@ TEST_P(CpuRig, BarriersHoldForEveryBlockSize)
             load("(int *sums) { extern __shared__ int s[]; int t = threadIdx.x; s[t] = blockIdx.x + t;"
                  "for (int gap = 1; gap < blockDim.x; gap *= 2) { __syncthreads(); int add = t >= gap ? s[t - gap] : 0;"
                  "__syncthreads(); s[t] += add; } if (t == blockDim.x - 1) sums[blockIdx.x] = s[t]; }");
-            std::vector<int> sums(75);
-            m_dynamicSharedBytes = threads * 4;
-            run({75}, {threads}, sums);
+            std::vector<uint32_t> sums(19);
             for (uint32_t block = 0; block < sums.size(); ++block)
-                ASSERT_EQ(sums[block], block * threads + threads * (threads - 1) / 2) << threads;
+                sums[block] = block * threads + threads * (threads - 1) / 2;
+            m_dynamicSharedBytes = threads * 4;
+            expectRepeatedly(sums, {19}, {threads});
         });
     }
 }

@@ -17,6 +17,7 @@ TEST_P(CpuRig, MovesEveryElementSizeAlongEveryKindOfAddress)
     for (const auto &[type, bytes] : {std::pair{"char", 1U},
                                       {"short", 2U},
                                       {"uchar4", 4U},
+                                      {"int", 4U},
                                       {"double", 8U},
                                       {"float2", 8U},
                                       {"int4", 16U},
@@ -36,9 +37,7 @@ TEST_P(CpuRig, MovesEveryElementSizeAlongEveryKindOfAddress)
             load(fmt::format("({0} *out, const {0} *in) {{ __shared__ {0} tile[72]; {0} own[3];"
                              "unsigned i = blockIdx.x * 72 + threadIdx.x; if (i >= 1000) return; {1} }}",
                              type, body));
-            std::vector<uint8_t> out(expected.size());
-            run({14}, {72}, out, in);
-            EXPECT_TRUE(out == expected) << type;
+            expectRepeatedly(expected, {14}, {72}, in);
         });
     }
 }
@@ -56,6 +55,16 @@ TEST_P(CpuRig, NamesTheFirstThreadThatLeavesItsBufferAndWritesNothingOutside)
     EXPECT_EQ(fault->index, 400);
     EXPECT_EQ(fault->thread, (ThreadId{{3, 0, 0}, {16, 0, 0}}));
     EXPECT_EQ(std::accumulate(memory.begin() + 400, memory.end(), 0), 0);
+}
+
+TEST_P(CpuRig, TracedCodeStopsAtTheEndOfItsBufferToo)
+{
+    load("(int *out) { out[blockIdx.x * 256 + threadIdx.x] = 1; }");
+    std::vector<int> memory(4096 * 256);
+    const size_t count = memory.size() - 300;
+    const device::Address address = m_device.adopt(std::as_writable_bytes(std::span(memory).first(count)), "out", 4);
+    EXPECT_EQ(launch({4096}, {256}, address).fault.value().index, count);
+    EXPECT_EQ(std::accumulate(memory.begin() + count, memory.end(), 0), 0);
 }
 
 TEST_P(CpuRig, RefusesPointersThatAreNotTheDevices)

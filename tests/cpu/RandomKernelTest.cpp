@@ -129,7 +129,7 @@ private:
 TEST_P(CpuRig, RandomKernelsMatchTheirMeaningThreadByThread)
 {
     static constexpr std::pair<Dim3, Dim3> shapes[] = {
-        {{301, 2}, {1}}, {{5, 3}, {100}}, {{9, 2}, {8, 8}}, {{2}, {512, 2}}, {{21}, {32}}};
+        {{301, 2}, {1}}, {{11, 3}, {100}}, {{19, 4}, {5, 6}}, {{2}, {512, 2}}, {{67}, {32}}};
     std::vector<uint32_t> table(tableSize);
     for (uint32_t at = 0; at < tableSize; ++at)
         table[at] = tableEntry(at);
@@ -152,9 +152,7 @@ TEST_P(CpuRig, RandomKernelsMatchTheirMeaningThreadByThread)
                  "threadIdx.x;\n"
                  "unsigned a = 0, b = threadIdx.x, c = id, d = 7;\n" +
                  body.text + "done: out[id] = make_uint4(a, b, c, d); }");
-            std::vector<uint32_t> out(expected.size());
-            run(grid, block, out, table, n);
-            ASSERT_TRUE(out == expected) << "seed " << seed << ":\n" << body.text;
+            expectRepeatedly(expected, grid, block, table, n);
         });
     }
 }

@@ -30,6 +30,17 @@ protected:
         ASSERT_FALSE(result.fault) << result.fault->message;
     }
 
+    /// Runs it so often that its code is traced, and expects `out`, its first argument, to come out right each time.
+    template <class T, class... Arguments>
+    void expectRepeatedly(const std::vector<T> &expected, Dim3 grid, Dim3 block, Arguments &&...arguments)
+    {
+        for (int round = 0; round < 30; ++round) {
+            std::vector<T> out(expected.size());
+            run(grid, block, out, arguments...);
+            ASSERT_TRUE(out == expected) << "Round " << round << " of\n" << m_source;
+        }
+    }
+
     template <class T>
     std::vector<std::byte> argumentFor(std::vector<T> &buffer)
     {

@@ -6,10 +6,13 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace wg::cpu {
 
 Gang::Gang(Workshop &workshop)
-    : m_state(workshop), m_program(workshop.program), m_memory(m_state), m_barriers(m_state), m_warps(m_state)
+    : m_state(workshop), m_program(workshop.program), m_memory(m_state), m_barriers(m_state), m_warps(m_state),
+      m_tracer(m_state, m_memory)
 {
     for (Slot slot = 0; slot < m_program.constants.size(); ++slot)
         if (const Constant &constant = m_program.constants[slot]; constant.kind == Constant::Kind::BlockIndex)
@@ -25,6 +28,7 @@ void Gang::attach(LaunchState &launch)
             m_state.registers[slot] = valueOf(m_program.constants[slot], m_state.workshop, launch);
     m_next = &m_program.ops[m_program.entry];
     m_state.launch = &launch;
+    m_tracer.forgetRegions();
     if (launch.observation && launch.observation->makeObserver)
         m_state.observer = launch.observation->makeObserver();
 }
@@ -80,6 +84,10 @@ void Gang::interpret()
     for (const Op *next = m_next; next;) {
         while (next >= scheduler.horizon())
             next = scheduler.meet(next);
+        if constexpr (!observed) {
+            if (const Op *after = m_tracer.run(*next); std::exchange(next, after) != after && after->beginsBlock)
+                continue;
+        }
         const Op &op = *next++;
         if constexpr (observed) {
             if (m_abandoned)
@@ -172,20 +180,8 @@ void Gang::compute(const Op &op)
 
 bool Gang::computeWithoutRows(const Op &op, const Value *inputs, bool hasRow)
 {
-    if (op.algebra == Algebra::Select) {
-        if (inputs[2].isUniform())
-            move(op.outputs[0], op.inputs[inputs[2].base ? 0 : 1]);
-        return inputs[2].isUniform();
-    }
-    if (op.algebra == Algebra::Logic) {
-        const size_t known = inputs[0].isUniform() ? 0 : 1;
-        if (!inputs[known].isUniform())
-            return false;
-        // The known side decides if the other, set against it, makes no difference.
-        const uint64_t operands[] = {inputs[known].base, !inputs[known].base};
-        uint64_t result = 0;
-        op.scalar(&result, operands, op.variant);
-        move(op.outputs[0], op.inputs[result == inputs[known].base ? known : 1 - known]);
+    if (const std::optional<PatternAlgebra::Choice> choice = PatternAlgebra::choiceOf(op, inputs)) {
+        move(op.outputs[0], op.inputs[choice->chosen]);
         return true;
     }
     return !hasRow && m_state.workshop.algebra.apply(op, {inputs[0], inputs[1], inputs[2]}, m_state.registers,

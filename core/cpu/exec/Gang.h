@@ -3,6 +3,7 @@
 #include "core/cpu/exec/Barriers.h"
 #include "core/cpu/exec/MemoryUnit.h"
 #include "core/cpu/exec/WarpUnit.h"
+#include "core/cpu/trace/Tracer.h"
 
 namespace wg::cpu {
 
@@ -66,6 +67,7 @@ private:
     MemoryUnit m_memory;
     Barriers m_barriers;
     WarpUnit m_warps;
+    Tracer m_tracer;
     std::vector<std::pair<Slot, uint32_t Dim3::*>> m_blockIndexSlots;
     std::array<Lanes, 2> m_branchLanes;
     const Op *m_next = nullptr;

@@ -58,13 +58,13 @@ Locator::Place Locator::placeOf(uint64_t address, ptx::Space space) const
     return {region, int64_t(address - (region ? region->address : 0))};
 }
 
-bool Locator::reachAll(const Op &op, uint32_t bytes, Reach &reach)
+bool Locator::reachAll(const Op &op, const Value &value, uint32_t bytes, Reach &reach)
 {
     const Lanes &lanes = m_gang.active();
     const Registers &registers = m_gang.registers;
     const Slot slot = op.inputs[0];
-    const Value &value = registers[slot];
-    const uint64_t first = registers.lane(slot, lanes.first);
+    const uint64_t first =
+        value.isRow() ? registers.lane(slot, lanes.first) : value.at(lanes.first, registers.width(slot));
     const auto [region, offset] = placeOf(first + op.offset, op.space);
     if (!region || region->freed || !allows(*region, op))
         return false;

@@ -28,7 +28,12 @@ public:
     Place placeOf(uint64_t address, ptx::Space space) const;
 
     /// The quick way: true if every active lane may access `bytes` in one region.
-    bool reachAll(const Op &op, uint32_t bytes, Reach &reach);
+    bool reachAll(const Op &op, uint32_t bytes, Reach &reach)
+    {
+        return reachAll(op, m_gang.registers[op.inputs[0]], bytes, reach);
+    }
+    /// The same, as if the op's address had this value.
+    bool reachAll(const Op &op, const Value &value, uint32_t bytes, Reach &reach);
     /// Calls `visit` for each region's lanes. The other lanes are told to the observer, or end the launch.
     void reachEach(const Op &op, uint32_t bytes, const std::function<void(const Reach &)> &visit);
 

@@ -46,7 +46,14 @@ bool MemoryUnit::isOnePlace(const Reach &reach) const
 std::byte *MemoryUnit::dataOf(const Reach &reach) const
 {
     const Region &region = *reach.region;
+    if (region.space == ptx::Space::Local)
+        return m_stacks.data() + (region.offset + reach.base) * scaleOf(region);
     return (region.space == ptx::Space::Shared ? m_shared.data() + region.offset : region.data) + reach.base;
+}
+
+uint32_t MemoryUnit::scaleOf(const Region &region) const
+{
+    return region.space == ptx::Space::Local ? m_stackRowBytes / stackWordBytes : 1;
 }
 
 const int32_t *MemoryUnit::physicalOffsets(const Reach &reach)
@@ -73,7 +80,7 @@ void MemoryUnit::inStack(const Reach &reach, uint32_t offset, uint32_t bytes, Tr
     const int64_t start = reach.region->offset + reach.base + offset;
     if (reach.pattern == &patterns.zero()) {
         transfer(m_stacks.data() + start / stackWordBytes * m_stackRowBytes + start % stackWordBytes,
-                 patterns.layout(*m_stackRow, bytes, false));
+                 stackRowLayout(bytes));
         return;
     }
     m_gang.simd.interleave(m_physicalOffsets.data(), reach.offsets, int32_t(start), m_stackRowBytes,

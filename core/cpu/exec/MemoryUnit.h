@@ -20,6 +20,20 @@ public:
     /// As BlockView::peek.
     bool peek(uint64_t address, unsigned lane, std::span<std::byte> bytes) const;
 
+    Locator &locator() { return m_locator; }
+    bool isOnePlace(const Reach &reach) const;
+    /// What a reach's offsets count from. In local space its base must be in whole words.
+    std::byte *dataOf(const Reach &reach) const;
+    /// How far apart a region's neighbouring words are in the host's memory, in words.
+    uint32_t scaleOf(const Region &region) const;
+    /// Not for local space.
+    const Layout &layoutOf(const Reach &reach, uint32_t bytes);
+    /// That of one word, or less, of every lane's stack.
+    const Layout &stackRowLayout(uint32_t bytes) const
+    {
+        return m_gang.workshop.patterns.layout(*m_stackRow, bytes, false);
+    }
+
 private:
     using Rows = std::array<void *, 4>;
     using ConstRows = std::array<const void *, 4>;
@@ -29,11 +43,7 @@ private:
     /// The rows of the inputs after the address.
     ConstRows valueRows(const Op &op) const;
     bool spansBlocks(const Region &region) const { return m_hasManyBlocks && region.space == ptx::Space::Shared; }
-    bool isOnePlace(const Reach &reach) const;
-    /// What a reach's offsets count from. Not for local space.
-    std::byte *dataOf(const Reach &reach) const;
     const int32_t *physicalOffsets(const Reach &reach);
-    const Layout &layoutOf(const Reach &reach, uint32_t bytes);
 
     void loadRows(const Op &op, const Reach &reach, const Rows &rows);
     void storeRows(const Op &op, const Reach &reach, const ConstRows &rows);

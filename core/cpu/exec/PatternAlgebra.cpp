@@ -244,6 +244,51 @@ PatternAlgebra::PatternAlgebra(const Simd &simd, const Program &program, Pattern
     : m_simd(simd), m_program(program), m_patterns(patterns), m_memos(program.ops.size())
 {}
 
+std::optional<PatternAlgebra::Choice> PatternAlgebra::choiceOf(const Op &op, const Value *inputs)
+{
+    if (op.algebra == Algebra::Select && inputs[2].isUniform())
+        return Choice{2, inputs[2].base ? 0U : 1U};
+    if (op.algebra != Algebra::Logic || (!inputs[0].isUniform() && !inputs[1].isUniform()))
+        return std::nullopt;
+    // The known side is the result if the other, set against it, makes no difference.
+    const size_t known = inputs[0].isUniform() ? 0 : 1;
+    const uint64_t operands[] = {inputs[known].base, !inputs[known].base};
+    uint64_t result = 0;
+    op.scalar(&result, operands, op.variant);
+    return Choice{known, result == inputs[known].base ? known : 1 - known};
+}
+
+std::optional<std::array<std::optional<PatternAlgebra::Interval>, 2>> PatternAlgebra::linearWithin(const Op &op,
+                                                                                                   const Inputs &inputs)
+{
+    const Algebra algebra = op.algebra;
+    const bool widens = algebra == Algebra::Widen || algebra == Algebra::WideProduct;
+    const bool scales = algebra == Algebra::Product || algebra == Algebra::WideProduct || algebra == Algebra::ShiftLeft;
+    std::array<std::optional<Interval>, 2> limits;
+    if (algebra == Algebra::Sum || algebra == Algebra::Difference || algebra == Algebra::Convert ||
+        (scales && inputs[0].isUniform() && inputs[1].isUniform()))
+        return limits;
+    if ((!widens && !scales) || (scales && inputs[1].pattern && (inputs[0].pattern || algebra == Algebra::ShiftLeft)))
+        return std::nullopt;
+    const size_t varying = inputs[0].pattern ? 0 : 1;
+    if (scales)
+        limits[1 - varying] = {inputs[1 - varying].base, 0};
+    if (widens) {
+        const Extent &extent = inputs[varying].pattern->extent;
+        const uint32_t least = ptx::isSigned(op.type) ? 1U << 31 : 0;
+        limits[varying] = {least - uint32_t(extent.min), UINT32_MAX - (uint32_t(extent.max) - uint32_t(extent.min))};
+        if (uint32_t(inputs[varying].base - limits[varying]->low) > limits[varying]->span)
+            return std::nullopt;
+    }
+    return limits;
+}
+
+void PatternAlgebra::forgive()
+{
+    for (Memo &memo : m_memos)
+        memo.givenUp = false;
+}
+
 bool PatternAlgebra::apply(const Op &op, const Inputs &inputs, const Registers &registers, const Lanes &active,
                            Value &result)
 {
@@ -261,7 +306,7 @@ const std::optional<Value> &PatternAlgebra::remembered(const Op &op, const Input
         memo.last = memo.last + 1 == memo.entries.size() ? 0 : memo.last + 1;
     }
     if (memo.givenUp || memo.entries.size() == maxMemoEntries || m_patterns.isFull()) {
-        m_hasGivenUp = memo.givenUp = true;
+        memo.givenUp = true;
         memo.entries.clear();
         return none;
     }

@@ -16,11 +16,29 @@ public:
 
     using Inputs = std::array<Value, 3>;
 
+    /// A result that is simply one of the inputs, because a uniform one decides so.
+    struct Choice {
+        size_t decider;
+        size_t chosen;
+    };
+
+    /// The values from `low` to `low + span`, which may wrap around.
+    struct Interval {
+        uint64_t low;
+        uint64_t span;
+    };
+
+    static std::optional<Choice> choiceOf(const Op &op, const Value *inputs);
+    static bool hasRuleFor(const Op &op) { return op.algebra != Algebra::None && op.algebra < Algebra::Select; }
+    /// Limits on the bases of the first two inputs, within which the result keeps the pattern that apply() gave, and
+    /// its base is the op's function of the bases. Nothing if the op has no such simple limits here.
+    static std::optional<std::array<std::optional<Interval>, 2>> linearWithin(const Op &op, const Inputs &inputs);
+
     /// No input is a row, and at least one has a pattern. False if the result needs a row.
     bool apply(const Op &op, const Inputs &inputs, const Registers &registers, const Lanes &active, Value &result);
 
-    /// Whether an op has met more different operands than are worth remembering.
-    bool hasGivenUp() const { return m_hasGivenUp; }
+    /// Gives another chance to the ops that met more different operands than are worth remembering.
+    void forgive();
 
 private:
     struct Memo {
@@ -42,7 +60,6 @@ private:
     const Program &m_program;
     Patterns &m_patterns;
     std::vector<Memo> m_memos;
-    bool m_hasGivenUp = false;
 };
 
 } // namespace wg::cpu

@@ -6,6 +6,8 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <numeric>
+
 namespace wg::cpu {
 namespace {
 
@@ -14,7 +16,7 @@ uint32_t blocksPerGang(const Program &program, const GangShape &shape, uint64_t 
 {
     constexpr uint64_t privateBytes = 256 * 1024;
     constexpr uint64_t fewestLanes = 128;
-    const uint64_t wantedLanes = getenv("WG_LANES") ? atoi(getenv("WG_LANES")) : 1024;
+    constexpr uint64_t wantedLanes = maxLanes;
     const uint64_t bytesPerBlock = shape.sharedStride + uint64_t{program.stackBytes} * shape.blockLanes;
     const uint64_t forEveryWorker = std::max(blocks / (uint64_t{workers} * 4), fewestLanes / shape.blockLanes);
     return uint32_t(std::max<uint64_t>(1, std::min({wantedLanes / shape.blockLanes, forEveryWorker,
@@ -24,15 +26,23 @@ uint32_t blocksPerGang(const Program &program, const GangShape &shape, uint64_t 
 GangShape shapeFor(const Program &program, const device::Launch &launch, bool blockByBlock, unsigned workers)
 {
     const auto threads = uint32_t(launch.block.volume());
-    GangShape shape{.block = launch.block,
-                    .blockLanes = program.usesWarps ? uint32_t(roundUp(threads, warpLanes)) : threads,
-                    .sharedStride =
-                        uint32_t(roundUp(program.sharedRegions.front().offset + launch.dynamicSharedBytes, 64))};
+    const auto sharedStride = uint32_t(roundUp(program.sharedRegions.front().offset + launch.dynamicSharedBytes, 64));
+    // A chunk that straddled two blocks' shared memory could not be loaded as one vector.
+    const unsigned grain = program.usesWarps ? warpLanes : sharedStride != 0 && threads > chunkLanes ? chunkLanes : 1;
+    const auto blockLanes = uint32_t(roundUp(threads, grain));
+    GangShape shape{
+        .block = launch.block, .blockLanes = blockLanes, .stretch = blockLanes, .sharedStride = sharedStride};
     if (blockByBlock || program.needsOwnBlock)
         return shape;
     uint32_t left = blocksPerGang(program, shape, launch.grid.volume(), workers);
     for (const auto axis : {&Dim3::x, &Dim3::y, &Dim3::z}) {
         shape.blocks.*axis = std::min(left, launch.grid.*axis);
+        if (axis == &Dim3::x && grain == 1) {
+            shape.stretch = launch.block.x;
+            if (const uint32_t forWholeChunks = chunkLanes / std::gcd(chunkLanes, shape.stretch);
+                shape.blocks.x > forWholeChunks)
+                shape.blocks.x -= shape.blocks.x % forWholeChunks;
+        }
         left /= shape.blocks.*axis;
     }
     return shape;

@@ -23,13 +23,14 @@ bool watchesOthers(const Program &program)
 
 bool Worker::suits(const GangShape &shape) const
 {
-    return m_workshop.shape == shape && !m_workshop.algebra.hasGivenUp() && m_gangs.size() == 1;
+    return m_workshop.shape == shape && !m_workshop.patterns.isFull();
 }
 
 void Worker::work(LaunchState &launch, GangQueue &queue) noexcept
 {
     try {
         m_workshop.pendingSums.start(!launch.observation && !watchesOthers(launch.program));
+        m_workshop.algebra.forgive();
         runAll(launch, queue);
     } catch (Fault &fault) {
         launch.fail(std::move(fault.finding));
@@ -39,6 +40,7 @@ void Worker::work(LaunchState &launch, GangQueue &queue) noexcept
     m_workshop.pendingSums.settleAll();
     for (const auto &gang : m_gangs)
         gang->detach();
+    m_gangs.resize(std::min<size_t>(m_gangs.size(), 1));
     m_attached = 0;
     m_idle.clear();
     m_running.clear();

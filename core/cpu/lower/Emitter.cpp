@@ -13,9 +13,10 @@ namespace {
 ptx::Instruction instructionNamed(std::string_view mnemonic, size_t operandCount)
 {
     using ptx::Type;
-    static const std::map<std::string_view, Type> types{
-        {"pred", Type::Pred}, {"b32", Type::B32}, {"u8", Type::U8},   {"u16", Type::U16}, {"u32", Type::U32},
-        {"u64", Type::U64},   {"s8", Type::S8},   {"s16", Type::S16}, {"s32", Type::S32}, {"s64", Type::S64}};
+    static const std::map<std::string_view, Type> types{{"pred", Type::Pred}, {"f32", Type::F32}, {"b32", Type::B32},
+                                                        {"u8", Type::U8},     {"u16", Type::U16}, {"u32", Type::U32},
+                                                        {"u64", Type::U64},   {"s8", Type::S8},   {"s16", Type::S16},
+                                                        {"s32", Type::S32},   {"s64", Type::S64}};
     ptx::Instruction instruction{.mnemonic = mnemonic, .opcode = mnemonic.substr(0, mnemonic.find('.'))};
     for (size_t dot = instruction.opcode.size(); dot < mnemonic.size();
          dot += instruction.modifiers.back().size() + 1) {
@@ -25,6 +26,17 @@ ptx::Instruction instructionNamed(std::string_view mnemonic, size_t operandCount
     }
     instruction.operands.resize(operandCount, {.kind = ptx::Operand::Kind::Register});
     return instruction;
+}
+
+/// The rewriting passes change an instruction's modifiers, and add theirs after the types.
+std::string spellingOf(const ptx::Instruction &instruction)
+{
+    std::string spelling(instruction.opcode);
+    for (const bool types : {false, true})
+        for (const std::string_view modifier : instruction.modifiers)
+            if ((modifier == "pred" || modifier.find_first_of("12368") != std::string_view::npos) == types)
+                (spelling += '.') += modifier;
+    return spelling;
 }
 
 } // namespace
@@ -63,6 +75,7 @@ void Emitter::compute(const ptx::Instruction &instruction, const isa::Operation 
     op.algebra = algebraOf(instruction, operation);
     op.type = operation.signature.inputs.empty() ? ptx::Type::None : operation.signature.inputs.front();
     op.negated = instruction.mnemonic == "not.pred";
+    op.spelling = *m_symbols.program().spellings.insert(spellingOf(instruction)).first;
     op.scalar = operation.scalar;
     op.vector = operation.vector;
     op.variant = operation.variant;

@@ -163,6 +163,8 @@ private:
                 m_program.live[starts[index]] = live[index];
             for (const Node &node : block.nodes)
                 add(node, starts);
+            if (!block.nodes.empty())
+                m_program.ops[starts[index]].beginsBlock = true;
         }
     }
 

@@ -50,6 +50,12 @@ std::unique_ptr<Program> lowerKernel(const std::shared_ptr<const ptx::Module> &m
             markUndefined(routine);
             if (!options.literal)
                 simplify(routine);
+            while (options.forSpeed && flattenBranches(routine, symbols)) {
+                arrangeBlocks(routine, false);
+                simplify(routine);
+            }
+            if (options.forSpeed)
+                markUnseenNanBits(routine);
             if (isRecursive)
                 makeReentrant(routine, symbols, [&](uint32_t callee) { return calls.inOneGroup(function, callee); });
             allocation = allocateSlots(routine, firstSlots, options.literal);

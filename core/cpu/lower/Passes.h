@@ -19,6 +19,16 @@ void markUndefined(Routine &routine);
 /// Removes copies and unused results. markUndefined must have run.
 void simplify(Routine &routine);
 
+/// Replaces branches around a few plain computations by choices between their results. True if there were any; the
+/// blocks must then be arranged again. markUndefined must have run.
+bool flattenBranches(Routine &routine, Symbols &symbols);
+
+/// Sets Op::hasUnseenNanBits.
+void markUnseenNanBits(Routine &routine);
+
+/// By register, how often it is among the nodes' inputs, or their outputs.
+std::vector<uint32_t> countRefs(const Routine &routine, std::vector<Ref> Node::*list);
+
 /// Gives a recursive routine its frame on the stack, and saves its registers there around each call that can come
 /// back into a routine with the same slots.
 void makeReentrant(Routine &routine, Symbols &symbols, const std::function<bool(uint32_t callee)> &sharesSlots);

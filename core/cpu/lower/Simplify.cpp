@@ -7,17 +7,6 @@
 namespace wg::cpu::lower {
 namespace {
 
-std::vector<uint32_t> countRefs(const Routine &routine, std::vector<Ref> Node::*list)
-{
-    std::vector<uint32_t> counts(routine.registers.size());
-    for (const Block &block : routine.blocks)
-        for (const Node &node : block.nodes)
-            for (const Ref ref : node.*list)
-                if (ref.isRegister())
-                    ++counts[ref.index];
-    return counts;
-}
-
 /// A register with one definition holds that value wherever it is read, since undefined ones count as defined twice.
 /// The blocks are in an order that meets a definition before its uses.
 void propagateSingleDefinitions(Routine &routine)
@@ -137,6 +126,17 @@ void computeInPlace(Routine &routine)
 }
 
 } // namespace
+
+std::vector<uint32_t> countRefs(const Routine &routine, std::vector<Ref> Node::*list)
+{
+    std::vector<uint32_t> counts(routine.registers.size());
+    for (const Block &block : routine.blocks)
+        for (const Node &node : block.nodes)
+            for (const Ref ref : node.*list)
+                if (ref.isRegister())
+                    ++counts[ref.index];
+    return counts;
+}
 
 void markUndefined(Routine &routine)
 {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <unordered_map>
 
 namespace wg::cpu::lower {
@@ -67,6 +68,7 @@ void Translator::translateUnguarded(const ptx::Instruction &instruction)
 {
     static const std::unordered_map<std::string_view, Handler> handlers{{"mov", &Translator::move},
                                                                         {"add", &Translator::add},
+                                                                        {"div", &Translator::divide},
                                                                         {"ld", &Translator::load},
                                                                         {"ldu", &Translator::load},
                                                                         {"st", &Translator::store},
@@ -151,6 +153,22 @@ void Translator::add(const ptx::Instruction &instruction)
         }
     }
     compute(instruction);
+}
+
+/// Dividing by a power of two is the same as multiplying by its reciprocal, and several times slower.
+void Translator::divide(const ptx::Instruction &instruction)
+{
+    const std::vector<ptx::Operand> &operands = instruction.operands;
+    int exponent = 0;
+    if (instruction.mnemonic != "div.rn.f32" || operands.size() != 3 ||
+        operands[2].kind != ptx::Operand::Kind::Float32 ||
+        std::frexp(std::bit_cast<float>(uint32_t(operands[2].value)), &exponent) != 0.5f || std::abs(exponent) > 100) {
+        compute(instruction);
+        return;
+    }
+    const Ref reciprocal = m_emitter.literal(std::bit_cast<uint32_t>(std::ldexp(1.0f, 1 - exponent)), Width::Word);
+    const Ref product = m_emitter.compute("mul.rn.f32", {m_operands.input(operands[1], ptx::Type::F32), reciprocal});
+    m_emitter.move(m_operands.output(operands[0], ptx::Type::F32), product);
 }
 
 void Translator::compute(const ptx::Instruction &instruction)

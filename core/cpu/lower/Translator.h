@@ -25,6 +25,7 @@ private:
     [[noreturn]] void refuse(const ptx::Instruction &instruction) const;
     void move(const ptx::Instruction &instruction);
     void add(const ptx::Instruction &instruction);
+    void divide(const ptx::Instruction &instruction);
     void compute(const ptx::Instruction &instruction);
     void warp(const ptx::Instruction &instruction, const isa::WarpOperation &operation);
     void activeMask(const ptx::Instruction &instruction);

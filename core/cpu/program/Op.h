@@ -3,6 +3,7 @@
 #include "core/cpu/isa/Operation.h"
 
 #include <span>
+#include <string_view>
 
 namespace wg::ptx {
 struct Function;
@@ -81,14 +82,17 @@ struct Op {
     ptx::Type type = ptx::Type::None;       ///< Of a memory element, or of a computation's first input.
     ptx::Space space = ptx::Space::Generic; ///< As the instruction states it.
     BarrierMode barrier = BarrierMode::Sync;
-    bool negated = false;  ///< Of a Branch; also marks `not.pred`.
-    bool polls = false;    ///< It reads what another thread may change, or closes a loop that does.
+    bool negated = false;          ///< Of a Branch; also marks `not.pred`.
+    bool beginsBlock = false;      ///< Threads can wait before it.
+    bool hasUnseenNanBits = false; ///< Its result only goes into arithmetic that treats every NaN alike.
+    bool polls = false;            ///< It reads what another thread may change, or closes a loop that does.
     bool internal = false; ///< A load or store that passes an argument or saves a register, not one of the source.
     uint32_t variant = 0;
     uint32_t target = 0; ///< An index into Program::ops.
     std::span<const Slot> outputs;
     std::span<const Slot> inputs;
     int64_t offset = 0;
+    std::string_view spelling; ///< Of a Compute: its opcode, its modifiers and then its types, such as "fma.rn.f32".
     isa::ScalarFunction scalar = nullptr;
     isa::VectorFunction vector = nullptr;
     isa::AtomicFunction atomic = nullptr;

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <memory>
+#include <set>
 
 namespace wg::ptx {
 struct Module;
@@ -87,6 +88,7 @@ struct Program {
     /// What the ops' spans and pointers refer to.
     std::deque<std::vector<uint32_t>> lists;
     std::deque<isa::WarpOperation> warpOperations;
+    std::set<std::string> spellings;
 
     uint32_t indexOf(const Op &op) const { return uint32_t(&op - ops.data()); }
 };
