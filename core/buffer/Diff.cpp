@@ -27,7 +27,8 @@ uint64_t stepsApart(T a, T b)
     };
     const auto x = rank(a);
     const auto y = rank(b);
-    return uint64_t(std::max(x, y)) - uint64_t(std::min(x, y));
+    const uint64_t flip = 0 - uint64_t(x < y); // A branch here would be guessed wrong half the time.
+return ((uint64_t(x) - uint64_t(y)) ^ flip) - flip;
 }
 
 /// Counts the pair in `diff`, and says whether it matches.

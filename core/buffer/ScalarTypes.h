@@ -27,7 +27,7 @@ struct SmallFloat {
     {
         if (std::isnan(value))
             return {0x7fff};
-        const int sign = std::signbit(value) ? 0x8000 : 0;
+        const int sign = int(std::bit_cast<uint64_t>(value) >> 63) << 15;
         const double size = std::abs(value);
         const int exponent = std::max(int(std::bit_cast<uint64_t>(size) >> 52) - 1023, 1 - bias);
         if (exponent > bias)
@@ -44,7 +44,7 @@ struct SmallFloat {
         double value = (size - ((exponent - 1) << mantissaBits)) * powerOfTwo(exponent - bias - mantissaBits);
         if (size >= infinity)
             value = size == infinity ? HUGE_VAL : std::numeric_limits<double>::quiet_NaN();
-        return bits & 0x8000 ? -value : value;
+        return std::bit_cast<double>(std::bit_cast<uint64_t>(value) | uint64_t(bits >> 15) << 63);
     }
 };
 

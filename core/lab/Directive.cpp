@@ -72,6 +72,10 @@ struct DirectiveWriter {
         return fmt::format("sweep {} = {}", d.name.text, commaList(d.values));
     }
     std::string operator()(const OptionsDirective &d) const { return "options " + d.flags.text; }
+    std::string operator()(const BudgetDirective &d) const
+    {
+        return fmt::format("budget {} <= {}", d.measure.text, d.limit.text);
+    }
 };
 
 } // namespace
@@ -95,8 +99,18 @@ const std::vector<Keyword> &directiveKeywords()
         {"tolerance", "tolerance NAME rtol=R atol=A", "How far a buffer may be from the host's values."},
         {"sweep", "sweep NAME = V1, V2", "Values to time, one after the other."},
         {"options", "options FLAGS", "Compiler options, such as --use_fast_math."},
+        {"budget", "budget MEASURE <= EXPR", "The most memory traffic or divergence that the kernels may cause."},
     };
     return keywords;
+}
+
+const std::vector<std::string> &budgetMeasures()
+{
+    static const std::vector<std::string> measures = {
+        "global_reads_per_thread", "global_writes_per_thread", "global_atomics_per_thread",
+        "global_requests",         "global_sectors",           "sectors_per_request",
+        "bank_conflicts",          "divergent_branches"};
+    return measures;
 }
 
 const std::vector<Keyword> &fillKeywords()

@@ -78,9 +78,14 @@ struct OptionsDirective {
     Part flags;
 };
 
+struct BudgetDirective {
+    Part measure;
+    Part limit;
+};
+
 using DirectiveBody =
     std::variant<ConstDirective, BufferDirective, LaunchDirective, RepeatDirective, EndDirective, SwapDirective,
-                 ExpectDirective, HostDirective, ToleranceDirective, SweepDirective, OptionsDirective>;
+                 ExpectDirective, HostDirective, ToleranceDirective, SweepDirective, OptionsDirective, BudgetDirective>;
 
 struct Directive {
     Part whole; ///< From its keyword to its last token, without a closing `;` or comment.
@@ -105,5 +110,6 @@ struct Keyword {
 
 const std::vector<Keyword> &directiveKeywords();
 const std::vector<Keyword> &fillKeywords();
+const std::vector<std::string> &budgetMeasures();
 
 } // namespace wg::lab

@@ -21,7 +21,7 @@ __device__ inline long long wg_wide(long x) { return x; }
 __device__ inline long long wg_wide(long long x) { return x; }
 __device__ inline unsigned long long wg_wide(unsigned long x) { return x; }
 __device__ inline unsigned long long wg_wide(unsigned long long x) { return x; }
-template <class wg_Term> __device__ inline auto wg_sum(int wg_count, wg_Term wg_term) -> decltype(wg_wide(wg_term(0)))
+template <class wg_Term> __device__ inline auto wg_sum(int wg_count, wg_Term wg_term) 
 {
     decltype(wg_wide(wg_term(0))) wg_total = 0;
     for (int wg_k = 0; wg_k < wg_count; ++wg_k)

@@ -185,6 +185,12 @@ private:
                 expected("a value");
             return SweepDirective{swept, parts(take(m_rest.size()), "a value")};
         }
+        if (word == "budget") {
+            BudgetDirective budget{name("a measure")};
+            require("<=");
+            budget.limit = rest("a limit");
+            return budget;
+        }
         if (word == "buffer")
             return readBuffer();
         if (word == "launch")

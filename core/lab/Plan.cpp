@@ -4,7 +4,7 @@
 #include "core/lab/Fills.h"
 #include "core/lab/Helpers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -351,6 +351,21 @@ private:
         for (const Part &value : directive.values)
             sweep.values.push_back(buffer::format(m_environment.evaluate(value).number));
         m_plan.sweeps.push_back(std::move(sweep));
+    }
+
+    void use(const BudgetDirective &budget)
+    {
+        if (std::ranges::count(budgetMeasures(), budget.measure.text) == 0) {
+            Diagnostic unknown = errorAt(budget.measure, fmt::format("`{}` is not a measure{}", budget.measure.text,
+                                                                     didYouMean(budget.measure.text, budgetMeasures())))
+                                     .diagnostic();
+            unknown.notes = {fmt::format("the measures are {}", fmt::join(budgetMeasures(), ", "))};
+            throw Error(unknown);
+        }
+        const double limit = buffer::toDouble(m_environment.evaluate(budget.limit).number);
+        if (!(limit >= 0))
+            throw errorAt(budget.limit, "a budget is 0 or more");
+        m_plan.budgets.push_back({budget.measure.text, limit, whole().line});
     }
 
     Plan &m_plan;

@@ -97,6 +97,12 @@ struct Sweep {
     int line = 0;
 };
 
+struct Budget {
+    std::string measure; ///< One of budgetMeasures().
+    double limit = 0;
+    int line = 0;
+};
+
 /// A lab with its directives evaluated. What has a mistake is left out, so run it only if there are no errors.
 struct Plan {
     std::shared_ptr<const Lab> lab;
@@ -107,6 +113,7 @@ struct Plan {
     std::vector<Expectation> expectations;
     std::vector<HostCall> hostCalls;
     std::vector<Sweep> sweeps;
+    std::vector<Budget> budgets;
     std::vector<std::string> options;
     /// The source's types that the directives name. If there are any, resolve again with their layouts.
     std::vector<std::string> sourceTypes;

@@ -170,7 +170,12 @@ private:
         std::optional<std::string> extent =
             sizes.empty() ? sourceConstant("^(n|(matrix_|array_)?size|width|dim|len|length|count|num.*)$", 1 << 24)
                           : m_sizes[sizes[0]];
-        m_shape.assign(rank, {extent ? *extent : constantFor("n", side)});
+        const auto needsBuffer = [&](const Parameter &parameter) {
+            return parameter.isPointer && !m_plan.findBuffer(parameter.name);
+        };
+        if (!extent && (m_launch.grid.empty() || std::ranges::any_of(m_signature.parameters, needsBuffer)))
+            extent = constantFor("n", side);
+        m_shape.assign(rank, {extent.value_or("")});
         const char *const patterns[] = {"width|col(umn)?s|^(w|nx)$", "height|rows|^(h|ny)$", "depth|^nz$"};
         for (size_t level = 0; level < rank && rank > 1; ++level) {
             const auto found = std::ranges::find_if(

@@ -1,0 +1,5 @@
+if(WARPGLASS_BENCHMARKS)
+    find_package(benchmark REQUIRED)
+    add_executable(bench_buffer BufferBench.cpp)
+    target_link_libraries(bench_buffer PRIVATE wg_lab benchmark::benchmark_main)
+endif()

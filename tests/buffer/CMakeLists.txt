@@ -1,0 +1,1 @@
+warpglass_test(buffer USES wg_buffer)

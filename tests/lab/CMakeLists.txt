@@ -1,0 +1,1 @@
+warpglass_test(lab USES wg_lab wg_compile)

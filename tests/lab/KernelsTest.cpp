@@ -1,0 +1,124 @@
+#include "core/compile/Compile.h"
+#include "core/lab/Helpers.h"
+#include "core/lab/Signature.h"
+#include "tests/lab/Labs.h"
+
+namespace wg::lab {
+namespace {
+
+Parameter value(const std::string &type, const std::string &name)
+{
+    return {name, type, false, false, *buffer::builtinType(type)};
+}
+
+Parameter pointer(const std::string &type, const std::string &name, bool isConst = false)
+{
+    return {name, type + " *", true, isConst, buffer::builtinType(type).value_or(buffer::ElementType())};
+}
+
+std::vector<BoundArgument> bound(const std::string &arguments, const std::vector<Parameter> &parameters,
+                                 std::vector<Diagnostic> *warnings = nullptr)
+{
+    const Plan plan = planOf("//@ buffer float a[4][8]\n//@ launch k<<<1, 1>>>(" + arguments + ")");
+    return bind(plan, plan.launches.at(0), {"k", parameters}, warnings);
+}
+
+TEST(Bind, ConvertsAsCppDoes)
+{
+    std::vector<Diagnostic> warnings;
+    const auto arguments = bound("a + 2 * 3 - 1, &a[1][2], (float4 *)a, nullptr, 2.9, 3, {1, -1}",
+                                 {pointer("float", "p"), pointer("void", "q"), pointer("float4", "v"),
+                                  pointer("int", "none"), value("short", "s"), value("half", "h"), value("char2", "c")},
+                                 &warnings);
+    EXPECT_EQ(arguments[0].byteOffset, 20);
+    EXPECT_EQ(arguments[1].byteOffset, 40);
+    EXPECT_EQ(arguments[3].bytes, std::vector<std::byte>(8));
+    EXPECT_EQ(arguments[4].bytes, (std::vector{std::byte{2}, std::byte{0}}));
+    EXPECT_EQ(arguments[5].bytes, (std::vector{std::byte{0}, std::byte{0x42}}));
+    EXPECT_EQ(arguments[6].bytes, (std::vector{std::byte{1}, std::byte{0xff}}));
+    ASSERT_EQ(warnings.size(), 1);
+    EXPECT_EQ(warnings[0].message, "2.9 becomes 2 as `short s`");
+}
+
+TEST(Bind, RefusesWhatCppRefuses)
+{
+    const auto refusal = [](const char *arguments, const Parameter &parameter) {
+        return errorOf([&] { bound(arguments, {parameter}); });
+    };
+    EXPECT_EQ(refusal("", value("int", "n")), "2:12: `k` takes 1 argument, but the launch gives 0");
+    EXPECT_EQ(refusal("1, 2", value("int", "n")), "2:27: `k` takes 1 argument, but the launch gives 2");
+    EXPECT_EQ(refusal("a", pointer("double", "p")),
+              "2:24: `a` is a buffer of `float`, but the parameter is `double *p`");
+    EXPECT_STARTS(refusal("a", pointer("float4", "p")), "2:24: `a` is a buffer of `float`");
+    EXPECT_STARTS(refusal("a", value("size_t", "n")), "2:24: `a` is a buffer, but");
+    EXPECT_STARTS(refusal("4", pointer("float", "p")), "2:24: `4` is a number, but");
+    EXPECT_STARTS(refusal("4", value("float2", "v")), "2:24: `4` is one number, but");
+}
+
+std::string proposed(const std::string &source, const std::vector<Parameter> &parameters)
+{
+    const Signature signature{"k", parameters, int(std::ranges::count(source, '\n')) + 1};
+    std::string text;
+    for (const DirectiveBody &directive : propose(planOf(source), signature).directives)
+        text += "//@ " + toText(directive) + "\n";
+    const Plan plan = planOf(source + "\n" + text);
+    EXPECT_EQ(bind(plan, plan.launches.back(), signature).size(), parameters.size());
+    return text;
+}
+
+TEST(Propose, FollowsNamesAndTheIndicesInUse)
+{
+    EXPECT_EQ(proposed("k() { blockIdx.x; }", {pointer("float", "out"), pointer("int", "x", true),
+                                               value("float", "alpha"), value("int", "n")}),
+              "//@ const n = 1024\n//@ buffer float out[n] = zeros\n//@ buffer int x[n] = randint(0, 10, 2)\n//@ "
+              "launch k<<<ceil_div(n, 256), 256>>>(out, x, 2.0, n)\n");
+    EXPECT_EQ(proposed("#define TILE 12\nk() { blockIdx.y; }",
+                       {pointer("float", "image"), value("int", "width"), value("int", "height")}),
+              "//@ const width = 72\n//@ const height = 72\n//@ buffer float image[height][width] = rand(1)\n"
+              "//@ launch k<<<dim3(ceil_div(width, TILE), ceil_div(height, TILE)), dim3(TILE, TILE)>>>(image, width, "
+              "height)\n");
+    EXPECT_EQ(proposed("//@ buffer float a[9]\nk() { threadIdx.x; }", {pointer("float", "a")}),
+              "//@ launch k<<<1, 256>>>(a)\n");
+}
+
+std::vector<Diagnostic> compileHelpers(const std::string &source, bool needsLabSource)
+{
+    const Helpers helpers = makeHelpers(planOf(source));
+    EXPECT_EQ(helpers.needsLabSource, needsLabSource);
+    return compile::compile({.source = (needsLabSource ? source : "") + helpers.source, .wantsSignatures = false})
+        .diagnostics;
+}
+
+TEST(Helpers, CompileWhateverThingsAreCalled)
+{
+    const auto diagnostics = compileHelpers(R"(//@ const half = 2
+//@ const big = 1 << 40
+//@ const M_PI = 3.0
+//@ buffer float y1[4][3] = i * half + j * M_PI + SCALE
+//@ buffer int2 signal[4] = {i, -i}
+//@ buffer int min[4] = min(i, 2)
+//@ buffer half h[4] = y1[i][0]
+//@ buffer size_t sum[4] = sizeof(char[sizeof(half) == 4 && sizeof(big) == 8 && sizeof(SCALE) == 4 ? 1 : -1])
+//@ expect sum[x] = sum[x] + sum(k, 3, sum(m, k, y1[m][k] * signal[x].y)) + min(min[x], 1) + sum(k, 4, h[k])
+#define SCALE 0.5f
+)",
+                                            false);
+    for (const Diagnostic &diagnostic : diagnostics)
+        ADD_FAILURE() << describe(diagnostic);
+    EXPECT_TRUE(
+        compileHelpers("//@ buffer float a[4] = twice(i)\n__device__ float twice(float x) { return 2 * x; }", true)
+            .empty());
+}
+
+TEST(Helpers, ErrorsStandAtTheDirective)
+{
+    const auto diagnostics =
+        compileHelpers("\n//@ buffer int a[4] = oops\n//@ expect a[i] = sum(k, 4, a[k] * typo) + lost", false);
+    ASSERT_EQ(diagnostics.size(), 3);
+    EXPECT_STARTS(describe(diagnostics[0]), "2:23:");
+    EXPECT_STARTS(describe(diagnostics[1]), "3:36:");
+    EXPECT_STARTS(describe(diagnostics[2]), "3:44:");
+}
+
+} // namespace
+} // namespace wg::lab
