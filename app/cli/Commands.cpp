@@ -1,11 +1,13 @@
 #include "app/cli/Commands.h"
 
+#include "app/cli/Exchange.h"
 #include "app/cli/Json.h"
 #include "app/cli/Listing.h"
 #include "app/cli/StatusLine.h"
 #include "app/cli/Text.h"
 #include "core/buffer/DataFile.h"
 #include "core/compile/Source.h"
+#include "core/exchange/Import.h"
 #include "core/worker/Client.h"
 
 #include <QCoreApplication>
@@ -188,8 +190,10 @@ Status examine(Client &client, const Options &options)
 Status carryOut(Options options)
 {
     run::Request &request = options.request;
-    if (options.command == Command::Run || options.command == Command::Compile || options.command == Command::Sweep) {
+    if (!options.file.empty()) {
         request.source = compile::readSource(options.file);
+        if (exchange::isScript(options.file))
+            request.source = exchange::importScript(request.source);
         request.path = QFileInfo(QString::fromStdString(options.file)).absoluteFilePath().toStdString();
         request.delivery = options.dumps.empty() ? run::Delivery::None : run::Delivery::Shared;
     }
@@ -200,6 +204,10 @@ Status carryOut(Options options)
     switch (options.command) {
     case Command::Compile: return compileFile(client, options, listing);
     case Command::Sweep: return sweepFile(client, options, listing);
+    case Command::Import: return importLab(options);
+    case Command::Export:
+        client.compile(request, 0);
+        return exportLab(options, awaitSignal<run::Compilation>(client, &Client::compiled));
     case Command::Devices: return listDevices(client, options);
     case Command::Bandwidth: return measureBandwidth(client, options);
     case Command::Doctor: return examine(client, options);

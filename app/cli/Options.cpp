@@ -73,6 +73,12 @@ std::optional<Options> parseOptions(int argc, char **argv)
     addWithFile(Command::Compile, "compile", "Show diagnostics, kernels and their resources")
         ->add_flag("--ptx", options.showsPtx, "Show the PTX too");
     addWithFile(Command::Sweep, "sweep", "Time the lab over the values of its sweep lines");
+    for (CLI::App *command :
+         {addWithFile(Command::Import, "import", "Make a lab of the kernel in a PyCUDA or CuPy script"),
+          addWithFile(Command::Export, "export", "Write a lab as a program for nvcc (.cu) or a PyCUDA script (.py)")}) {
+        command->add_option("OUTPUT", options.output, "The file to write")->required();
+        command->add_flag("--force", options.replacesOutput, "Replace it if it exists");
+    }
     add(Command::Devices, "devices", "List the devices and their properties");
     add(Command::Bandwidth, "bandwidth", "Measure copies to, from and within a device");
     add(Command::Doctor, "doctor", "Show what is installed, and how to mend what is not");

@@ -4,7 +4,7 @@
 
 namespace wg::cli {
 
-enum class Command : uint8_t { Run, Compile, Sweep, Devices, Bandwidth, Doctor, Worker };
+enum class Command : uint8_t { Run, Compile, Sweep, Devices, Bandwidth, Doctor, Import, Export, Worker };
 
 struct Dump {
     std::string buffer;
@@ -17,6 +17,8 @@ struct Options {
     run::Request request; ///< Without its source and path.
     std::vector<Dump> dumps;
     std::string remoteCommand;
+    std::string output; ///< What `import` and `export` write.
+    bool replacesOutput = false;
     bool json = false;
     bool showsPtx = false;
 };

@@ -1,37 +1,75 @@
 #include "core/exchange/Export.h"
 
+#include "core/compile/Source.h"
 #include "core/exchange/Import.h"
 #include "core/exchange/Recipe.h"
 #include "core/lab/Contents.h"
+#include "core/run/Types.h"
 
 #include <QDir>
 #include <QSaveFile>
 #include <fmt/core.h>
 
-namespace wg::exchange {
+#include <algorithm>
 
-std::vector<std::string> exportLab(const CompiledLab &lab, const std::string &path)
+namespace wg::exchange {
+namespace {
+
+CompiledLab describeLab(const run::Request &request, const run::Compilation &compilation)
+{
+    const std::string source = lab::applySettings(compile::decodeSource(request.source), request.settings);
+    const std::string folder = QFileInfo(QString::fromStdString(request.path)).path().toStdString();
+    CompiledLab lab{lab::resolve(lab::parse(source), {folder, compilation.types})};
+    for (const auto &diagnostics : {compilation.diagnostics, lab.plan.diagnostics}) {
+        if (hasErrors(diagnostics))
+            throw Error(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity));
+    }
+    if (lab.plan.launches.empty())
+        throw Error("there is nothing to export: the file has no `//@ launch` line");
+    for (const lab::Launch &launch : lab.plan.launches) {
+        const auto symbol = compilation.symbols.find(launch.kernel);
+        if (symbol == compilation.symbols.end())
+            throw Error("the lab has changed since it was compiled; try again", launch.line);
+        const auto kernel = std::ranges::find(compilation.kernels, symbol->second, &compile::Kernel::symbol);
+        lab.kernels[launch.kernel] = {run::signatureOf(*kernel), kernel->symbol};
+    }
+    for (const compile::Variable &variable : compilation.variables) {
+        if (lab.plan.findBuffer(variable.name))
+            lab.variables[variable.name] = variable.symbol;
+    }
+    return lab;
+}
+
+} // namespace
+
+std::vector<std::string> exportLab(const run::Request &request, const run::Compilation &compilation,
+                                   const std::string &path)
 {
     const QFileInfo target(QString::fromStdString(path));
+    if (target.exists() && target == QFileInfo(QString::fromStdString(request.path)))
+        throw Error("an export cannot replace its own lab; give it another name");
+    const CompiledLab lab = describeLab(request, compilation);
     const Recipe recipe(lab, target.completeBaseName().toStdString());
     const std::string text = isScript(path) ? writeScript(recipe) : writeProgram(recipe);
 
     std::vector<std::string> written;
-    const auto save = [&](const QString &name, std::string_view bytes) {
-        QSaveFile file(target.dir().filePath(name));
-        if (!file.open(QFile::WriteOnly) || file.write(bytes.data(), qint64(bytes.size())) < 0 || !file.commit())
-            throw Error(fmt::format("cannot write \"{}\": {}", name.toStdString(), file.errorString().toStdString()));
-        written.push_back(file.fileName().toStdString());
-    };
     for (const Recipe::DataFile &file : recipe.files) {
         const lab::Buffer &buffer = lab.plan.buffers[file.buffer];
         std::string bytes(buffer.layout.bytes(), '\0');
         auto *to = reinterpret_cast<std::byte *>(bytes.data());
         file.expectation ? readExpected(lab.plan, *file.expectation, to) : fillBuffer(lab.plan, buffer, to);
-        save(QString::fromStdString(file.name), bytes);
+        written.push_back(target.dir().filePath(QString::fromStdString(file.name)).toStdString());
+        saveFile(written.back(), bytes);
     }
-    save(target.fileName(), text);
+    saveFile(written.emplace_back(path), text);
     return written;
+}
+
+void saveFile(const std::string &path, std::string_view bytes)
+{
+    QSaveFile file(QString::fromStdString(path));
+    if (!file.open(QFile::WriteOnly) || file.write(bytes.data(), qint64(bytes.size())) < 0 || !file.commit())
+        throw Error(fmt::format("cannot write \"{}\": {}", path, file.errorString().toStdString()));
 }
 
 } // namespace wg::exchange

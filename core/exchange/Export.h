@@ -1,24 +1,17 @@
 #pragma once
 
-#include "core/lab/Signature.h"
+#include "core/run/Report.h"
+#include "core/run/Request.h"
 
 namespace wg::exchange {
 
-/// A lab that has no errors, with what the compiler knows of it.
-struct CompiledLab {
-    struct Kernel {
-        lab::Signature signature;
-        std::string symbol;
-    };
-
-    lab::Plan plan;
-    std::map<std::string, Kernel> kernels;        ///< By Launch::kernel.
-    std::map<std::string, std::string> variables; ///< The symbol of each buffer that is a variable of the source.
-};
-
 /// Writes a PyCUDA script if the path ends in `.py`, and else a program for nvcc. Either fills the buffers, launches,
 /// compares, and ends with status 1 after a mismatch. The values of each `file` go beside it, as plain binary.
-/// Returns the paths that it wrote. Throws Error.
-std::vector<std::string> exportLab(const CompiledLab &lab, const std::string &path);
+/// The compilation is the request's. Returns the paths that it wrote. Throws Error, also for the lab's own path.
+std::vector<std::string> exportLab(const run::Request &request, const run::Compilation &compilation,
+                                   const std::string &path);
+
+/// Throws Error, and then leaves an existing file as it was.
+void saveFile(const std::string &path, std::string_view bytes);
 
 } // namespace wg::exchange

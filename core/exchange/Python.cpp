@@ -113,7 +113,7 @@ PythonScript::PythonScript(std::string_view text)
         depth = std::max(0, depth + token.opens() - token.closes());
         if (token == "=" && !m_tokens.empty() && m_tokens.back().startsLine)
             m_assignments[m_tokens.back().text].push_back(m_tokens.size() - 1);
-        if (token != ";")
+        if (token != ";" || m_tokens.empty())
             m_tokens.push_back(token);
     }
 }
@@ -143,9 +143,9 @@ std::vector<PythonScript::Call> PythonScript::calls(std::initializer_list<std::s
 std::string_view PythonScript::receiver(const Call &call) const
 {
     const Token *token = call.function;
-    while (token > m_tokens.data() + 1 && token[-1] == ".")
-        token -= 2;
-    return token > m_tokens.data() + 1 && token[-1] == "=" ? token[-2].text : "";
+    while (!token->startsLine && *token != "=")
+        --token;
+    return *token == "=" && token > m_tokens.data() ? token[-1].text : "";
 }
 
 Tokens PythonScript::assigned(std::string_view name, const Token &before) const

@@ -1,10 +1,22 @@
 #pragma once
 
-#include "core/exchange/Export.h"
 #include "core/lab/Helpers.h"
+#include "core/lab/Signature.h"
 #include "core/lab/Steps.h"
 
 namespace wg::exchange {
+
+/// A lab that has no errors, with what the compiler knows of it.
+struct CompiledLab {
+    struct Kernel {
+        lab::Signature signature;
+        std::string symbol;
+    };
+
+    lab::Plan plan;
+    std::map<std::string, Kernel> kernels;        ///< By Launch::kernel.
+    std::map<std::string, std::string> variables; ///< The symbol of each buffer that is a variable of the source.
+};
 
 /// What an exported lab does, in either language.
 struct Recipe {

@@ -80,7 +80,8 @@ struct Compilation {
     std::string ptx;                                  ///< Optimised, with `.loc` lines; the source is `.file` 1.
     int architecture = 0;
     double milliseconds = 0;
-    device::Properties device; ///< What it was compiled for.
+    device::Properties device;                  ///< What it was compiled for.
+    std::map<std::string, std::string> symbols; ///< Of each lab::Launch::kernel.
 };
 
 enum class Status : uint8_t {

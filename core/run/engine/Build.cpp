@@ -179,8 +179,8 @@ Compilation Build::compilation() const
 {
     if (!code)
         return {.diagnostics = diagnostics};
-    return {diagnostics,   code->kernels, code->variables,      types,
-            code->headers, code->ptx,     request.architecture, code->milliseconds};
+    return {diagnostics, code->kernels,        code->variables,    types, code->headers,
+            code->ptx,   request.architecture, code->milliseconds, {},    code->symbols};
 }
 
 Build buildLab(const Request &request, const Target &target, CompileCache &cache)

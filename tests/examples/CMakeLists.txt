@@ -1,0 +1,2 @@
+warpglass_test(examples USES Qt6::Core NEEDS warpglass-cli)
+target_compile_definitions(test_examples PRIVATE WARPGLASS_CLI="$<TARGET_FILE:warpglass-cli>")

@@ -1,0 +1,131 @@
+#include "tests/cli/Cli.h"
+
+namespace wg::test {
+namespace {
+
+const QDir examples(WARPGLASS_SOURCE_DIR "/resources/examples");
+
+class Labs : public Cli
+{
+protected:
+    Labs() { keepVariable("PATH"); }
+
+    static void expectClean(const Outcome &outcome, const char *status = "pass")
+    {
+        EXPECT_EQ(outcome["status"], status) << outcome;
+        EXPECT_EQ(outcome["findings"], QJsonArray());
+        EXPECT_EQ(outcome["diagnostics"], QJsonArray());
+    }
+
+    QByteArray read(const QString &path) const
+    {
+        QFile file(m_folder.filePath(path));
+        return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
+    }
+};
+
+class Example : public Labs, public testing::WithParamInterface<QString>
+{
+};
+
+TEST_P(Example, IsCleanUnderEveryCheck)
+{
+    const QString path = examples.filePath(GetParam());
+    QStringList arguments{"run", path, "--json", "--device", "cpu", "--check-all"};
+    if (GetParam().contains("large") || GetParam().contains("autocorrelation"))
+        arguments << "--set" << (GetParam().contains("large") ? "n=333" : "n=100003");
+    const Outcome outcome = call(arguments);
+    QFile source(path);
+    ASSERT_TRUE(source.open(QFile::ReadOnly));
+    const QByteArray text = source.readAll();
+    expectClean(outcome, text.contains("//@ expect") || text.contains("//@ host") ? "pass" : "ran");
+    EXPECT_EQ(outcome["checked_fraction"], 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Example, testing::ValuesIn(examples.entryList({"*.cu"})),
+                         [](const auto &info) { return info.param.chopped(3).toStdString(); });
+
+TEST_F(Labs, TheManualsExampleRuns)
+{
+    QFile page(WARPGLASS_SOURCE_DIR "/docs/lab-format.md");
+    ASSERT_TRUE(page.open(QFile::ReadOnly));
+    expectClean(runLab(QString(page.readAll()).split("```")[1].mid(4).toUtf8()));
+}
+
+TEST_F(Labs, FormulasReachEveryElementOfEveryShape)
+{
+    QByteArray source = "__global__ void nothing() {}\n//@ launch nothing<<<1, 1>>>()\n";
+    const std::pair<QByteArray, QByteArray> shapes[] = {{"[1]", "i"},
+                                                        {"[257]", "i"},
+                                                        {"[300][3]", "i * 3 + j"},
+                                                        {"[3][300]", "i * 300 + j"},
+                                                        {"[130][1][2]", "i * 2 + k"},
+                                                        {"[3][5][7][33]", "((i * 5 + j) * 7 + k) * 33 + l"}};
+    char name = 'a';
+    for (const auto &[shape, flat] : shapes) {
+        source += QByteArray("//@ buffer int ") + name + shape + " = iota\n";
+        source += QByteArray("//@ expect ") + name++ + QByteArray("[i][j][k][l]").left(3 * shape.count('[')) + " = " +
+                  flat + "\n";
+    }
+    const Outcome outcome = runLab(source);
+    expectClean(outcome);
+    EXPECT_EQ(outcome["diffs"].toArray().size(), 6);
+}
+
+TEST_F(Labs, SumsAreWide)
+{
+    expectClean(runLab(R"(//@ buffer long long whole[1] = 6000000000
+//@ buffer double real[1] = 16777219
+//@ expect whole[i] = sum(k, 3, 2000000000)
+//@ expect real[i] = sum(k, 4, k == 0 ? 16777216.0f : 1.0f)
+//@ launch nothing<<<1, 1>>>()
+__global__ void nothing() {})"));
+}
+
+/// It uses all that an export has to carry over. The kernel leaves the random buffers alone.
+const QByteArray everything = R"(//@ const n = 700
+//@ buffer float normal[n] = randn(1)
+//@ buffer double2 fine[n] = randn(2)
+//@ buffer half small[n] = rand(3)
+//@ buffer Pair pairs[n] = randint(-9, 9, 4)
+//@ buffer float scale[2] = {1, 0.5}
+//@ buffer float x[2][n] = i + normal[j]
+//@ buffer float y[2][n]
+//@ repeat 2 as t
+//@ repeat 3 as u
+//@ launch step<2><<<dim3(ceil_div(n, 64), 2), 64>>>(y, x, t * 2, u, {1, 2.5})
+//@ swap x, y
+//@ end
+//@ end
+//@ expect x[r][c] = x[r][c] + 6 + 6 + 6 * 3.5f * scale[r]
+struct Pair { short a; float b; };
+__constant__ float scale[2];
+template <int rows> __global__ void step(float (*y)[700], const float *x, int t, int u, Pair p)
+{
+    int c = blockIdx.x * blockDim.x + threadIdx.x, r = blockIdx.y % rows;
+    if (c < 700)
+        y[r][c] = x[r * 700 + c] + t + u + (p.a + p.b) * scale[r];
+}
+)";
+
+TEST_F(Labs, AnExportedScriptKeepsALoopWhoseRoundsAreAlike)
+{
+    write("lab.cu", everything);
+    ASSERT_EQ(call({"export", "lab.cu", "script.py"}).exitCode, 0);
+    EXPECT_EQ(read("script.py").count("for round_u in range(3):"), 2);
+    EXPECT_TRUE(read("script.py").contains("kernel(d_y, d_x, np.int32(2), np.int32(round_u), "));
+}
+
+TEST_F(Labs, AScriptRunsAsALabAndIsNeverExecuted)
+{
+    write("script.py", "open('ran', 'w')\nf = SourceModule('__global__ void twice(float *a) { a[threadIdx.x] *= 2; "
+                       "}').get_function('twice')\nf(a, block=(25, 1, 1))");
+    expectClean(call({"run", "script.py", "--json", "--device", "cpu"}), "ran");
+    ASSERT_EQ(call({"import", "script.py", "lab.cu"}).exitCode, 0);
+    EXPECT_TRUE(read("lab.cu").contains("//@ launch twice<<<1, 25>>>(a)"));
+    EXPECT_EQ(call({"import", "script.py", "lab.cu"}).exitCode, 2);
+    EXPECT_FALSE(QFile::exists(m_folder.filePath("ran")));
+}
+
+} // namespace
+} // namespace wg::test

@@ -1,0 +1,1 @@
+warpglass_test(exchange USES wg_exchange)
