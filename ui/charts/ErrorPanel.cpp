@@ -98,16 +98,17 @@ ErrorPanel::ErrorPanel(QWidget *parent) : QWidget(parent), m_private(std::make_u
 
     auto *charts = new QHBoxLayout;
     charts->addWidget(d.errors.make(tr("Error by index")), 8);
-    charts->addWidget(makeDivider(Qt::Vertical));
+    charts->addWidget(makeDivider());
     charts->addWidget(d.scatter.make(tr("Device against host")), 5);
-    charts->addWidget(makeDivider(Qt::Vertical));
+    charts->addWidget(makeDivider());
     charts->addWidget(d.histogram.make(tr("ULP histogram")), 5);
     QBoxLayout *sheet = makeSheet(Qt::Vertical);
     sheet->addLayout(heading);
-    sheet->addWidget(makeDivider(Qt::Horizontal));
+    sheet->addWidget(makeDivider());
     sheet->addLayout(charts, 1);
     d.empty = new EmptyState("plot", {}, {});
     d.pages = makePages(this, d.empty, sheet);
+    followShape(charts, this);
     d.showEmpty(false);
 
     connect(d.buffers, &QComboBox::activated, this, [&d] {

@@ -52,12 +52,13 @@ HistoryPanel::HistoryPanel(QWidget *parent) : QWidget(parent), m_private(std::ma
     buttons->addStretch();
     auto *left = new QVBoxLayout;
     left->addWidget(d.list, 1);
-    left->addWidget(makeDivider(Qt::Horizontal));
+    left->addWidget(makeDivider());
     left->addLayout(buttons);
     QBoxLayout *sheet = makeSheet(Qt::Horizontal);
     sheet->addLayout(left, 3);
-    sheet->addWidget(makeDivider(Qt::Vertical));
+    sheet->addWidget(makeDivider());
     sheet->addWidget(d.chart = new ChartView(tr("History"), [&d](ChartView &view) { d.draw(view); }), 2);
+    followShape(sheet, this);
     d.pages = makePages(this,
                         new EmptyState("clock", tr("No runs yet"),
                                        tr("Each run is listed here, so that you see whether an edit helped.")),

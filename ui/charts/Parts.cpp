@@ -6,10 +6,33 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QProgressBar>
+#include <QResizeEvent>
 #include <QStackedLayout>
 #include <QTreeWidget>
 
 namespace wg::ui {
+namespace {
+
+class ShapeFollower : public QObject
+{
+public:
+    explicit ShapeFollower(QBoxLayout *layout) : QObject(layout), m_layout(layout) {}
+
+    bool eventFilter(QObject * /*watched*/, QEvent *event) override
+    {
+        if (event->type() == QEvent::Resize) {
+            const QSize size = static_cast<QResizeEvent *>(event)->size();
+            m_layout->setDirection(size.width() > 2 * size.height() ? QBoxLayout::LeftToRight
+                                                                    : QBoxLayout::TopToBottom);
+        }
+        return false;
+    }
+
+private:
+    QBoxLayout *m_layout;
+};
+
+} // namespace
 
 Figure::Figure(const QString &name) : m_value(plainLabel({})), m_bar(new QProgressBar), m_remark(mutedLabel({}))
 {
@@ -23,6 +46,7 @@ Figure::Figure(const QString &name) : m_value(plainLabel({})), m_bar(new QProgre
     m_remark->setWordWrap(true);
     m_remark->setAlignment(Qt::AlignTop);
     m_remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_remark->setMinimumHeight(fontMetrics().height());
     QLabel *title = mutedLabel(name);
     title->setMinimumWidth(40);
     m_value->setMinimumWidth(40);
@@ -81,16 +105,20 @@ QTreeWidget *makeList(const QString &name, const QStringList &headings)
     return list;
 }
 
-QWidget *makeDivider(Qt::Orientation orientation)
+QWidget *makeDivider()
 {
     auto *line = new QWidget;
     line->setBackgroundRole(QPalette::Mid);
     line->setAutoFillBackground(true);
-    if (orientation == Qt::Vertical)
-        line->setFixedWidth(1);
-    else
-        line->setFixedHeight(1);
+    line->setMinimumSize(1, 1);
     return line;
+}
+
+void followShape(QBoxLayout *layout, QWidget *panel)
+{
+    panel->installEventFilter(new ShapeFollower(layout));
+    // Otherwise a row's least width could keep the panel from ever becoming narrow.
+    panel->setMinimumSize(240, 130);
 }
 
 } // namespace wg::ui

@@ -32,6 +32,8 @@ QStackedLayout *makePages(QWidget *panel, QWidget *empty, QBoxLayout *content);
 /// A flat list with headings.
 QTreeWidget *makeList(const QString &name, const QStringList &headings);
 /// A thin line between the parts of a sheet.
-QWidget *makeDivider(Qt::Orientation orientation);
+QWidget *makeDivider();
+/// Makes the layout a row while `panel` is wide, and a column while it is not, so that it suits any dock.
+void followShape(QBoxLayout *layout, QWidget *panel);
 
 } // namespace wg::ui

@@ -59,15 +59,16 @@ SweepPanel::SweepPanel(QWidget *parent) : QWidget(parent), m_private(std::make_u
     d.list = makeList(tr("Points"), {tr("Values"), tr("Kernel"), tr("Result")});
     auto *body = new QHBoxLayout;
     body->addWidget(d.chart, 3);
-    body->addWidget(makeDivider(Qt::Vertical));
+    body->addWidget(makeDivider());
     body->addWidget(d.list, 2);
     QBoxLayout *sheet = makeSheet(Qt::Vertical);
     sheet->addLayout(heading);
-    sheet->addWidget(makeDivider(Qt::Horizontal));
+    sheet->addWidget(makeDivider());
     sheet->addLayout(body, 1);
     d.empty = new EmptyState("plot", {}, {});
     d.empty->setButton(tr("Run Sweep"));
     d.pages = makePages(this, d.empty, sheet);
+    followShape(body, this);
     d.showEmpty({});
 
     connect(d.empty, &EmptyState::clicked, this, &SweepPanel::sweepRequested);

@@ -30,12 +30,15 @@ TimingPanel::TimingPanel(QWidget *parent) : QWidget(parent), m_private(std::make
     Private &d = *m_private;
     QBoxLayout *sheet = makeSheet(Qt::Horizontal);
     sheet->addWidget(d.chart = new ChartView(tr("Timings"), [&d](ChartView &view) { d.draw(view); }), 7);
+    auto *figures = new QHBoxLayout;
     for (Figure *figure :
          {d.kernelSpeedUp = new Figure(tr("Speed-up, kernel")), d.wholeSpeedUp = new Figure(tr("With the copies")),
          d.bandwidth = new Figure(tr("Bandwidth"))}) {
-        sheet->addWidget(makeDivider(Qt::Vertical));
-        sheet->addWidget(figure, 2);
+        figures->addWidget(makeDivider());
+        figures->addWidget(figure, 1);
     }
+    sheet->addLayout(figures, 6);
+    followShape(sheet, this);
     d.pages = makePages(
         this, new EmptyState("clock", tr("No timings yet"), tr("Run the kernel to see where the time goes.")), sheet);
 }

@@ -53,10 +53,11 @@ BandwidthPage::BandwidthPage()
     right->addWidget(m_list, 1);
     right->addLayout(button);
     QBoxLayout *sheet = makeSheet(Qt::Horizontal);
-    sheet->addWidget(m_chart, 3);
-    sheet->addWidget(makeDivider(Qt::Vertical));
-    sheet->addLayout(right, 2);
+    sheet->addWidget(m_chart, 1);
+    sheet->addWidget(makeDivider());
+    sheet->addLayout(right, 1);
     m_pages = makePages(this, m_empty, sheet);
+    followShape(sheet, this);
     connect(m_empty, &EmptyState::clicked, this, &BandwidthPage::start);
     connect(m_again, &QPushButton::clicked, this, &BandwidthPage::start);
     connect(&Theme::instance(), &Theme::changed, this, &BandwidthPage::refresh);

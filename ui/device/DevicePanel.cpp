@@ -1,7 +1,8 @@
 #include "ui/device/DevicePanel.h"
 
 #include "ui/charts/Parts.h"
-#include "ui/common/Icons.h"
+#include "ui/common/FlowLayout.h"
+#include "ui/common/Widgets.h"
 #include "ui/device/BandwidthPage.h"
 #include "ui/device/DoctorPage.h"
 #include "ui/device/LivePage.h"
@@ -10,8 +11,9 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QListWidget>
+#include <QLabel>
 #include <QStackedWidget>
+#include <QTabBar>
 #include <QTimer>
 
 namespace wg::ui {
@@ -28,7 +30,7 @@ struct DevicePanel::Private {
     std::string wantedId;
     std::string shownId;
     QComboBox *choice = new QComboBox;
-    QListWidget *topics = new QListWidget;
+    QTabBar *topics = new QTabBar;
     QStackedWidget *pages = new QStackedWidget;
     PropertiesPage *properties = new PropertiesPage;
     LivePage *live = new LivePage;
@@ -45,34 +47,38 @@ DevicePanel::DevicePanel(QWidget *parent) : QWidget(parent), m_private(std::make
     d.choice->setAccessibleName(tr("Device that runs the kernels"));
     d.choice->setPlaceholderText(tr("Looking for devices…"));
     d.topics->setAccessibleName(tr("Pages"));
-    d.topics->setFrameShape(QFrame::NoFrame);
-    d.topics->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    const auto addPage = [&d](const char *iconName, const QString &name, QWidget *page) {
-        new QListWidgetItem(icon(iconName), name, d.topics);
+    d.topics->setDrawBase(false);
+    d.topics->setExpanding(false);
+    const auto addPage = [&d](const QString &name, QWidget *page) {
+        d.topics->addTab(name);
         d.pages->addWidget(page);
     };
-    addPage("device", tr("Properties"), d.properties);
-    addPage("plot", tr("Live figures"), d.live);
-    addPage("grid", tr("Occupancy"), d.occupancy);
-    addPage("bolt", tr("Bandwidth"), d.bandwidth);
-    addPage("ok", tr("Doctor"), d.doctor);
-    d.topics->setCurrentRow(0);
+    addPage(tr("Properties"), d.properties);
+    addPage(tr("Live"), d.live);
+    addPage(tr("Occupancy"), d.occupancy);
+    addPage(tr("Bandwidth"), d.bandwidth);
+    addPage(tr("Doctor"), d.doctor);
 
-    QBoxLayout *side = makeSheet(Qt::Vertical);
-    side->setContentsMargins(4, 4, 4, 0);
-    side->setSpacing(4);
-    side->addWidget(d.choice);
-    side->addWidget(d.topics, 1);
-    side->parentWidget()->setFixedWidth(fontMetrics().averageCharWidth() * 28);
-    QBoxLayout *sheet = makeSheet(Qt::Horizontal);
-    sheet->addWidget(side->parentWidget());
-    sheet->addWidget(makeDivider(Qt::Vertical));
+    d.choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    d.choice->setMinimumWidth(100);
+    QLabel *label = plainLabel(tr("Run on"));
+    label->setBuddy(d.choice);
+    auto *heading = new QWidget;
+    auto *controls = new FlowLayout(heading);
+    controls->setContentsMargins(8, 4, 4, 0);
+    controls->setSpacing(6);
+    for (QWidget *control : QWidgetList{label, d.choice, d.topics})
+        controls->addWidget(control);
+    QBoxLayout *sheet = makeSheet(Qt::Vertical);
+    sheet->addWidget(makeDivider());
     sheet->addWidget(d.pages, 1);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
-    layout->addWidget(sheet->parentWidget());
+    layout->setSpacing(0);
+    layout->addWidget(heading);
+    layout->addWidget(sheet->parentWidget(), 1);
 
-    connect(d.topics, &QListWidget::currentRowChanged, d.pages, &QStackedWidget::setCurrentIndex);
+    connect(d.topics, &QTabBar::currentChanged, d.pages, &QStackedWidget::setCurrentIndex);
     connect(d.choice, &QComboBox::activated, this, [this, &d] {
         const std::string id = d.current()->id;
         setCurrentDevice(id);
@@ -161,7 +167,7 @@ void DevicePanel::setBusy(bool busy)
 
 void DevicePanel::showDoctor()
 {
-    m_private->topics->setCurrentRow(m_private->pages->indexOf(m_private->doctor));
+    m_private->topics->setCurrentIndex(m_private->pages->indexOf(m_private->doctor));
 }
 
 } // namespace wg::ui

@@ -30,9 +30,10 @@ LivePage::LivePage()
     figures->addWidget(m_temperature, 1, 1);
     QBoxLayout *sheet = makeSheet(Qt::Horizontal);
     sheet->addWidget(m_chart, 3);
-    sheet->addWidget(makeDivider(Qt::Vertical));
+    sheet->addWidget(makeDivider());
     sheet->addLayout(figures, 2);
     m_pages = makePages(this, m_empty, sheet);
+    followShape(sheet, this);
     m_timer.start();
     reset(false);
 }

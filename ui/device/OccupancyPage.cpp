@@ -41,7 +41,8 @@ OccupancyPage::OccupancyPage()
     m_kernelBox->setAccessibleName(tr("Kernel"));
     m_cardBox->setAccessibleName(tr("Card"));
     m_resources->setObjectName("resources");
-    m_resources->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_resources->setWordWrap(true);
+    m_resources->setContentsMargins(8, 2, 8, 5);
     auto *heading = new QHBoxLayout;
     heading->setContentsMargins(6, 3, 6, 3);
     heading->setSpacing(8);
@@ -52,19 +53,21 @@ OccupancyPage::OccupancyPage()
         heading->addWidget(box);
         connect(box, &QComboBox::activated, this, &OccupancyPage::refresh);
     }
-    heading->addWidget(m_resources, 1);
+    heading->addStretch();
     auto *body = new QHBoxLayout;
     body->addWidget(m_chart, 2);
-    body->addWidget(makeDivider(Qt::Vertical));
+    body->addWidget(makeDivider());
     body->addWidget(m_figure, 1);
     QBoxLayout *sheet = makeSheet(Qt::Vertical);
     sheet->addLayout(heading);
-    sheet->addWidget(makeDivider(Qt::Horizontal));
+    sheet->addWidget(m_resources);
+    sheet->addWidget(makeDivider());
     sheet->addLayout(body, 1);
     m_pages = makePages(this,
                         new EmptyState("grid", tr("No kernel yet"),
                                        tr("Once a kernel compiles, this shows how much of a GPU it can keep busy.")),
                         sheet);
+    followShape(body, this);
     setDevice({});
 }
 
@@ -156,7 +159,7 @@ void OccupancyPage::refresh()
                           .arg(limitText(occupancy)),
                       occupancy.fraction);
     } else {
-        m_figure->set({}, tr("No launch of this kernel has run."));
+        m_figure->set({}, tr("No launch line names this kernel."));
     }
     m_chart->redraw();
 }

@@ -7,7 +7,6 @@
 #include <QAction>
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QHeaderView>
 #include <QLabel>
 #include <QTreeWidget>
 #include <QVBoxLayout>
@@ -15,19 +14,31 @@
 namespace wg::ui {
 
 PropertiesPage::PropertiesPage()
-    : m_problem(mutedLabel({})), m_facts(makeList(tr("Properties"), {tr("Property"), tr("Value"), tr("What it means")}))
+    : m_problem(mutedLabel({})), m_facts(makeList(tr("Properties"), {tr("Property"), tr("Value")})),
+      m_meaning(mutedLabel(tr("Choose a row to read what it means.")))
 {
     m_problem->setWordWrap(true);
     m_problem->setContentsMargins(8, 5, 8, 5);
     m_facts->setIndentation(10);
     m_facts->setItemsExpandable(false);
-    m_facts->header()->setSectionResizeMode(2, QHeaderView::Stretch);
+    m_facts->setHeaderHidden(true);
+    m_meaning->setObjectName("meaning");
+    m_meaning->setWordWrap(true);
+    m_meaning->setAlignment(Qt::AlignTop);
+    m_meaning->setContentsMargins(8, 5, 8, 5);
+    m_meaning->setMinimumHeight(2 * fontMetrics().lineSpacing() + 10);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(m_problem);
     layout->addWidget(m_facts, 1);
+    layout->addWidget(makeDivider());
+    layout->addWidget(m_meaning);
     setProblem({});
+    connect(m_facts, &QTreeWidget::currentItemChanged, m_meaning, [this](const QTreeWidgetItem *item) {
+        if (item && item->parent())
+            m_meaning->setText(item->data(0, Qt::AccessibleDescriptionRole).toString());
+    });
 
     auto *copy = new QAction(tr("Copy All"), m_facts);
     m_facts->addAction(copy);
@@ -53,8 +64,9 @@ void PropertiesPage::setDevice(const device::Properties &device)
             group->setFont(0, bold);
         }
         const QString meaning = QString::fromStdString(fact.meaning);
-        auto *item = new QTreeWidgetItem(
-            group, {QString::fromStdString(fact.name), QString::fromStdString(fact.value), meaning});
+        auto *item =
+            new QTreeWidgetItem(group, {QString::fromStdString(fact.name), QString::fromStdString(fact.value)});
+        item->setData(0, Qt::AccessibleDescriptionRole, meaning);
         for (int column = 0; column < item->columnCount(); ++column)
             item->setToolTip(column, plainToolTip(meaning));
     }

@@ -24,6 +24,7 @@ public:
 private:
     QLabel *m_problem;
     QTreeWidget *m_facts;
+    QLabel *m_meaning;
 };
 
 } // namespace wg::ui

@@ -1,0 +1,1 @@
+warpglass_test(cells USES wg_cells wg_test_reports)

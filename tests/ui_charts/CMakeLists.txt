@@ -1,0 +1,1 @@
+warpglass_test(ui_charts OWN_MAIN USES wg_ui_charts wg_test_reports wg_test_widgets)

@@ -1,0 +1,1 @@
+warpglass_test(ui_inspector OWN_MAIN USES wg_ui_inspector wg_test_reports wg_test_widgets)
