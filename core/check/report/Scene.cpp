@@ -20,6 +20,7 @@ std::string Subject::whole() const
     if (!name.empty())
         return fmt::format("`{}`", name);
     switch (origin) {
+    case Region::Origin::Reserved: return "the shared memory of cooperative groups";
     case Region::Origin::Heap: return "a block from malloc";
     case Region::Origin::Parameters: return "the kernel's arguments";
     case Region::Origin::Frame: return "the function's local variables";

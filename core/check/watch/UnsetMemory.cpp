@@ -76,6 +76,8 @@ void UnsetMemory::enter(const cpu::Op &op, const LaneMask &lanes)
 
 void UnsetMemory::access(const Access &access, Array &array)
 {
+    if (access.region.origin == cpu::Region::Origin::Reserved)
+        return;
     const bool inShared = access.region.space == ptx::Space::Shared;
     int *const loadsUntilTest = inShared ? &m_loadsUntilTest[&array - m_block.sharedArrays.data()] : nullptr;
     if (inShared && access.op.kind != cpu::OpKind::Store && *loadsUntilTest != allSet && (*loadsUntilTest)-- == 0)

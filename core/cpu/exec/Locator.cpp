@@ -24,6 +24,7 @@ std::string nameOf(const Region &region)
     switch (region.origin) {
     case Region::Origin::Allocation: return region.name.empty() ? "an allocation" : "`" + region.name + "`";
     case Region::Origin::DynamicShared: return "the dynamic shared memory";
+    case Region::Origin::Reserved: return "the shared memory of cooperative groups";
     case Region::Origin::Heap: return "a block from malloc";
     case Region::Origin::Parameters: return "the kernel's parameters";
     case Region::Origin::Frame: return "its local variables";

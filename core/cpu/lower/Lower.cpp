@@ -67,7 +67,7 @@ std::unique_ptr<Program> lowerKernel(const std::shared_ptr<const ptx::Module> &m
             routines[function].allocation.persistentEnd = firstSlots;
     }
     program->localRegions.front().bytes = program->stackBytes;
-    program->sharedRegions.front().offset = uint32_t(roundUp(program->staticSharedBytes, 16));
+    symbols.finishShared();
     link(*program, calls, routines);
     return program;
 }

@@ -51,6 +51,8 @@ Ref specialRegister(Emitter &emitter, std::string_view name)
         emitter.add(OpKind::Clock, {time}, {});
         return name.ends_with("_hi") ? emitter.compute("shr.u64", {time, emitter.literal(32, Width::Word)}) : time;
     }
+    if (name == "%reserved_smem_offset_1")
+        return emitter.literal(emitter.symbols().reservedShared(), Width::Word);
     Program &program = emitter.symbols().program();
     const std::optional<Constant> constant = specialConstant(name, program);
     if (!constant)

@@ -7,6 +7,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 namespace wg::cpu::lower {
 
 Symbols::Symbols(Program &program, std::span<const uint64_t> variableAddresses)
@@ -52,7 +55,7 @@ uint64_t Symbols::sharedVariable(const ptx::Variable &variable)
     }
     if (const auto known = m_sharedVariables.find(&variable); known != m_sharedVariables.end())
         return known->second;
-    if (regions.size() == address::maxSharedRegions)
+    if (regions.size() >= address::maxSharedRegions)
         throw Error(fmt::format("The kernel uses more than {} __shared__ variables, which is the CPU device's limit.",
                                 address::maxSharedRegions - 1));
     const uint32_t start = address::ofSharedRegion(uint32_t(regions.size()));
@@ -70,6 +73,28 @@ uint64_t Symbols::sharedVariable(const ptx::Variable &variable)
                        .name = std::string(variable.name)});
     m_program.staticSharedBytes = uint32_t(offset + variable.bytes);
     return m_sharedVariables[&variable] = start;
+}
+
+uint64_t Symbols::reservedShared()
+{
+    std::vector<Region> &regions = m_program.sharedRegions;
+    const auto index =
+        uint32_t(std::ranges::find(regions, Region::Origin::Reserved, &Region::origin) - regions.begin());
+    if (index == regions.size())
+        regions.push_back({.space = ptx::Space::Shared,
+                           .origin = Region::Origin::Reserved,
+                           .address = address::sharedWindow + address::ofSharedRegion(index),
+                           .bytes = 288});
+    return address::ofSharedRegion(index);
+}
+
+void Symbols::finishShared()
+{
+    auto end = uint32_t(roundUp(m_program.staticSharedBytes, 16));
+    for (Region &region : m_program.sharedRegions)
+        if (region.origin == Region::Origin::Reserved)
+            region.offset = std::exchange(end, end + region.bytes);
+    m_program.sharedRegions.front().offset = end;
 }
 
 uint64_t Symbols::addLocalRegion(Region region)

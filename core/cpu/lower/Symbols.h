@@ -26,6 +26,9 @@ public:
     /// The address of a variable in its own space.
     uint64_t moduleVariable(uint32_t index);
     uint64_t sharedVariable(const ptx::Variable &variable);
+    uint64_t reservedShared();
+    /// Puts the other shared regions after the variables, once all of those are known.
+    void finishShared();
     /// Makes part of every thread's stack a region, and gives its address.
     uint64_t addLocalRegion(Region region);
 

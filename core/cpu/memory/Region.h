@@ -10,7 +10,9 @@ namespace wg::cpu {
 /// An array that a pointer can come from. Each has a stretch of addresses to itself, far wider than it is, so a
 /// pointer that has run off either end still tells which array it belongs to.
 struct Region {
-    enum class Origin : uint8_t { Allocation, Variable, DynamicShared, Heap, Parameters, Frame };
+    /// Reserved is the shared memory that a driver gives cooperative groups. It starts zeroed, and they leave its
+    /// barriers so.
+    enum class Origin : uint8_t { Allocation, Variable, DynamicShared, Heap, Parameters, Frame, Reserved };
 
     ptx::Space space = ptx::Space::Global;
     Origin origin = Origin::Allocation;
