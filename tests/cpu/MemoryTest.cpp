@@ -12,6 +12,8 @@ TEST_P(CpuRig, MovesEveryElementSizeAlongEveryKindOfAddress)
     static const std::pair<const char *, uint32_t (*)(uint32_t)> indices[] = {
         {"i", [](uint32_t i) { return i; }},
         {"i / 16", [](uint32_t i) { return i / 16; }},
+        {"i * 3 % 1000", [](uint32_t i) { return i * 3 % count; }},
+        {"(i ^ 5) / 2", [](uint32_t i) { return (i ^ 5) / 2; }},
         {"999 - i", [](uint32_t i) { return 999 - i; }},
         {"i * i % 1000", [](uint32_t i) { return i * i % count; }}};
     for (const auto &[type, bytes] : {std::pair{"char", 1U},
@@ -38,6 +40,31 @@ TEST_P(CpuRig, MovesEveryElementSizeAlongEveryKindOfAddress)
                              "unsigned i = blockIdx.x * 72 + threadIdx.x; if (i >= 1000) return; {1} }}",
                              type, body));
             expectRepeatedly(expected, {14}, {72}, in);
+        });
+    }
+}
+
+TEST_P(CpuRig, StridedAndPermutedAccessesTouchOnlyTheActiveLanesCells)
+{
+    constexpr uint32_t count = 8192;
+    std::vector<int16_t> in(count * 3);
+    std::iota(in.begin(), in.end(), -9000);
+    std::vector<int> expected(size_t{count} * 3);
+    for (uint32_t i = 0; i < count; ++i) {
+        if (in[size_t{i} * 3] % 5 != 0)
+            expected[size_t{i} * 2] = in[size_t{i ^ 3} * 3];
+        expected[2 * count + i % 64 * 128 + i / 64] = int(i);
+    }
+    for (const char *type : {"int", "double"}) {
+        onEachSimdTarget([&] {
+            load(fmt::format(
+                "(int *out, const short *in, {0} one) {{ __shared__ int s[128]; unsigned t = threadIdx.x, i = "
+                "blockIdx.x * 128 + t;"
+                "s[127 - t] = in[i * 3] * one; __syncthreads(); if (in[i * 3] % 5) out[i * 2] = s[127 - (t ^ 3)] * one;"
+                "out[16384 + i % 64 * 128 + i / 64] = i; }}",
+                type));
+            type == std::string("int") ? expectRepeatedly(expected, {64}, {128}, in, 1)
+                                       : expectRepeatedly(expected, {64}, {128}, in, 1.0);
         });
     }
 }

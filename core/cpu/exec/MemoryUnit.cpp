@@ -1,6 +1,7 @@
 #include "core/cpu/exec/MemoryUnit.h"
 
 #include "core/cpu/program/Program.h"
+#include "core/cpu/trace/Shuffle.h"
 
 #include <cstring>
 #include <utility>
@@ -9,6 +10,7 @@ namespace wg::cpu {
 namespace {
 
 constexpr uint32_t stackWordBytes = 4;
+constexpr size_t sharedMargin = Shuffle::maxSpanBytes + Shuffle::overreadBytes;
 
 /// The scratch rows after those of an access's operands.
 constexpr size_t lowWords = 5;
@@ -19,14 +21,15 @@ constexpr size_t highWords = 6;
 MemoryUnit::MemoryUnit(GangState &gang)
     : m_gang(gang), m_locator(gang), m_hasManyBlocks(gang.workshop.shape.blockCount() > 1),
       m_stackRowBytes(gang.workshop.shape.lanes() * stackWordBytes + 64),
-      m_shared(size_t{gang.workshop.shape.sharedStride} * gang.workshop.shape.blockCount()),
+      m_shared(size_t{gang.workshop.shape.sharedStride} * gang.workshop.shape.blockCount() + 2 * sharedMargin),
       m_stacks(size_t{gang.workshop.program.stackBytes} / stackWordBytes * m_stackRowBytes),
       m_stackRow(gang.workshop.patterns.tabulate([](unsigned lane) { return lane * stackWordBytes; }).pattern)
 {}
 
 void MemoryUnit::clearShared()
 {
-    std::memset(m_shared.data(), 0, size_t{m_gang.workshop.shape.sharedStride} * m_gang.workshop.shape.blockCount());
+    std::memset(m_shared.data() + sharedMargin, 0,
+                size_t{m_gang.workshop.shape.sharedStride} * m_gang.workshop.shape.blockCount());
 }
 
 void MemoryUnit::prepare(const Op &op, const Reach &reach, uint32_t bytes) const
@@ -48,7 +51,8 @@ std::byte *MemoryUnit::dataOf(const Reach &reach) const
     const Region &region = *reach.region;
     if (region.space == ptx::Space::Local)
         return m_stacks.data() + (region.offset + reach.base) * scaleOf(region);
-    return (region.space == ptx::Space::Shared ? m_shared.data() + region.offset : region.data) + reach.base;
+    return (region.space == ptx::Space::Shared ? m_shared.data() + sharedMargin + region.offset : region.data) +
+           reach.base;
 }
 
 uint32_t MemoryUnit::scaleOf(const Region &region) const

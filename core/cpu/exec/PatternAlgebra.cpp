@@ -47,8 +47,10 @@ public:
         case Algebra::And:
             return b.isUniform() ? exactlyThatOf({Value{a.base & bitsUpTo(b.base), a.pattern}, b}) : opaque();
         case Algebra::Extreme: return extreme() || opaque();
-        case Algebra::Ordering: return ordering();
-        case Algebra::Equality: return equality();
+        case Algebra::Comparison: {
+            const std::optional<bool> verdict = compare(op, a, b);
+            return verdict && uniform(*verdict);
+        }
         case Algebra::Opaque: return opaque();
         default: return false;
         }
@@ -217,26 +219,6 @@ private:
             }
         }
         return false;
-    }
-
-    bool ordering()
-    {
-        const std::optional<Range> a = rangeOf(inputs[0]);
-        const std::optional<Range> b = rangeOf(inputs[1]);
-        if (!a || !b)
-            return false;
-        if (inputs[0].pattern == inputs[1].pattern)
-            return withPattern(nullptr);
-        const uint64_t verdict = scalar(a->low, b->high);
-        return verdict == scalar(a->high, b->low) && uniform(verdict);
-    }
-
-    bool equality()
-    {
-        const std::optional<Range> a = rangeOf(inputs[0]);
-        const std::optional<Range> b = rangeOf(inputs[1]);
-        const bool apart = a && b && (isBelow(a->high, b->low) || isBelow(b->high, a->low));
-        return (apart || inputs[0].pattern == inputs[1].pattern) && withPattern(nullptr);
     }
 };
 

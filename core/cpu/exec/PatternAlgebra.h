@@ -29,6 +29,28 @@ public:
     };
 
     static std::optional<Choice> choiceOf(const Op &op, const Value *inputs);
+    /// The result of a Comparison, if the ends of its operands' ranges show it to be the same in every lane.
+    static std::optional<bool> compare(const Op &op, const Value &a, const Value &b)
+    {
+        // With the sign flipped and the value at the top of 64 bits, every type orders as uint64_t does.
+        const unsigned shift = widthOf(op.type) == Width::Word ? 32 : 0;
+        const uint64_t sign = uint64_t{ptx::isSigned(op.type)} << 63;
+        const auto end = [&](const Value &value, int32_t Extent::*side) {
+            return (value.base + (value.pattern ? value.pattern->extent.*side : 0)) << shift ^ sign;
+        };
+        const uint64_t aLow = end(a, &Extent::min);
+        const uint64_t aHigh = end(a, &Extent::max);
+        const uint64_t bLow = end(b, &Extent::min);
+        const uint64_t bHigh = end(b, &Extent::max);
+        if (aLow > aHigh || bLow > bHigh)
+            return std::nullopt;
+        const unsigned possible =
+            a.pattern == b.pattern
+                ? 1U << ((aLow >= bLow) + (aLow > bLow))
+                : unsigned{aLow < bHigh} | unsigned{aLow <= bHigh && bLow <= aHigh} << 1 | unsigned{aHigh > bLow} << 2;
+        const unsigned verdicts = op.verdicts & possible;
+        return verdicts == 0 || verdicts == possible ? std::optional(verdicts != 0) : std::nullopt;
+    }
     static bool hasRuleFor(const Op &op) { return op.algebra != Algebra::None && op.algebra < Algebra::Select; }
     /// Limits on the bases of the first two inputs, within which the result keeps the pattern that apply() gave, and
     /// its base is the op's function of the bases. Nothing if the op has no such simple limits here.

@@ -1,8 +1,33 @@
 #include "core/cpu/exec/Patterns.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace wg::cpu {
+
+namespace {
+
+constexpr int64_t firstCacheBytes = 32 * 1024;
+
+/// The lanes by their offsets, if that moves from one cache line to another far less often than their own order.
+std::vector<uint16_t> kinderOrder(const int32_t *offsets, const LaneMask &lanes)
+{
+    std::vector<uint16_t> order;
+    lanes.forEach([&](unsigned lane) { order.push_back(uint16_t(lane)); });
+    const auto lineChanges = [&] {
+        size_t changes = 0;
+        for (size_t at = 1; at < order.size(); ++at)
+            changes += offsets[order[at]] >> 6 != offsets[order[at - 1]] >> 6;
+        return changes;
+    };
+    const size_t before = lineChanges();
+    if (before < order.size() / 2)
+        return {};
+    std::stable_sort(order.begin(), order.end(), [&](uint16_t a, uint16_t b) { return offsets[a] < offsets[b]; });
+    return lineChanges() * 2 < before ? order : std::vector<uint16_t>();
+}
+
+} // namespace
 
 const Pattern Value::rowMark;
 
@@ -52,7 +77,9 @@ const Layout &Patterns::addLayout(const Pattern &pattern, uint32_t bytes, bool a
         layout.offsets = intern(spread.data()).offsets;
     }
     m_simd.classify(layout, bytes, m_threads);
-    pattern.layouts.push_front({bytes, acrossBlocks, layout});
+    if (m_threads.chunks == m_threads.full && int64_t{pattern.extent.max} - pattern.extent.min > firstCacheBytes)
+        layout.order = kinderOrder(layout.offsets, m_threads.mask);
+    pattern.layouts.push_front({bytes, acrossBlocks, std::move(layout)});
     return pattern.layouts.front().layout;
 }
 

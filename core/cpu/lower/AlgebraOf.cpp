@@ -25,7 +25,7 @@ Algebra algebraOf(const ptx::Instruction &instruction, const isa::Operation &ope
     if (outputs.front() == ptx::Type::Pred) {
         if (opcode != "setp" || !isWhole || inputs.size() != 2)
             return Algebra::None;
-        return instruction.has("eq") || instruction.has("ne") ? Algebra::Equality : Algebra::Ordering;
+        return Algebra::Comparison;
     }
     if (!isWhole)
         return Algebra::Opaque;

@@ -79,6 +79,11 @@ void Emitter::compute(const ptx::Instruction &instruction, const isa::Operation 
     op.scalar = operation.scalar;
     op.vector = operation.vector;
     op.variant = operation.variant;
+    for (uint64_t a = 0; op.algebra == Algebra::Comparison && a < 3; ++a) {
+        uint64_t verdict = 0;
+        op.scalar(&verdict, std::array<uint64_t, 2>{a, 1}.data(), op.variant);
+        op.verdicts |= verdict << a;
+    }
 }
 
 Ref Emitter::compute(std::string_view mnemonic, std::vector<Ref> inputs)

@@ -51,9 +51,17 @@ int32_t Assembler::reserve(size_t bytes, const void *contents)
 
 Xbyak::Address Assembler::doubleWords(uint64_t value)
 {
-    if (!m_constants.contains(value))
-        m_constants[value] = reserve(widestVectorBytes, std::vector(widestVectorBytes / sizeof value, value).data());
-    return ptr[dataBase + m_constants[value]];
+    std::array<uint64_t, chunkLanes / 2> values{};
+    values.fill(value);
+    return words(std::bit_cast<Words>(values));
+}
+
+Xbyak::Address Assembler::words(const Words &values)
+{
+    const auto [constant, isNew] = m_constants.try_emplace(values);
+    if (isNew)
+        constant->second = reserve(sizeof values, values.data());
+    return ptr[dataBase + constant->second];
 }
 
 void Assembler::copy(const Vector &to, const Vector &from)
@@ -154,13 +162,11 @@ void Assembler::predicateOfBits(const Vector &to)
         vpmovm2d(to, k2);
         return;
     }
-    static constexpr uint32_t laneBits[] = {1, 2, 4, 8, 16, 32, 64, 128};
-    if (m_laneBits == 0)
-        m_laneBits = reserve(sizeof laneBits, laneBits);
+    const Xbyak::Address laneBits = words({1, 2, 4, 8, 16, 32, 64, 128});
     vmovd(Xbyak::Xmm(to.getIdx()), eax);
     vpbroadcastd(to, Xbyak::Xmm(to.getIdx()));
-    vandps(to, to, ptr[dataBase + m_laneBits]);
-    vpcmpeqd(to, to, ptr[dataBase + m_laneBits]);
+    vandps(to, to, laneBits);
+    vpcmpeqd(to, to, laneBits);
 }
 
 void Assembler::bitsOfPredicate(const Vector &from)

@@ -36,6 +36,8 @@ public:
     /// A whole vector of one 32-bit, or 64-bit, value.
     Xbyak::Address words(uint32_t value) { return doubleWords(uint64_t{value} << 32 | value); }
     Xbyak::Address doubleWords(uint64_t value);
+    using Words = std::array<int32_t, chunkLanes>;
+    Xbyak::Address words(const Words &values);
 
     void copy(const Vector &to, const Vector &from);
     void select(const Vector &to, const Vector &predicate, const Vector &ifSet, const Vector &ifClear, Width width);
@@ -53,8 +55,7 @@ public:
 
 private:
     std::vector<std::byte> m_data;
-    std::map<uint64_t, int32_t> m_constants;
-    int32_t m_laneBits = 0;
+    std::map<Words, int32_t> m_constants;
 };
 
 struct Operands {

@@ -169,11 +169,13 @@ Xbyak::RegExp BodyWriter::memoryAddress(const Node &node, unsigned lane)
         m_code.add(pointer, ptr[m_code.dataBase + node.scalar * sizeof(uint64_t)]);
     }
     const Xbyak::Reg64 pointer(pointerRegisters[held]);
-    const unsigned elementBytes = node.kind == Kind::LoadSplat ? 0 : ptx::byteSize(node.type);
+    const unsigned elementBytes = node.kind == Kind::LoadSplat || node.places ? 0 : ptx::byteSize(node.type);
     if (node.prefetches && std::find(m_prefetched.begin(), m_prefetched.end(), wanted) == m_prefetched.end()) {
         m_prefetched.push_back(wanted);
         m_code.mov(rax, ptr[m_code.dataBase + (node.scalar + 1) * sizeof(uint64_t)]);
-        for (unsigned offset = 0; offset < elementBytes * chunkLanes; offset += cacheLineBytes)
+        const unsigned chunkBytes =
+            node.places ? *std::max_element(node.places, node.places + chunkLanes) + 1 : elementBytes * chunkLanes;
+        for (unsigned offset = 0; offset < chunkBytes; offset += cacheLineBytes)
             m_code.prefetcht1(ptr[pointer + rax + (int64_t{node.displacement} + offset)]);
     }
     return pointer + (int64_t{node.displacement} + lane % chunkLanes * elementBytes);
@@ -181,6 +183,10 @@ Xbyak::RegExp BodyWriter::memoryAddress(const Node &node, unsigned lane)
 
 void BodyWriter::load(const Node &node, unsigned lane, const Vector &to)
 {
+    if (node.places) {
+        loadShuffled(node, lane, to);
+        return;
+    }
     const Xbyak::Address from = ptr[memoryAddress(node, lane)];
     const unsigned bytes = ptx::byteSize(node.type);
     const Vector masked = m_isMasked && m_code.hasAvx512 ? to | k1 | T_z : to;
@@ -198,6 +204,10 @@ void BodyWriter::load(const Node &node, unsigned lane, const Vector &to)
 
 void BodyWriter::store(const Node &node, unsigned lane, const Vector &from)
 {
+    if (node.places) {
+        storeShuffled(node, lane, from);
+        return;
+    }
     const Xbyak::Address to = ptr[memoryAddress(node, lane)];
     const unsigned bytes = ptx::byteSize(node.type);
     if (m_isMasked && !m_code.hasAvx512)

@@ -37,6 +37,10 @@ private:
     void fetch(const Node &node, unsigned lane, const Vector &to);
     void load(const Node &node, unsigned lane, const Vector &to);
     void store(const Node &node, unsigned lane, const Vector &from);
+    // BodyShuffles.cpp
+    void loadShuffled(const Node &node, unsigned lane, const Vector &to);
+    void storeShuffled(const Node &node, unsigned lane, const Vector &from);
+
     void storeRow(const Node &node, unsigned lane, const Vector &from);
     void storeBits(const Node &node, unsigned lane, const Vector &from);
     Xbyak::RegExp rowAddress(const Node &node, unsigned lane) const;

@@ -315,6 +315,13 @@ void defineConversions(Table &table)
         o.code.vandps(o.d, o.a, o.code.words(0xFFFF));
         o.code.vcvtdq2ps(o.d, o.d);
     });
+    define(
+        table, "cvt.rzi.u32.f32",
+        [](In o) {
+            o.code.vmaxps(o.d, o.a, o.code.words(0));
+            o.code.vcvttps2udq(o.d, o.d);
+        },
+        Form::IgnoresNanBits | Form::NeedsAvx512);
     define(table, "cvt.rn.f64.s32", UNARY(vcvtdq2pd));
     define(table, "cvt.f64.f32", UNARY(vcvtps2pd));
     define(table, "cvt.rn.f32.f64", UNARY(vcvtpd2ps));

@@ -63,12 +63,13 @@ void forEachChunk(Assembler &code, int32_t bitsAt, const std::function<void()> &
 
 Loop::Loop(std::span<const Node> nodes, size_t scalarCount, Target target)
 {
-    constexpr size_t mostBytesPerNode = 200;
+    size_t mostBytes = 1024;
+    for (const Node &node : nodes)
+        mostBytes += (node.places ? 1000 : 200) * 2 * mostInterleaved;
     const bool isWide =
         std::any_of(nodes.begin(), nodes.end(), [](const Node &node) { return node.width == Width::DoubleWord; });
     const unsigned lanes = (target == Target::Avx512 ? 16 : 8) / (isWide ? 2 : 1);
-    m_assembler = std::make_unique<Assembler>(target, lanes, scalarCount,
-                                              1024 + nodes.size() * mostBytesPerNode * 2 * mostInterleaved);
+    m_assembler = std::make_unique<Assembler>(target, lanes, scalarCount, mostBytes);
     Assembler &code = *m_assembler;
     m_controlAt = code.reserve(sizeof(Control));
 

@@ -48,7 +48,8 @@ struct Node {
     std::vector<uint32_t> inputs; ///< Earlier nodes.
     const Form *form = nullptr;
     const void *row = nullptr;
-    const int32_t *table = nullptr; ///< The offsets, or the starts.
+    const int32_t *places = nullptr; ///< For a run that is shuffled, each lane's offset from its chunk's start.
+    const int32_t *table = nullptr;  ///< The offsets, or the starts.
 };
 
 /// The system does not let this process run code that it has made.

@@ -63,11 +63,10 @@ enum class Algebra : uint8_t {
     And,
     Quotient,
     Remainder,
-    Extreme,  ///< `min` or `max`
-    Ordering, ///< <, <=, > or >=
-    Equality, ///< == or !=
-    Select,   ///< `selp`, of any type
-    Logic,    ///< `and` or `or` of predicates
+    Extreme, ///< `min` or `max`
+    Comparison,
+    Select, ///< `selp`, of any type
+    Logic,  ///< `and` or `or` of predicates
 };
 
 /// The most inputs, and the most outputs, of a Compute op.
@@ -87,6 +86,7 @@ struct Op {
     bool hasUnseenNanBits = false; ///< Its result only goes into arithmetic that treats every NaN alike.
     bool polls = false;            ///< It reads what another thread may change, or closes a loop that does.
     bool internal = false; ///< A load or store that passes an argument or saves a register, not one of the source.
+    uint8_t verdicts = 0;  ///< Of a Comparison: bit 0 if a < b, bit 1 if a == b and bit 2 if a > b.
     uint32_t variant = 0;
     uint32_t target = 0; ///< An index into Program::ops.
     std::span<const Slot> outputs;

@@ -58,18 +58,29 @@ HWY_INLINE T read(const std::byte *at)
 
 /// Calls `visit(lane)` for the lanes in some of a set's chunks.
 template <class Visit>
-HWY_INLINE void forEachLane(uint64_t chunks, const Lanes &lanes, Visit &&visit)
+HWY_INLINE void forEachLane(uint64_t chunks, const Lanes &lanes, const Layout &layout, Visit visit)
 {
-    forEachBit(chunks, [&](unsigned chunk) HWY_ATTR {
-        const size_t first = size_t{chunk} * chunkLanes;
-        if (lanes.full >> chunk & 1) {
-            HWY_UNROLL(16)
-            for (size_t lane = 0; lane < chunkLanes; ++lane)
-                visit(first + lane);
-        } else {
-            forEachBit(lanes.chunkMask(chunk), [&](unsigned lane) HWY_ATTR { visit(first + lane); });
-        }
-    });
+    if (chunks == lanes.full && size_t(std::popcount(chunks)) * chunkLanes == layout.order.size()) {
+        for (const uint16_t lane : layout.order)
+            visit(lane);
+        return;
+    }
+    for (uint64_t left = chunks & lanes.full; left; left &= left - 1) {
+        const size_t first = size_t(std::countr_zero(left)) * chunkLanes;
+        HWY_UNROLL(16)
+        for (size_t lane = 0; lane < chunkLanes; ++lane)
+            visit(first + lane);
+    }
+    // By whole words of the mask, so that the processor mispredicts fewer ends of loops.
+    for (uint64_t left = chunks & ~lanes.full; left;) {
+        const unsigned word = std::countr_zero(left) / 4;
+        uint64_t bits = 0;
+        for (unsigned part = 0; part < 4; ++part)
+            bits |= (left >> (word * 4 + part) & 1) * 0xFFFF << part * chunkLanes;
+        for (bits &= lanes.mask.words[word]; bits; bits &= bits - 1)
+            visit(word * 64 + std::countr_zero(bits));
+        left &= ~(uint64_t{0xF} << word * 4);
+    }
 }
 
 /// Calls `visit(lane, memory)` for each vector of some runs, whose lanes have `count` elements each.
@@ -144,7 +155,7 @@ void loadAs(void *const *rows, unsigned count, const std::byte *data, const Layo
             forEachVector(tag, chunk, [&](size_t lane) HWY_ATTR { hn::StoreU(value, tag, row + lane); });
         });
         // Plain loads are as quick as a gather instruction on Intel's processors, and much quicker on AMD's.
-        forEachLane(rest & ~splats, lanes,
+        forEachLane(rest & ~splats, lanes, layout,
                     [=](size_t lane) HWY_ATTR { row[lane] = Lane{read<T>(data + offsets[lane])}; });
     }
 }
@@ -193,7 +204,7 @@ void storeAs(const void *const *rows, unsigned count, std::byte *data, const Lay
     const int32_t *offsets = layout.offsets;
     for (unsigned element = 0; rest && element < count; ++element, data += sizeof(T)) {
         const auto *row = static_cast<const LaneOf<T> *>(rows[element]);
-        forEachLane(rest, lanes, [=](size_t lane) HWY_ATTR {
+        forEachLane(rest, lanes, layout, [=](size_t lane) HWY_ATTR {
             const auto value = T(row[lane]);
             std::memcpy(data + offsets[lane], &value, sizeof value);
         });

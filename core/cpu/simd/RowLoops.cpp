@@ -1,5 +1,7 @@
 #include "core/cpu/simd/Simd.h"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/simd/RowLoops.cpp"
 #include <hwy/foreach_target.h>
@@ -131,6 +133,23 @@ Extent extent(const int32_t *offsets, const Lanes &lanes)
     return {hn::GetLane(hn::MinOfLanes(tag, min)), hn::GetLane(hn::MaxOfLanes(tag, max)), allBits};
 }
 
+bool within(const int32_t *offsets, int64_t low, int64_t high, const Lanes &lanes)
+{
+    low = std::max<int64_t>(low, INT32_MIN);
+    high = std::min<int64_t>(high, INT32_MAX);
+    const ChunkTag<uint32_t> tag;
+    const auto distance = [&](size_t lane) HWY_ATTR {
+        return hn::Sub(hn::LoadU(tag, reinterpret_cast<const uint32_t *>(offsets) + lane), hn::Set(tag, uint32_t(low)));
+    };
+    const auto span = hn::Set(tag, uint32_t(high - low));
+    auto beyond = hn::Zero(tag);
+    forEachVectorOf(tag, lanes.chunks, [&](size_t lane) HWY_ATTR {
+        beyond = hn::Or(beyond, hn::IfThenElseZero(maskAt(tag, lanes.chunkMasks(), lane),
+                                                   hn::Xor(hn::Max(distance(lane), span), span)));
+    });
+    return low <= high && hn::AllTrue(tag, hn::Eq(beyond, hn::Zero(tag)));
+}
+
 bool narrow(int32_t *offsets, const void *row, Width width, uint64_t origin, const Lanes &lanes)
 {
     if (width == Width::Word) {
@@ -189,7 +208,7 @@ void interleave(int32_t *to, const int32_t *offsets, int32_t base, uint32_t rowB
 
 RowLoops rowLoopsOfTarget()
 {
-    return {summarise, part, fill, copy, extent, narrow, joinWords, splitWords, interleave};
+    return {summarise, part, fill, copy, extent, within, narrow, joinWords, splitWords, interleave};
 }
 
 } // namespace wg::cpu::HWY_NAMESPACE

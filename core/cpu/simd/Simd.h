@@ -18,6 +18,8 @@ struct Layout {
     uint64_t runs = 0;                       ///< Chunks whose lanes lie side by side.
     uint64_t splats = 0;                     ///< Chunks whose lanes are all at one place.
     std::array<int32_t, maxChunks> starts{}; ///< For those, the offset that their first lane would have.
+    /// If it is not empty, every lane by its offset: an order that is kinder to the caches, as for a transpose.
+    std::vector<uint16_t> order;
 };
 
 /// The elements that each lane of an access moves, to or from as many rows.
@@ -36,6 +38,8 @@ struct RowLoops {
     void (*fill)(void *row, Width width, uint64_t base, const int32_t *offsets, isa::Chunks chunks);
     void (*copy)(void *to, const void *from, Width width, isa::Chunks chunks);
     Extent (*extent)(const int32_t *offsets, const Lanes &lanes);
+    /// Whether the offsets of `lanes` all lie from `low` to `high`.
+    bool (*within)(const int32_t *offsets, int64_t low, int64_t high, const Lanes &lanes);
     /// offsets = row - origin. False if one of `lanes` does not fit.
     bool (*narrow)(int32_t *offsets, const void *row, Width width, uint64_t origin, const Lanes &lanes);
     void (*joinWords)(uint64_t *row, const uint32_t *low, const uint32_t *high, isa::Chunks chunks);

@@ -4,6 +4,7 @@
 #include "core/cpu/program/LiveAt.h"
 #include "core/cpu/program/Program.h"
 #include "core/cpu/trace/LoopBuilder.h"
+#include "core/cpu/trace/Shuffle.h"
 
 #include <algorithm>
 
@@ -201,7 +202,8 @@ private:
             addScalarStep(op, inputs, result.pattern);
             return true;
         }
-        addStep(Step::Kind::Algebra, op, inputs).pattern = result.pattern;
+        addStep(op.algebra == Algebra::Comparison ? Step::Kind::Compare : Step::Kind::Algebra, op, inputs).pattern =
+            result.pattern;
         const Trace::Scalar scalar = newScalar(result.base);
         if (isScalar)
             write(op.outputs[0], {scalar, result.pattern});
@@ -209,7 +211,8 @@ private:
     }
 
     /// Gives the scalar that will hold the pointer for the op's address without its offset.
-    Trace::Scalar pointerFor(const Op &op, const Symbol &address, const Reach &reach, uint32_t bytes)
+    Trace::Scalar pointerFor(const Op &op, const Symbol &address, const Reach &reach, uint32_t bytes,
+                             bool overreads = false)
     {
         for (const Step &step : m_trace.steps) {
             if (step.kind != Step::Kind::Locate || step.inputs[0] != address.index || step.op->space != op.space)
@@ -220,15 +223,34 @@ private:
                 window.firstOffset = std::min(window.firstOffset, op.offset);
                 window.lastOffset = std::max(window.lastOffset, op.offset);
                 window.writes |= op.kind == OpKind::Store;
+                window.overreads |= overreads;
                 return step.output;
             }
         }
         addStep(Step::Kind::Locate, op, {&address, 1}).low = m_trace.windows.size();
-        m_trace.windows.push_back(
-            {reach.pattern, reach.region->space, op.kind == OpKind::Store, bytes, op.offset, op.offset, reach.region});
+        m_trace.windows.push_back({reach.pattern, reach.region->space, op.kind == OpKind::Store, overreads, bytes,
+                                   op.offset, op.offset, reach.region});
         const Trace::Scalar pointer = newScalar(0);
         newScalar(0);
         return pointer;
+    }
+
+    /// A shuffle reads around its elements, and those of inactive lanes too. Shared memory has margins for that.
+    const Shuffle *shuffleFor(const Op &op, const Reach &reach, const Layout &layout, uint32_t bytes)
+    {
+        const Extent &extent = reach.pattern->extent;
+        const Lanes &threads = m_gang.workshop.patterns.threads();
+        const bool hasRoom =
+            reach.region->space == ptx::Space::Shared ||
+            (threads.chunks == threads.full && reach.base + extent.min >= 0 &&
+             uint64_t(reach.base + extent.max) + bytes + Shuffle::overreadBytes <= reach.region->bytes);
+        if (!hasRoom || ptx::byteSize(op.type) > sizeof(uint32_t))
+            return nullptr;
+        if (!m_shuffles.contains(&layout))
+            m_shuffles[&layout] = shuffleOf(layout, threads);
+        const std::optional<Shuffle> &shuffle = m_shuffles[&layout];
+        const bool storesWords = bytes == sizeof(uint32_t) && op.inputs.size() == 2;
+        return shuffle && (op.kind == OpKind::Load || (storesWords && !shuffle->repeatsPlaces)) ? &*shuffle : nullptr;
     }
 
     bool addAccess(const Op &op)
@@ -266,23 +288,26 @@ private:
         const uint64_t chunks = m_gang.workshop.patterns.threads().chunks;
         const bool isRun = layout.runs == chunks && (count == 1 || isLocal);
         const bool isSplat = layout.splats == chunks && isLoad && elementBytes >= sizeof(uint32_t);
-        const bool lacksMasks = elementBytes < sizeof(uint32_t) && m_target != native::Target::Avx512;
-        if ((!isRun && !isSplat) || (lacksMasks && (!isLoad || m_gang.active().chunks != m_gang.active().full)))
+        const bool lacksMasks = isRun && elementBytes < sizeof(uint32_t) && m_target != native::Target::Avx512;
+        const Shuffle *shuffle = isRun || isSplat ? nullptr : shuffleFor(op, reach, layout, bytes);
+        if ((!isRun && !isSplat && !shuffle) ||
+            (lacksMasks && (!isLoad || m_gang.active().chunks != m_gang.active().full)))
             return false;
         m_trace.needsWholeChunks |= lacksMasks;
-        const Trace::Scalar pointer = pointerFor(op, address, reach, bytes);
+        const Trace::Scalar pointer = pointerFor(op, address, reach, bytes, shuffle && space != ptx::Space::Shared);
         for (size_t at = 0; at < count; ++at) {
             const uint32_t node = m_loop.add({
-                .kind = !isLoad ? NodeKind::StoreRun
-                        : isRun ? NodeKind::LoadRun
-                                : NodeKind::LoadSplat,
+                .kind = !isLoad   ? NodeKind::StoreRun
+                        : isSplat ? NodeKind::LoadSplat
+                                  : NodeKind::LoadRun,
                 .width = widthOf(op.type),
                 .type = op.type,
                 .prefetches = space == ptx::Space::Global,
                 .scalar = pointer,
                 .displacement = int32_t((op.offset + int64_t(at * elementBytes)) * m_memory.scaleOf(*reach.region)),
                 .inputs = isLoad ? std::vector<uint32_t>() : std::vector{m_loop.exact(nodeOf(op.inputs[at + 1]))},
-                .table = layout.starts.data(),
+                .places = shuffle ? shuffle->places.data() : nullptr,
+                .table = shuffle ? shuffle->starts.data() : layout.starts.data(),
             });
             if (isLoad)
                 write(op.outputs[at], {node, &Value::rowMark});
@@ -298,6 +323,7 @@ private:
     LoopBuilder m_loop;
     std::vector<uint64_t> m_scalars; ///< As they are in this run.
     std::map<Slot, Symbol> m_symbols;
+    std::map<const Layout *, std::optional<Shuffle>> m_shuffles;
 };
 
 } // namespace

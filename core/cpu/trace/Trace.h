@@ -29,6 +29,7 @@ struct Trace {
             Compute,       ///< The op's own function of the scalars, into consecutive ones.
             RequireWithin, ///< input - low, in the width of the op's type, is at most `span`.
             Algebra,       ///< PatternAlgebra gives `pattern`, which is Value::rowMark if it needs a row.
+            Compare,       ///< The same for a comparison.
             Locate,        ///< The window `low` gives a pointer for the address, and the step that it last made.
             Read,          ///< The op's type, at the pointer plus `low`.
         };
@@ -48,15 +49,24 @@ struct Trace {
         const Pattern *pattern; ///< Not null.
         ptx::Space space;       ///< Of the region.
         bool writes;
+        bool overreads; ///< Every lane, active or not, must be in bounds, and Shuffle::overreadBytes more.
         uint32_t bytes;
         int64_t firstOffset;
         int64_t lastOffset;
 
-        // Of the region that it was last in. No address is in a new window.
+        // Of the region that it was last in.
         const Region *region = nullptr;
         uint64_t regionAddress = 0; ///< In the form that the accesses use.
         std::byte *data = nullptr;
         uint32_t scale = 1;
+        uint64_t lowestAddress = 0;
+        uint64_t addressCount = 0;
+
+        void forgetRegion()
+        {
+            region = nullptr;
+            addressCount = 0;
+        }
     };
 
     const Op *end = nullptr;

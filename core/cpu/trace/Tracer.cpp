@@ -3,6 +3,7 @@
 #include "core/cpu/exec/MemoryUnit.h"
 #include "core/cpu/program/Program.h"
 #include "core/cpu/trace/Recorder.h"
+#include "core/cpu/trace/Shuffle.h"
 
 #include <utility>
 
@@ -39,7 +40,7 @@ void Tracer::forgetRegions()
     for (Site &site : m_sites)
         for (Variant &variant : site.variants)
             for (Trace::Window &window : variant.trace.windows)
-                window.region = nullptr;
+                window.forgetRegion();
 }
 
 const Op *Tracer::runTrace(Site &site, const Op &op)
@@ -79,37 +80,48 @@ bool Tracer::addVariant(Site &site, const Op &op)
     Trace &trace = site.variants.back().trace;
     m_allowance -= costPerTrace + costPerOp * (trace.end - &op);
     for (Trace::Window &window : trace.windows)
-        window.region = nullptr;
+        window.forgetRegion();
     return true;
 }
 
-bool Tracer::locate(const Trace::Step &step, Trace::Window &window, uint64_t *scalars)
+/// Finds the window's region anew if need be, and looks at the active lanes alone.
+bool Tracer::relocate(const Trace::Step &step, Trace::Window &window, uint64_t address)
+{
+    const Lanes &active = m_gang.active();
+    const Pattern &pattern = *window.pattern;
+    const uint64_t first = address + pattern.offsets[active.first] + window.firstOffset;
+    if (!window.region || first - window.regionAddress >= window.region->bytes) {
+        const auto [region, offset] = m_memory.locator().placeOf(first, step.op->space);
+        if (!region || region->freed || region->space != window.space || region->origin == Region::Origin::Heap ||
+            (window.space == ptx::Space::Local && region->offset % window.bytes != 0) ||
+            uint64_t(offset) >= region->bytes)
+            return false;
+        window.region = region;
+        window.regionAddress = first - offset;
+        window.data = m_memory.dataOf({region});
+        window.scale = m_memory.scaleOf(*region);
+        // The addresses at which every lane is in bounds.
+        window.lowestAddress = window.regionAddress - window.firstOffset - pattern.extent.min;
+        const uint64_t reach =
+            uint64_t(int64_t{pattern.extent.max} - pattern.extent.min + window.lastOffset - window.firstOffset) +
+            window.bytes + (window.overreads ? Shuffle::overreadBytes : 0);
+        window.addressCount = reach <= region->bytes ? region->bytes - reach + 1 : 0;
+    }
+    if (address - window.lowestAddress < window.addressCount)
+        return true;
+    const auto base = int64_t(address - window.regionAddress);
+    return !window.overreads &&
+           m_gang.simd.within(pattern.offsets, -base - window.firstOffset,
+                              int64_t(window.region->bytes) - base - window.lastOffset - window.bytes, active);
+}
+
+inline bool Tracer::locate(const Trace::Step &step, Trace::Window &window, uint64_t *scalars)
 {
     const uint64_t address = scalars[step.inputs[0]];
-    const auto fits = [&](const Extent &extent) {
-        const uint64_t start = address - window.regionAddress + window.firstOffset;
-        const uint64_t lowest = start + extent.min;
-        const uint64_t reach =
-            uint64_t(int64_t{extent.max} - extent.min + window.lastOffset - window.firstOffset) + window.bytes;
-        return lowest <= window.region->bytes && reach <= window.region->bytes - lowest &&
-               ((start | extent.bits) & (window.bytes - 1)) == 0;
-    };
-    if (!window.region || !fits(window.pattern->extent)) {
-        const Lanes &active = m_gang.active();
-        const uint64_t first = address + window.pattern->offsets[active.first] + window.firstOffset;
-        if (!window.region || first - window.regionAddress >= window.region->bytes) {
-            const auto [region, offset] = m_memory.locator().placeOf(first, step.op->space);
-            if (!region || region->freed || region->space != window.space || region->origin == Region::Origin::Heap ||
-                (window.space == ptx::Space::Local && region->offset % window.bytes != 0))
-                return false;
-            window.region = region;
-            window.regionAddress = first - offset;
-            window.data = m_memory.dataOf({region});
-            window.scale = m_memory.scaleOf(*region);
-        }
-        if (!fits(m_gang.simd.extent(window.pattern->offsets, active)))
-            return false;
-    }
+    if (address - window.lowestAddress >= window.addressCount && !relocate(step, window, address))
+        return false;
+    if (((address - window.regionAddress + window.firstOffset) | window.pattern->extent.bits) & (window.bytes - 1))
+        return false;
     m_gang.workshop.pendingSums.settle(*window.region);
     m_gang.hasStored |= window.writes;
     const uint64_t pointer = reinterpret_cast<uintptr_t>(window.data) + (address - window.regionAddress) * window.scale;
@@ -154,6 +166,14 @@ bool Tracer::tryToRun(Trace &trace)
             if (result.pattern != step.pattern)
                 return false;
             scalars[step.output] = result.base;
+            break;
+        }
+        case Kind::Compare: {
+            const std::optional<bool> verdict =
+                PatternAlgebra::compare(*step.op, {input(0), step.inputPatterns[0]}, {input(1), step.inputPatterns[1]});
+            if (verdict.has_value() != (step.pattern == nullptr))
+                return false;
+            scalars[step.output] = verdict.value_or(false);
             break;
         }
         case Kind::Locate:

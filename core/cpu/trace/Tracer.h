@@ -39,6 +39,7 @@ private:
     const Op *runTrace(Site &site, const Op &op);
     bool addVariant(Site &site, const Op &op);
     bool tryToRun(Trace &trace);
+    bool relocate(const Trace::Step &step, Trace::Window &window, uint64_t address);
     bool locate(const Trace::Step &step, Trace::Window &window, uint64_t *scalars);
 
     GangState &m_gang;
