@@ -30,6 +30,8 @@ struct Request {
     bool risksWatchdog = true;
     /// Stop after this many launches. Nothing is then compared, timed or checked.
     std::optional<uint64_t> launchLimit;
+    /// For a second look, after the debug build has not explained a GPU's fault.
+    bool checksOptimizedBuild = false;
 
     bool operator==(const Request &) const = default;
 };

@@ -55,6 +55,7 @@ private:
     void onResults(const run::Report &report);
     void startChecks();
     void onChecks(const run::CheckReport &checks);
+    bool needsOptimizedChecks() const;
     void finish();
 
     std::optional<run::Report> m_report;

@@ -14,7 +14,7 @@ namespace wg::worker {
 
 inline constexpr int protocolVersion = 1;
 
-/// Loads the compiler, and opens the device if one is named. It alone gets no reply.
+/// Loads the compiler, and opens the device if one is named. It alone gets no reply. Only a window sends it.
 struct WarmJob {
     std::string device;
 };

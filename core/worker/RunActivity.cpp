@@ -1,10 +1,15 @@
 #include "core/worker/Activity.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace wg::worker {
 namespace {
 
-/// A quick run has the cores to itself. A slow one does not hold up its checks.
-constexpr int headStartMilliseconds = 300;
+/// A quick run has the cores to itself, which keeps the CPU device's time true. A slow one does not hold up its checks.
+constexpr int gpuHeadStartMilliseconds = 300;
+constexpr int cpuHeadStartMilliseconds = 1500;
+constexpr double slowRunSeconds = 5;
 /// Even after a run has used all its time, the checks get enough to say where its threads were.
 constexpr double leastCheckSeconds = 0.5;
 
@@ -36,8 +41,10 @@ void RunActivity::onProgress(const run::Progress &progress)
     m_device = progress.device.value_or(m_device);
     if (progress.stage > Stage::Compiling && !m_sinceCompile.isValid())
         m_sinceCompile.start();
-    if (progress.stage == Stage::Launching && !m_headStart.isActive())
-        m_headStart.start(headStartMilliseconds);
+    if (progress.secondsLeft > slowRunSeconds)
+        startChecks();
+    else if (progress.stage == Stage::Launching && !m_headStart.isActive())
+        m_headStart.start(m_device.isGpu ? gpuHeadStartMilliseconds : cpuHeadStartMilliseconds);
     else if (progress.stage > Stage::Launching)
         m_headStart.stop();
     emit m_client.progressed(progress);
@@ -56,7 +63,8 @@ void RunActivity::onResults(const run::Report &report)
         return;
     if (isChecked && !m_checks)
         return startChecks();
-    m_workers.checking.cancel();
+    if (!isChecked)
+        m_workers.checking.cancel();
     finish();
 }
 
@@ -88,8 +96,24 @@ void RunActivity::onChecks(const run::CheckReport &checks)
         emit m_client.earlyFindings(checks.findings);
 }
 
+/// The debug build splits some vector accesses, so a misaligned one may exist only in the code that the GPU ran.
+bool RunActivity::needsOptimizedChecks() const
+{
+    const auto isBareFault = [](const Finding &finding) {
+        return finding.kind == FindingKind::Misaligned || finding.kind == FindingKind::DeviceFault;
+    };
+    return m_device.isGpu && !request.checksOptimizedBuild && std::ranges::any_of(m_report->findings, isBareFault) &&
+           m_checks && m_checks->state == run::CheckState::Done &&
+           std::ranges::count(m_checks->findings, Severity::Error, &Finding::severity) == 0;
+}
+
 void RunActivity::finish()
 {
+    if (needsOptimizedChecks()) {
+        request.checksOptimizedBuild = true;
+        m_checksStarted = false;
+        return startChecks();
+    }
     if (m_checks)
         run::merge(*m_report, *m_checks);
     end();

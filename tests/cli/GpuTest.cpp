@@ -88,6 +88,14 @@ TEST_F(MockGpu, AnIllegalAddressGetsItsLineFromTheChecks)
     EXPECT_EQ(runNamed("illegal", statement, {"--no-checks"}).finding()["kind"], "device-fault");
 }
 
+TEST_F(MockGpu, AMisalignmentThatOnlyTheOptimisedBuildHasGetsItsLine)
+{
+    const Outcome outcome = runNamed("misaligned", "if (at == 1) *(int4 *)(product + at) = make_int4(1, 2, 3, n);");
+    ASSERT_EQ(outcome["findings"].toArray().size(), 1) << outcome;
+    EXPECT_EQ(outcome.finding()["kind"], "misaligned");
+    EXPECT_EQ(outcome.finding()["line"], 11);
+}
+
 TEST_F(MockGpu, ExplainsAssertionsHangsAndTheWatchdog)
 {
     const Outcome assertion = runNamed("asserts", "", {"--no-checks"});

@@ -37,7 +37,8 @@ int copy(void *to, const void *from, size_t bytes)
 
 int launch(const std::string &name)
 {
-    for (const auto &[word, state] : {std::pair{"hangs", 600}, {"illegal", 700}, {"outlasts", 702}, {"asserts", 710}}) {
+    for (const auto &[word, state] :
+         {std::pair{"hangs", 600}, {"illegal", 700}, {"outlasts", 702}, {"asserts", 710}, {"misaligned", 716}}) {
         if (name.find(word) != std::string::npos)
             launchState = state;
     }

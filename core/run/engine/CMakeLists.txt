@@ -1,7 +1,1 @@
-warpglass_library(run_engine USES wg_run wg_compile wg_cpu wg_lab)
-foreach(part check host)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/core/${part}/CMakeLists.txt)
-        target_link_libraries(wg_run_engine PUBLIC wg_${part})
-        set_property(SOURCE Absent.cpp Checks.cpp APPEND PROPERTY COMPILE_DEFINITIONS HAS_${part})
-    endif()
-endforeach()
+warpglass_library(run_engine USES wg_run wg_check wg_compile wg_cpu wg_host wg_lab)

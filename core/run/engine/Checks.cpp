@@ -1,4 +1,3 @@
-#ifdef HAS_check
 #include "core/check/Checker.h"
 #include "core/run/engine/Capacity.h"
 #include "core/run/engine/Execution.h"
@@ -20,7 +19,7 @@ CheckBuild buildForChecks(Workbench &bench, const Request &request, const Progre
 {
     progress({Progress::Stage::Compiling});
     Target target = bench.choose("cpu").target;
-    target.build = compile::Build::Debug;
+    target.build = request.checksOptimizedBuild ? compile::Build::Optimized : compile::Build::Debug;
     CheckBuild result{buildLab(request, target, bench.compiles)};
 
     // Some releases of NVRTC fail with -G, and name no line, on code that they can optimise.
@@ -128,4 +127,3 @@ CheckReport checkLab(Workbench &bench, const Request &request, const ProgressSin
 }
 
 } // namespace wg::run
-#endif

@@ -34,11 +34,13 @@ private:
     [[noreturn]] void giveUp(const std::string &reason);
     [[noreturn]] void end();
     void carryOut(Order order);
+    /// Runs and checks take every core, and the window must still draw.
+    void giveWay();
 
     Answer answer(const WarmJob &job);
     Answer answer(const CompileJob &job);
     Answer answer(const PrepareJob &job);
-    Answer answer(const RunJob &job) { return run::runLab(m_bench, job.request, m_progress); }
+    Answer answer(const RunJob &job);
     Answer answer(const CheckJob &job);
     Answer answer(const DevicesJob &) { return run::listDevices(); }
     Answer answer(const DoctorJob &) { return run::examineInstallation(); }
@@ -53,6 +55,7 @@ private:
     std::atomic<bool> m_isCompiling = false;
     run::Workbench m_bench;
     SharedValues m_lent;
+    bool m_servesWindow = false;
     std::mutex m_mirroring;
     std::optional<Mirror> m_mirror;
     const run::ProgressSink m_progress = [this](const run::Progress &progress) { reply(progress); };
@@ -163,6 +166,7 @@ void Server::carryOut(Order order)
 
 Answer Server::answer(const WarmJob &job)
 {
+    m_servesWindow = true;
     compile::warmUp();
     if (!job.device.empty())
         run::prepareRun(m_bench, {.device = job.device}, [](const run::Progress &) {});
@@ -176,15 +180,25 @@ Answer Server::answer(const CompileJob &job)
 
 Answer Server::answer(const PrepareJob &job)
 {
-    if (job.isForChecks)
-        os::lowerWorkerPriority();
     (job.isForChecks ? run::prepareChecks : run::prepareRun)(m_bench, job.request, m_progress);
     return {};
 }
 
+void Server::giveWay()
+{
+    if (m_servesWindow)
+        os::lowerWorkerPriority();
+}
+
+Answer Server::answer(const RunJob &job)
+{
+    giveWay();
+    return run::runLab(m_bench, job.request, m_progress);
+}
+
 Answer Server::answer(const CheckJob &job)
 {
-    os::lowerWorkerPriority();
+    giveWay();
     return run::checkLab(m_bench, job.request, m_progress);
 }
 
