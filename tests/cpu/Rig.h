@@ -34,7 +34,7 @@ protected:
     template <class T, class... Arguments>
     void expectRepeatedly(const std::vector<T> &expected, Dim3 grid, Dim3 block, Arguments &&...arguments)
     {
-        for (int round = 0; round < 30; ++round) {
+        for (int round = 0; round < 40; ++round) {
             std::vector<T> out(expected.size());
             run(grid, block, out, arguments...);
             ASSERT_TRUE(out == expected) << "Round " << round << " of\n" << m_source;

@@ -81,11 +81,14 @@ template <bool observed>
 void Gang::interpret()
 {
     Scheduler &scheduler = m_state.scheduler;
+    bool isTracing = false;
     for (const Op *next = m_next; next;) {
         while (next >= scheduler.horizon())
             next = scheduler.meet(next);
-        if constexpr (!observed) {
-            if (const Op *after = m_tracer.run(*next); std::exchange(next, after) != after && after->beginsBlock)
+        if (!observed && (isTracing || next->beginsBlock)) {
+            const Op *after = m_tracer.run(*next);
+            isTracing = after != nullptr;
+            if (isTracing && std::exchange(next, after) != after && after->beginsBlock)
                 continue;
         }
         const Op &op = *next++;

@@ -24,9 +24,8 @@ Target currentTarget()
     return target == HWY_AVX3 ? Target::Avx512 : target == HWY_AVX2 ? Target::Avx2 : Target::None;
 }
 
-// The memory is writable while the code is written, and executable only afterwards.
-Assembler::Assembler(Target target, unsigned lanes, size_t scalarCount, size_t codeBytes)
-    : CodeGenerator(codeBytes, Xbyak::DontSetProtectRWE), hasAvx512(target == Target::Avx512), lanes(lanes),
+Assembler::Assembler(Target target, unsigned lanes, size_t scalarCount, std::span<uint8_t> text)
+    : CodeGenerator(text.size(), text.data()), hasAvx512(target == Target::Avx512), lanes(lanes),
       m_data(scalarCount * sizeof(uint64_t))
 {}
 
@@ -47,6 +46,14 @@ int32_t Assembler::reserve(size_t bytes, const void *contents)
     if (contents)
         std::memcpy(&m_data[offset], contents, bytes);
     return int32_t(offset);
+}
+
+Xbyak::Address Assembler::pointer(const void *address)
+{
+    const auto [place, isNew] = m_pointers.try_emplace(address);
+    if (isNew)
+        place->second = reserve(sizeof address, &address);
+    return ptr[dataBase + place->second];
 }
 
 Xbyak::Address Assembler::doubleWords(uint64_t value)

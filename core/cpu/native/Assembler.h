@@ -17,7 +17,7 @@ class Assembler : public Xbyak::CodeGenerator
 {
 public:
     /// A vector has `lanes` lanes, whatever their width. The loop's own data follows `scalarCount` scalars.
-    Assembler(Target target, unsigned lanes, size_t scalarCount, size_t codeBytes);
+    Assembler(Target target, unsigned lanes, size_t scalarCount, std::span<uint8_t> text);
 
     const bool hasAvx512;
     const unsigned lanes;
@@ -33,6 +33,8 @@ public:
     /// Makes room in the loop's data, and gives its offset there.
     int32_t reserve(size_t bytes, const void *contents = nullptr);
     const std::vector<std::byte> &data() const { return m_data; }
+    /// Keeps an address in the data, so that the code is the same wherever a worker has its memory.
+    Xbyak::Address pointer(const void *address);
     /// A whole vector of one 32-bit, or 64-bit, value.
     Xbyak::Address words(uint32_t value) { return doubleWords(uint64_t{value} << 32 | value); }
     Xbyak::Address doubleWords(uint64_t value);
@@ -56,6 +58,7 @@ public:
 private:
     std::vector<std::byte> m_data;
     std::map<Words, int32_t> m_constants;
+    std::map<const void *, int32_t> m_pointers;
 };
 
 struct Operands {

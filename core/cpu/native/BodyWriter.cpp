@@ -141,8 +141,9 @@ void BodyWriter::fetch(const Node &node, unsigned lane, const Vector &to)
             m_code.vpsrad(to, to, 31);
         }
     } else if (node.kind == Kind::Offsets) {
-        m_code.mov(rax, reinterpret_cast<uintptr_t>(node.table + lane));
-        isWide ? m_code.vpmovsxdq(to, ptr[rax + wordOffset]) : m_code.vmovups(to, ptr[rax + wordOffset]);
+        const Xbyak::Address offsets = ptr[rax + wordOffset + lane * sizeof(int32_t)];
+        m_code.mov(rax, m_code.pointer(node.table));
+        isWide ? m_code.vpmovsxdq(to, offsets) : m_code.vmovups(to, offsets);
     } else if (node.width == Width::Bit) {
         m_code.movzx(eax, (m_code.lanes == chunkLanes ? word : byte)[rowAddress(node, lane)]);
         if (lane % 8 != 0)

@@ -69,8 +69,8 @@ Loop::Loop(std::span<const Node> nodes, size_t scalarCount, Target target)
     const bool isWide =
         std::any_of(nodes.begin(), nodes.end(), [](const Node &node) { return node.width == Width::DoubleWord; });
     const unsigned lanes = (target == Target::Avx512 ? 16 : 8) / (isWide ? 2 : 1);
-    m_assembler = std::make_unique<Assembler>(target, lanes, scalarCount, mostBytes);
-    Assembler &code = *m_assembler;
+    const auto text = std::make_unique_for_overwrite<uint8_t[]>(mostBytes);
+    Assembler code(target, lanes, scalarCount, {text.get(), mostBytes});
     m_controlAt = code.reserve(sizeof(Control));
 
     const auto withRow = std::find_if(nodes.begin(), nodes.end(), [](const Node &node) { return node.row; });
@@ -81,7 +81,7 @@ Loop::Loop(std::span<const Node> nodes, size_t scalarCount, Target target)
 
     for (const int saved : BodyWriter::savedRegisters)
         code.push(Xbyak::Reg64(saved));
-    code.mov(BodyWriter::rowBase, reinterpret_cast<uintptr_t>(firstRow));
+    code.mov(BodyWriter::rowBase, code.pointer(firstRow));
     forEachChunk(code, m_controlAt + int32_t(offsetof(Control, groups)), [&] {
         for (unsigned lane = 0; lane < m_groupChunks * chunkLanes; lane += vectors * lanes)
             body.writeWhole(lane, vectors);
@@ -94,17 +94,10 @@ Loop::Loop(std::span<const Node> nodes, size_t scalarCount, Target target)
         code.pop(Xbyak::Reg64(*saved));
     code.vzeroupper();
     code.ret();
-    if (!code.setProtectModeRE(false))
-        throw Forbidden();
+    m_code = executableCopyOf({code.getCode(), code.getSize()});
 
     m_data = ZeroedBytes(code.data().size());
     std::memcpy(m_data.data(), code.data().data(), code.data().size());
-}
-
-Loop::~Loop()
-{
-    // The allocator gets this memory back.
-    m_assembler->setProtectModeRW(false);
 }
 
 void Loop::run(const Lanes &lanes) const
@@ -116,7 +109,7 @@ void Loop::run(const Lanes &lanes) const
         groups &= groups >> 2 & 0x1111111111111111;
     const uint64_t covered = groups * ((1U << m_groupChunks) - 1);
     new (m_data.data() + m_controlAt) Control{groups, lanes.chunks & ~covered, lanes.chunkMasks()};
-    m_assembler->getCode<Entry>()(m_data.data());
+    reinterpret_cast<Entry>(reinterpret_cast<uintptr_t>(m_code.get()))(m_data.data());
 }
 
 } // namespace wg::cpu::native

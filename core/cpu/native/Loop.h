@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cpu/memory/ZeroedBytes.h"
+#include "core/cpu/native/CodeCache.h"
 #include "core/cpu/program/Op.h"
 #include "core/cpu/simd/Lanes.h"
 
@@ -52,25 +53,18 @@ struct Node {
     const int32_t *table = nullptr;  ///< The offsets, or the starts.
 };
 
-/// The system does not let this process run code that it has made.
-struct Forbidden {
-};
-
-class Assembler;
-
 /// The machine code of some nodes, with the memory that it works in. For one thread.
 class Loop
 {
 public:
     /// All rows lie within 2 GB of one another. Throws Forbidden.
     Loop(std::span<const Node> nodes, size_t scalarCount, Target target);
-    ~Loop();
 
     uint64_t *scalars() const { return reinterpret_cast<uint64_t *>(m_data.data()); }
     void run(const Lanes &lanes) const;
 
 private:
-    std::unique_ptr<Assembler> m_assembler;
+    std::shared_ptr<const uint8_t> m_code;
     ZeroedBytes m_data;
     int32_t m_controlAt = 0;
     unsigned m_groupChunks = 1;

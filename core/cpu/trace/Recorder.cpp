@@ -328,13 +328,6 @@ private:
 
 } // namespace
 
-bool isTraceable(const Op &op)
-{
-    // A load that polls must see what the lanes of other chunks stored before it.
-    return op.kind == OpKind::Undefine || op.kind == OpKind::Move || op.kind == OpKind::Compute ||
-           op.kind == OpKind::Store || (op.kind == OpKind::Load && !op.polls);
-}
-
 Trace record(GangState &gang, MemoryUnit &memory, native::Target target, const Op &first)
 {
     return Recorder(gang, memory, target).record(first);

@@ -2,7 +2,6 @@
 
 #include "core/cpu/exec/MemoryUnit.h"
 #include "core/cpu/program/Program.h"
-#include "core/cpu/trace/Recorder.h"
 #include "core/cpu/trace/Shuffle.h"
 
 #include <utility>
@@ -11,13 +10,8 @@ namespace wg::cpu {
 namespace {
 
 /// Recording and assembling a trace costs about as much as interpreting its ops this often.
-constexpr uint64_t visitsBeforeTracing = 24;
-constexpr uint64_t never = ~uint64_t{0};
+constexpr int32_t missesPerRecording = 32;
 constexpr size_t maxVariants = 32;
-/// What recording costs, in ops run: for each op recorded, and for the trace itself.
-constexpr int64_t costPerOp = 200;
-constexpr int64_t costPerTrace = 20 * costPerOp;
-constexpr int64_t firstAllowance = 2000 * costPerOp;
 constexpr int32_t maxCredit = 4096;
 /// A run of a trace saves about as much time as this many failed tries cost.
 constexpr int32_t creditPerRun = 4;
@@ -26,12 +20,13 @@ constexpr int32_t creditPerRun = 4;
 
 Tracer::Tracer(GangState &gang, MemoryUnit &memory)
     : m_gang(gang), m_memory(memory), m_firstOp(gang.workshop.program.ops.data()), m_target(native::currentTarget()),
-      m_allowance(firstAllowance), m_sites(gang.workshop.program.ops.size())
+      m_sites(gang.workshop.program.ops.size())
 {
     for (size_t at = 0; at < m_sites.size(); ++at) {
-        m_sites[at].visitsUntilTraced =
-            m_target != native::Target::None && isTraceable(m_firstOp[at]) ? visitsBeforeTracing : never;
-        m_sites[at].credit = maxCredit;
+        // An op within a block is only tried after a trace, which shows that the block is run often.
+        m_sites[at] = {.isOff = m_target == native::Target::None || !isTraceable(m_firstOp[at]),
+                       .missesUntilRecording = m_firstOp[at].beginsBlock ? missesPerRecording : 0,
+                       .credit = maxCredit};
     }
 }
 
@@ -46,8 +41,8 @@ void Tracer::forgetRegions()
 const Op *Tracer::runTrace(Site &site, const Op &op)
 {
     const size_t count = site.variants.size();
-    const size_t likeliest = count ? site.variants[site.last].successor : 0;
-    for (size_t tried = 0, index = likeliest; tried <= count; ++tried, index = index + 1 == count ? 0 : index + 1) {
+    size_t index = count ? site.variants[site.last].successor : 0;
+    for (size_t tried = 0; tried <= count; ++tried, index = index + 1 == count ? 0 : index + 1) {
         if (tried == count) {
             if (!addVariant(site, op))
                 break;
@@ -56,30 +51,26 @@ const Op *Tracer::runTrace(Site &site, const Op &op)
         if (Trace &trace = site.variants[index].trace; tryToRun(trace)) {
             site.variants[std::exchange(site.last, index)].successor = index;
             site.credit = std::min(site.credit + creditPerRun, maxCredit);
-            m_allowance += trace.end - &op;
             return trace.end;
         }
-        --site.credit;
     }
-    ++m_allowance;
-    if (site.credit < 0)
-        site.visitsUntilTraced = never;
-    return &op;
+    if (count == maxVariants)
+        site.isOff = (site.credit -= int32_t(count)) < 0;
+    return nullptr;
 }
 
 bool Tracer::addVariant(Site &site, const Op &op)
 {
-    if (site.variants.size() == maxVariants || m_allowance < 0 || m_target == native::Target::None)
+    if (site.variants.size() == maxVariants || --site.missesUntilRecording > 0)
         return false;
+    site.missesUntilRecording = missesPerRecording;
     try {
         site.variants.push_back({record(m_gang, m_memory, m_target, op)});
     } catch (const native::Forbidden &) {
-        m_target = native::Target::None;
+        site.isOff = true;
         return false;
     }
-    Trace &trace = site.variants.back().trace;
-    m_allowance -= costPerTrace + costPerOp * (trace.end - &op);
-    for (Trace::Window &window : trace.windows)
+    for (Trace::Window &window : site.variants.back().trace.windows)
         window.forgetRegion();
     return true;
 }

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "core/cpu/trace/Trace.h"
+#include "core/cpu/trace/Recorder.h"
 
 namespace wg::cpu {
-
-class MemoryUnit;
-struct GangState;
 
 /// Runs the ops that a gang comes to often as traces, and records those when it first needs them.
 class Tracer
@@ -16,11 +13,12 @@ public:
     /// Regions may have moved since the last launch.
     void forgetRegions();
 
-    /// Runs a trace from `op`, and gives the op after it; or `op` itself, which the interpreter must then run.
+    /// Runs a trace from `op`, and gives the op after it. If that does not begin a block, the interpreter must run it.
+    /// Null if there is no trace; the interpreter then runs the rest of the block.
     const Op *run(const Op &op)
     {
         Site &site = m_sites[&op - m_firstOp];
-        return site.visitsUntilTraced > 0 ? (--site.visitsUntilTraced, &op) : runTrace(site, op);
+        return site.isOff ? (isTraceable(op) ? nullptr : &op) : runTrace(site, op);
     }
 
 private:
@@ -30,10 +28,12 @@ private:
     };
 
     struct Site {
-        uint64_t visitsUntilTraced = 0;
+        bool isOff = false;
+        int32_t missesUntilRecording = 0;
         std::vector<Variant> variants;
         size_t last = 0;
-        int32_t credit = 0; ///< Falls as variants fail, and rises as they run.
+        int32_t credit =
+            0; ///< Once it has all the variants that it may have, falls as they fail and rises as they run.
     };
 
     const Op *runTrace(Site &site, const Op &op);
@@ -46,7 +46,6 @@ private:
     MemoryUnit &m_memory;
     const Op *m_firstOp;
     native::Target m_target;
-    int64_t m_allowance; ///< For recording, in ops run. It keeps the time spent on that a small part of the whole.
     std::vector<Site> m_sites; ///< By op.
 };
 
