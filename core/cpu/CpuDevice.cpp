@@ -6,7 +6,10 @@
 #include "core/cpu/program/Program.h"
 #include "core/device/Limits.h"
 
+#include <hwy/targets.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 namespace wg::cpu {
@@ -29,7 +32,10 @@ Region regionOver(std::span<std::byte> bytes, const std::string &name, uint32_t 
 CpuDevice::CpuDevice(uint64_t memoryBytes)
     : m_properties{.name = "CPU device", .multiprocessors = int(Launcher::coreCount()), .memoryBytes = memoryBytes},
       m_memory(std::make_unique<Memory>(memoryBytes))
-{}
+{
+    if (const char *widest = std::getenv("WARPGLASS_SIMD"); widest && widest == std::string_view("avx2"))
+        hwy::DisableTargets(HWY_AVX3);
+}
 
 CpuDevice::~CpuDevice() = default;
 

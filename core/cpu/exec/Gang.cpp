@@ -100,7 +100,13 @@ void Gang::interpret()
         switch (op.kind) {
         case OpKind::Undefine: m_state.registers[op.outputs[0]] = {}; break;
         case OpKind::Move: move(op.outputs[0], op.inputs[0]); break;
-        case OpKind::Compute: compute(op); break;
+        case OpKind::Compute:
+            if (const BranchMemo::Parting *parting = observed ? nullptr : knownParting(op)) {
+                next = branchAsKnown(*next, *parting);
+                continue;
+            }
+            compute(op);
+            break;
         case OpKind::Load: m_memory.load(op); break;
         case OpKind::Store: m_memory.store(op); break;
         case OpKind::Atomic: m_memory.atomic(op); break;

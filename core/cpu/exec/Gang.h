@@ -55,6 +55,9 @@ private:
     // GangControl.cpp
     const Op *jump(const Op &from, const Op *to);
     const Op *branch(const Op &op);
+    const BranchMemo::Parting *knownParting(const Op &comparison);
+    const Op *branchAsKnown(const Op &op, const BranchMemo::Parting &parting);
+    const Op *diverge(const Op &op, const Lanes &whereSet, const Lanes &whereClear);
     const Op *jumpByValue(const Op &op);
     const Op *destinationOf(const Op &op, unsigned lane) const;
     void leaveAt(const Lanes &lanes, const Op *op);
@@ -69,7 +72,7 @@ private:
     WarpUnit m_warps;
     Tracer m_tracer;
     std::vector<std::pair<Slot, uint32_t Dim3::*>> m_blockIndexSlots;
-    std::array<Lanes, 2> m_branchLanes;
+    BranchMemo::Parting m_parting;
     const Op *m_next = nullptr;
     Outcome m_outcome = Outcome::Finished;
     bool m_abandoned = false;

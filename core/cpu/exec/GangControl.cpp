@@ -73,23 +73,52 @@ void Gang::leaveAt(const Lanes &lanes, const Op *op)
 
 const Op *Gang::branch(const Op &op)
 {
-    const Op *target = &m_program.ops[op.target];
     const Value &condition = m_state.registers[op.inputs[0]];
     if (condition.isUniform())
-        return bool(condition.base) != op.negated ? jump(op, target) : &op + 1;
+        return bool(condition.base) != op.negated ? jump(op, &m_program.ops[op.target]) : &op + 1;
+    m_state.simd.part(m_state.active(), m_state.registers.row(op.inputs[0]), m_parting.whereSet, m_parting.whereClear);
+    return diverge(op, m_parting.whereSet, m_parting.whereClear);
+}
 
-    Lanes &taken = m_branchLanes[0];
-    Lanes &staying = m_branchLanes[1];
-    m_state.simd.part(m_state.active(), m_state.registers.row(op.inputs[0]), op.negated ? staying : taken,
-                      op.negated ? taken : staying);
-    if (taken.empty())
-        return &op + 1;
-    if (staying.empty())
-        return jump(op, target);
-    const bool isForward = target > &op;
-    leaveAt(isForward ? taken : staying, isForward ? target : &op + 1);
-    m_state.scheduler.setActive(isForward ? staying : taken);
-    return isForward ? &op + 1 : jump(op, target);
+const BranchMemo::Parting *Gang::knownParting(const Op &comparison)
+{
+    const Registers &registers = m_state.registers;
+    if (!BranchMemo::feedsBranch(comparison) ||
+        PatternAlgebra::compare(comparison, registers[comparison.inputs[0]], registers[comparison.inputs[1]]))
+        return nullptr;
+    return m_state.workshop.branches.find(comparison, registers);
+}
+
+const Op *Gang::branchAsKnown(const Op &op, const BranchMemo::Parting &parting)
+{
+    const Lanes &active = m_state.active();
+    const Lanes &threads = m_state.workshop.patterns.threads();
+    if (active.full == threads.chunks)
+        return diverge(op, parting.whereSet, parting.whereClear);
+    m_state.simd.part(active, parting.whereSet.chunkMasks(), m_parting.whereSet, m_parting.whereClear);
+    return diverge(op, m_parting.whereSet, m_parting.whereClear);
+}
+
+/// On each side the condition is known from then on.
+const Op *Gang::diverge(const Op &op, const Lanes &whereSet, const Lanes &whereClear)
+{
+    struct Side {
+        const Lanes *lanes;
+        const Op *next;
+        bool condition;
+    };
+    Side first{op.negated ? &whereSet : &whereClear, &op + 1, op.negated};
+    Side second{op.negated ? &whereClear : &whereSet, &m_program.ops[op.target], !op.negated};
+    if (first.lanes->empty() || (second.next < first.next && !second.lanes->empty()))
+        std::swap(first, second);
+    Value &condition = m_state.registers[op.inputs[0]];
+    if (!second.lanes->empty()) {
+        condition = {second.condition};
+        leaveAt(*second.lanes, second.next);
+        m_state.scheduler.setActive(*first.lanes);
+    }
+    condition = {first.condition};
+    return jump(op, first.next);
 }
 
 const Op *Gang::destinationOf(const Op &op, unsigned lane) const

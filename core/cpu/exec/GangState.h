@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cpu/Observer.h"
+#include "core/cpu/exec/BranchMemo.h"
 #include "core/cpu/exec/LaunchState.h"
 #include "core/cpu/exec/PatternAlgebra.h"
 #include "core/cpu/exec/PendingSums.h"
@@ -11,7 +12,8 @@ namespace wg::cpu {
 /// What the gangs of one worker share. It serves any launch of its program that has its shape.
 struct Workshop {
     Workshop(const Program &program, const GangShape &shape)
-        : program(program), shape(shape), patterns(simd, shape), algebra(simd, program, patterns)
+        : program(program), shape(shape), patterns(simd, shape), algebra(simd, program, patterns),
+          branches(simd, program, patterns)
     {}
 
     const Program &program;
@@ -19,6 +21,7 @@ struct Workshop {
     const Simd simd;
     Patterns patterns;
     PatternAlgebra algebra;
+    BranchMemo branches;
     PendingSums pendingSums;
 };
 

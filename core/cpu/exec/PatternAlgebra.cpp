@@ -7,8 +7,6 @@
 namespace wg::cpu {
 namespace {
 
-constexpr size_t maxMemoEntries = 48;
-
 /// All the bits up to the highest that is set.
 uint64_t bitsUpTo(uint64_t value)
 {
@@ -267,8 +265,8 @@ std::optional<std::array<std::optional<PatternAlgebra::Interval>, 2>> PatternAlg
 
 void PatternAlgebra::forgive()
 {
-    for (Memo &memo : m_memos)
-        memo.givenUp = false;
+    for (auto &memo : m_memos)
+        memo.forgive();
 }
 
 bool PatternAlgebra::apply(const Op &op, const Inputs &inputs, const Registers &registers, const Lanes &active,
@@ -280,23 +278,15 @@ bool PatternAlgebra::apply(const Op &op, const Inputs &inputs, const Registers &
 const std::optional<Value> &PatternAlgebra::remembered(const Op &op, const Inputs &inputs, const Registers &registers)
 {
     static const std::optional<Value> none;
-    Memo &memo = m_memos[m_program.indexOf(op)];
-    // A loop meets its operands in the same order each time round, so the search starts where the last one ended.
-    for (size_t tried = 0; tried < memo.entries.size(); ++tried) {
-        if (memo.entries[memo.last].inputs == inputs)
-            return memo.entries[memo.last].result;
-        memo.last = memo.last + 1 == memo.entries.size() ? 0 : memo.last + 1;
-    }
-    if (memo.givenUp || memo.entries.size() == maxMemoEntries || m_patterns.isFull()) {
-        memo.givenUp = true;
-        memo.entries.clear();
-        return none;
-    }
-    void *row = registers.scratch(op.inputs.size());
-    const Lanes &lanes = m_patterns.everyLane();
-    registers.evaluate(op, inputs.data(), &row, lanes, lanes.loosely());
-    memo.last = memo.entries.size();
-    return memo.entries.emplace_back(Memo::Entry{inputs, m_patterns.of(row, registers.width(op.outputs[0]))}).result;
+    const std::optional<Value> *known = m_memos[m_program.indexOf(op)].find(inputs, [&]() -> std::optional<Value> {
+        if (m_patterns.isFull())
+            return std::nullopt;
+        void *row = registers.scratch(op.inputs.size());
+        const Lanes &lanes = m_patterns.everyLane();
+        registers.evaluate(op, inputs.data(), &row, lanes, lanes.loosely());
+        return m_patterns.of(row, registers.width(op.outputs[0]));
+    });
+    return known ? *known : none;
 }
 
 } // namespace wg::cpu

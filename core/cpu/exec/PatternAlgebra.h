@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cpu/exec/Memo.h"
 #include "core/cpu/exec/Patterns.h"
 #include "core/cpu/exec/Registers.h"
 
@@ -63,17 +64,6 @@ public:
     void forgive();
 
 private:
-    struct Memo {
-        struct Entry {
-            Inputs inputs;
-            std::optional<Value> result;
-        };
-
-        std::vector<Entry> entries;
-        size_t last = 0;
-        bool givenUp = false;
-    };
-
     class Step;
 
     const std::optional<Value> &remembered(const Op &op, const Inputs &inputs, const Registers &registers);
@@ -81,7 +71,7 @@ private:
     const Simd &m_simd;
     const Program &m_program;
     Patterns &m_patterns;
-    std::vector<Memo> m_memos;
+    std::vector<Memo<Inputs, std::optional<Value>>> m_memos;
 };
 
 } // namespace wg::cpu

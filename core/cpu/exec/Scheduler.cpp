@@ -39,8 +39,7 @@ void Scheduler::merge(Value *values, Lanes &lanes, const Value *otherValues, con
         m_registers.write(m_registers.row(slot), slot, otherValues[slot], otherLanes.exactly());
         values[slot] = Value::inRow();
     });
-    lanes.mask |= otherLanes.mask;
-    m_simd.summarise(lanes);
+    m_simd.join(lanes, otherLanes);
 }
 
 Scheduler::Group *Scheduler::find(const Op *op, State state) const

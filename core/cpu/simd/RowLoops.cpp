@@ -48,6 +48,14 @@ void summarise(Lanes &lanes)
     makeLanes(lanes, [&](size_t chunk) HWY_ATTR { return hn::LoadU(ChunkMasks(), lanes.chunkMasks() + chunk); });
 }
 
+void join(Lanes &lanes, const Lanes &others)
+{
+    makeLanes(lanes, [&](size_t chunk) HWY_ATTR {
+        return hn::Or(hn::LoadU(ChunkMasks(), lanes.chunkMasks() + chunk),
+                      hn::LoadU(ChunkMasks(), others.chunkMasks() + chunk));
+    });
+}
+
 void part(const Lanes &lanes, const void *predicate, Lanes &whereSet, Lanes &whereClear)
 {
     const auto bits = [&](size_t chunk) HWY_ATTR {
@@ -208,7 +216,7 @@ void interleave(int32_t *to, const int32_t *offsets, int32_t base, uint32_t rowB
 
 RowLoops rowLoopsOfTarget()
 {
-    return {summarise, part, fill, copy, extent, within, narrow, joinWords, splitWords, interleave};
+    return {summarise, join, part, fill, copy, extent, within, narrow, joinWords, splitWords, interleave};
 }
 
 } // namespace wg::cpu::HWY_NAMESPACE

@@ -32,6 +32,7 @@ struct Elements {
 struct RowLoops {
     /// Sets the rest of `lanes` from its mask.
     void (*summarise)(Lanes &lanes);
+    void (*join)(Lanes &lanes, const Lanes &others);
     /// Parts `lanes` by a predicate's row.
     void (*part)(const Lanes &lanes, const void *predicate, Lanes &whereSet, Lanes &whereClear);
     /// row = base + offsets, or base if there are none.

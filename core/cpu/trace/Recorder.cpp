@@ -14,6 +14,13 @@ namespace {
 /// Longer loops would not fit the processor's cache of decoded instructions.
 constexpr ptrdiff_t maxTracedOps = 400;
 
+bool isFixedByShape(Constant::Kind kind)
+{
+    using Kind = Constant::Kind;
+    return kind == Kind::Literal || kind == Kind::ThreadIndex || kind == Kind::BlockSize || kind == Kind::Lane ||
+           kind == Kind::Warp || kind == Kind::LaneMask;
+}
+
 class Recorder
 {
 public:
@@ -68,7 +75,7 @@ private:
             return known->second;
         const Value &value = m_gang.registers[slot];
         const Trace::Scalar scalar = newScalar(value.base);
-        if (slot >= m_program.constants.size() || m_program.constants[slot].kind != Constant::Kind::Literal)
+        if (slot >= m_program.constants.size() || !isFixedByShape(m_program.constants[slot].kind))
             m_trace.inputs.push_back({slot, scalar, value.pattern});
         const uint32_t index =
             value.isRow()
@@ -180,7 +187,7 @@ private:
             std::any_of(inputs.begin(), inputs.end(), [](const Symbol &input) { return input.isNode(); });
         if (!hasRow && PatternAlgebra::hasRuleFor(op) && addAlgebra(op, inputs, {values[0], values[1], values[2]}))
             return true;
-        if (!form)
+        if (!form || (!hasRow && BranchMemo::feedsBranch(op) && !m_gang.workshop.branches.hasGivenUp(op)))
             return false;
         std::vector<uint32_t> nodes;
         for (const Slot slot : op.inputs)
