@@ -140,7 +140,8 @@ void ChartView::drawForeground(QPainter *painter, const QRectF & /*rect*/)
     for (const QLineF &spread : m_spreads) {
         const QLineF line(toPixel(spread.p1()), toPixel(spread.p2()));
         const QPointF cap = spread.y1() == spread.y2() && spread.x1() != spread.x2() ? QPointF(0, 4) : QPointF(4, 0);
-        if (line.length() >= 1)
+        if (line.length() >= (cap.x() == 0 ? 2 : 12)) // A shorter one would only hide its point.
+
             painter->drawLines({line, {line.p1() - cap, line.p1() + cap}, {line.p2() - cap, line.p2() + cap}});
     }
     painter->setFont(smaller(font()));

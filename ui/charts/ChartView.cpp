@@ -31,7 +31,7 @@ ChartView::ChartView(const QString &name, std::function<void(ChartView &)> draw)
     m_chart->legend()->hide();
     m_chart->setBackgroundVisible(false);
     m_chart->layout()->setContentsMargins(0, 0, 0, 0);
-    m_chart->setMargins({2, headingHeight, 8, 0});
+    m_chart->setMargins({6, headingHeight, 14, 0});
     m_export->setParent(this);
     connect(m_export, &QToolButton::clicked, this, &ChartView::askToExport);
     connect(&Theme::instance(), &Theme::changed, this, &ChartView::redraw);

@@ -44,7 +44,7 @@ void addErrorPoints(ChartView &view, const run::Buffer &buffer, const std::vecto
     const std::array<QColor, 3> inks{colors().series[0], colors().error, colors().series[3]};
     const std::array<Shape, 3> shapes{Shape::Dot, Shape::Triangle, Shape::Square};
     for (size_t kind = 0; kind < kinds.size(); ++kind) {
-        view.addPoints(kinds[kind], inks[kind], shapes[kind], kind == 0 ? 4.5 : 8);
+        view.addPoints(kinds[kind], inks[kind], shapes[kind], kind == 0 ? 4.5 : kinds[kind].size() > 50 ? 6 : 9);
         if (!kinds[kind].empty())
             view.addKey(kindName(PointKind(kind)), inks[kind], shapes[kind]);
     }
@@ -86,7 +86,7 @@ void ErrorCharts::draw(ChartView &view, const run::Buffer &buffer, const ErrorsB
 
 void ErrorCharts::draw(ChartView &view, const run::Buffer &buffer, const cells::Scatter &scatter)
 {
-    view.setCaption(scatter.points.empty() ? tr("Device against host: no values") : tr("Device ↑ against host →"));
+    view.setCaption(scatter.points.empty() ? tr("Device against host: no values") : tr("Device against host"));
     if (scatter.points.empty())
         return;
     const auto [low, high] = scatter.range;

@@ -1,13 +1,16 @@
 #include "ui/charts/Parts.h"
 
+#include "ui/common/Theme.h"
 #include "ui/common/Widgets.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QPainter>
 #include <QProgressBar>
 #include <QResizeEvent>
 #include <QStackedLayout>
+#include <QStyledItemDelegate>
 #include <QTreeWidget>
 
 namespace wg::ui {
@@ -32,17 +35,62 @@ private:
     QBoxLayout *m_layout;
 };
 
+class Meter : public QProgressBar
+{
+protected:
+    void paintEvent(QPaintEvent * /*event*/) override
+    {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colors().tint(colors().border, 0.7));
+        painter.drawRoundedRect(rect(), 3, 3);
+        painter.setBrush(colors().accent);
+        if (value() > 0 && maximum() > 0)
+            painter.drawRoundedRect(QRectF(0, 0, double(width()) * value() / maximum(), height()), 3, 3);
+    }
+};
+
+class RoomyDelegate : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        if (option.state & QStyle::State_Selected)
+            painter->fillRect(option.rect, colors().selection);
+        QStyleOptionViewItem inner = option;
+        inner.rect.adjust(2, 0, -gap, 0);
+        inner.state &= ~(QStyle::State_Selected | QStyle::State_HasFocus | QStyle::State_MouseOver);
+        QStyledItemDelegate::paint(painter, inner, index);
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(gap + 2, 0);
+    }
+
+private:
+    static constexpr int gap = 12;
+};
+
 } // namespace
 
-Figure::Figure(const QString &name) : m_value(plainLabel({})), m_bar(new QProgressBar), m_remark(mutedLabel({}))
+QProgressBar *makeMeter(const QString &name)
+{
+    auto *meter = new Meter;
+    meter->setAccessibleName(name);
+    meter->setFixedHeight(6);
+    return meter;
+}
+
+Figure::Figure(const QString &name) : m_value(plainLabel({})), m_bar(makeMeter(name)), m_remark(mutedLabel({}))
 {
     setAccessibleName(name);
     QFont large = font();
     large.setPointSizeF(large.pointSizeF() * 1.6);
     m_value->setFont(large);
-    m_bar->setAccessibleName(name);
-    m_bar->setTextVisible(false);
-    m_bar->setFixedHeight(7);
     m_remark->setWordWrap(true);
     m_remark->setAlignment(Qt::AlignTop);
     m_remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -96,6 +144,7 @@ QTreeWidget *makeList(const QString &name, const QStringList &headings)
     auto *list = new QTreeWidget;
     list->setAccessibleName(name);
     list->setHeaderLabels(headings);
+    list->setItemDelegate(new RoomyDelegate(list));
     list->setFrameShape(QFrame::NoFrame);
     list->setRootIsDecorated(false);
     list->setUniformRowHeights(true);

@@ -29,6 +29,8 @@ private:
 QBoxLayout *makeSheet(Qt::Orientation orientation);
 /// Fills `panel` with two pages: the empty state, and the sheet that holds `content`.
 QStackedLayout *makePages(QWidget *panel, QWidget *empty, QBoxLayout *content);
+/// A slim bar without text.
+QProgressBar *makeMeter(const QString &name);
 /// A flat list with headings.
 QTreeWidget *makeList(const QString &name, const QStringList &headings);
 /// A thin line between the parts of a sheet.

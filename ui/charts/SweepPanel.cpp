@@ -44,12 +44,10 @@ SweepPanel::SweepPanel(QWidget *parent) : QWidget(parent), m_private(std::make_u
     heading->setContentsMargins(6, 3, 6, 3);
     heading->setSpacing(10);
     heading->addWidget(d.button = new QPushButton);
-    heading->addWidget(d.progress = new QProgressBar);
+    heading->addWidget(d.progress = makeMeter(tr("Points done")));
     heading->addWidget(d.status = plainLabel({}), 1);
     heading->addWidget(d.across = new QComboBox);
-    d.progress->setAccessibleName(tr("Points done"));
-    d.progress->setTextVisible(false);
-    d.progress->setFixedSize(140, 8);
+    d.progress->setFixedWidth(140);
     d.status->setObjectName("status");
     d.status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     d.across->setAccessibleName(tr("Parameter along the axis"));

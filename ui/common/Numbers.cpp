@@ -33,11 +33,13 @@ std::vector<Tick> roundTicks(double low, double high, double most, bool areWhole
         return {{low, briefText(low, 7)}};
     const double magnitude = std::max(std::abs(low), std::abs(high));
     const int digits = std::clamp(int(std::log10(magnitude / step)) + 2, areWhole ? 8 : 4, 15);
+    const bool inMillions = step >= 1e5 && magnitude >= 1e6 && magnitude < 1e10;
     std::vector<Tick> ticks;
     for (int i = 0; i <= most; ++i) {
         const double value = (std::ceil(low / step) + i) * step;
         if (value <= high)
-            ticks.push_back({value, briefText(value, digits)});
+            ticks.push_back(
+                {value, inMillions && value != 0 ? briefText(value / 1e6, digits) + 'M' : briefText(value, digits)});
     }
     return ticks;
 }

@@ -69,9 +69,10 @@ QString CellText::describe(const cells::Subject &subject, cells::Cell cell, buff
         const bool isFinite = !(marks & (cells::NotANumber | cells::Infinite)) &&
                               std::isfinite(buffer::toDouble(buffer::load(scalar, at(buffer.host))));
         QString gap = differenceText(buffer, buffer.device, buffer.host, cell);
-        if (buffer::isFloat(scalar) && isFinite)
-            gap =
-                tr("%1 (%2 ULP)").arg(gap, countText(buffer::ulpDistance(scalar, at(buffer.device), at(buffer.host))));
+        // ULP tell something only of an error that rounding could have made.
+        const uint64_t ulp = isFinite ? buffer::ulpDistance(scalar, at(buffer.device), at(buffer.host)) : 0;
+        if (buffer::isFloat(scalar) && ulp > 0 && ulp < 100'000)
+            gap = tr("%1 (%2 ULP)").arg(gap, countText(ulp));
         if (marks & cells::Mismatch)
             parts << (isFinite ? tr("wrong by %1").arg(gap) : tr("wrong"));
         else

@@ -1,11 +1,25 @@
 #include "ui/inspector/Details.h"
 
+#include "ui/common/Numbers.h"
 #include "ui/common/Widgets.h"
 #include "ui/inspector/CellText.h"
 #include "ui/inspector/PlaneView.h"
 #include "ui/inspector/Scene.h"
 
 namespace wg::ui {
+namespace {
+
+/// The whole pixel or small vector that the cell is part of, if it is.
+QString itemText(const cells::Plane &plane, uint64_t position, buffer::Notation notation)
+{
+    if (plane.lanes() < 2 || plane.lanes() > 4 || !plane.values())
+        return {};
+    const cells::Rect item{position % plane.columns() / plane.lanes() * plane.lanes(), position / plane.columns(),
+                           plane.lanes(), 1};
+    return '{' + CellText::table(plane, item, notation).replace('\t', QStringLiteral(", ")) + '}';
+}
+
+} // namespace
 
 Details::Details()
 {
@@ -35,17 +49,27 @@ void Details::describe(const Scene &scene, const PlaneView &view)
     // The height depends on the buffer alone, so that a click does not move the cells under the mouse.
     setFixedHeight(fontMetrics().lineSpacing() * (hasNotes ? 4 : 2) + 6);
 
-    if (cell && !view.selection())
-        return say(CellText::describe(*plane.subject(), *cell, view.look().notation) +
-                   (note.isEmpty() ? "" : '\n' + note));
     const auto selection = view.selection();
-    const QString heading = selection ? tr("Selection") : CellText::describe(buffer);
-    say(note.isEmpty() || selection ? heading : heading + '\n' + note);
-    if (!selection)
-        return;
-    m_job.start([plane, selection](const std::stop_token &stop) { return cells::summarize(plane, *selection, stop); },
-                [this](const cells::Summary &summary) { say(CellText::describe(summary)); },
-                selection->area() < 1 << 16);
+    const auto lines = [](const QString &first, const QString &second) {
+        return second.isEmpty() ? first : first + '\n' + second;
+    };
+    if (cell && !selection) {
+        return say(lines(CellText::describe(*plane.subject(), *cell, view.look().notation),
+                         note.isEmpty() ? itemText(plane, *view.current(), view.look().notation) : note));
+    }
+    if (selection) {
+        say(tr("Adding up…"));
+        m_job.start(
+            [plane, rect = *selection](const std::stop_token &stop) { return cells::summarize(plane, rect, stop); },
+            [this](const cells::Summary &summary) { say(CellText::describe(summary)); }, selection->area() < 1 << 16);
+    } else {
+        const cells::Range range = view.content().overview->range();
+        const QString extent =
+            tr("From %1 to %2. Click a cell to read it.").arg(briefText(range.low), briefText(range.high));
+        say(lines(CellText::describe(buffer), !note.isEmpty() || range.isEmpty() ? note
+                                              : range.low < range.high           ? extent
+                                                                                 : QString()));
+    }
 }
 
 void Details::say(const QString &message)

@@ -168,12 +168,16 @@ void GridView::paintOverlays(QPainter &painter) const
 
     if (look().blocks) {
         const QSizeF finest(6 * perSquare / square.width(), 6 / square.height());
-        const QColor color = m_shading.isMagnitude ? colors().text : Qt::white;
-        const int thickness = m_camera.scale() >= glyphScale ? 2 : 1;
-        for (const QLineF &line : blockBoundaries(plane(), *look().blocks, visible, finest)) {
-            const QPoint from = toPixel(line.p1()).toPoint();
-            const QPoint to = toPixel(line.p2()).toPoint();
-            painter.fillRect(QRect(from - QPoint(thickness - 1, thickness - 1), to), color);
+        const QList<QLineF> lines = blockBoundaries(plane(), *look().blocks, visible, finest);
+        const auto drawAll = [&](QColor color, QMargins growth) {
+            for (const QLineF &line : lines)
+                painter.fillRect(QRect(toPixel(line.p1()).toPoint(), toPixel(line.p2()).toPoint()) + growth, color);
+        };
+        if (m_camera.scale() >= glyphScale) {
+            drawAll(Qt::white, {2, 2, 1, 1});
+            drawAll(Qt::black, {1, 1, 0, 0});
+        } else {
+            drawAll(m_shading.isMagnitude ? colors().mutedText : QColor(255, 255, 255, 190), {});
         }
     }
 

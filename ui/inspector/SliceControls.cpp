@@ -72,12 +72,12 @@ SliceControls::SliceControls(QLayout *layout, QObject *parent)
         layout->addWidget(widget);
         widget->hide();
     };
-    add(m_rowLength, tr("Elements in each row"));
-    m_rowLength->setSpecialValueText(tr("Auto wrap"));
+    add(m_rowLength, tr("Elements in each row, or 0 to have it chosen"));
+    m_rowLength->setSpecialValueText(tr("Auto columns"));
     m_rowLength->setKeyboardTracking(false);
     m_rowLength->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    m_rowLength->setSuffix(tr(" a row"));
-    m_rowLength->setFixedWidth(m_rowLength->fontMetrics().horizontalAdvance(tr("0000 a row")) + 18);
+    m_rowLength->setSuffix(tr(" columns"));
+    m_rowLength->setFixedWidth(m_rowLength->fontMetrics().horizontalAdvance(tr("0000 columns")) + 14);
     connect(m_rowLength, &QSpinBox::valueChanged, this, &SliceControls::readChoice);
     add(m_field, tr("Field"));
     add(m_axes, tr("Dimensions that run down and across"));
