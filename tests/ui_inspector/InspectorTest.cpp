@@ -252,6 +252,16 @@ TEST_F(Inspector, FindingsAndHighlightsAreOnTheirCells)
     using Kind = ui::Spot::Kind;
     EXPECT_EQ(view()->spots(), (std::vector<ui::Spot>{{3}, {9}, {40, Kind::Finding}, {41, Kind::Finding}}));
     EXPECT_GT(pixelsOf(0xf5b800), 40);
+
+    EXPECT_TRUE(says("product: 1 read")) << "a lit buffer that is not in view gets a preview";
+    QCoreApplication::processEvents();
+    auto *preview = widget<ui::GridView>(panel, "Preview");
+    EXPECT_EQ(preview->spots(), std::vector<ui::Spot>{{5}});
+    QTest::mouseClick(preview, Qt::LeftButton, {}, preview->rectOf(5).center().toPoint());
+    EXPECT_EQ(selected.value(0), (QVariantList{"product", 5}));
+    EXPECT_TRUE(says("product[5]") && says("a: 2 read"));
+    panel.setHighlights({});
+    EXPECT_FALSE(preview->isVisible());
 }
 
 TEST_F(Inspector, TheSliderShowsTheBuffersAfterEachLaunch)

@@ -138,7 +138,7 @@ void GridView::paintMarkers(QPainter &painter, const std::vector<const TileCache
     const auto spacing = [](double pixels) {
         return pixels >= glyphScale ? 1 : std::min(std::bit_ceil(uint32_t(std::ceil(22 / pixels))), cells::Tile::side);
     };
-    const bool hasNumbers = m_camera.scale() >= numberScale && m_mode == Mode::HeatMap;
+    const bool hasNumbers = m_camera.scale() >= numberScale && m_mode != Mode::Image;
     const QRectF inView = m_camera.area().adjusted(-texel.width(), -texel.height(), texel.width(), texel.height());
     const QRectF texelsInView = toQRect(texelsOf(m_camera.squaresIn(inView), shift));
     GlyphPainter glyphs(painter);
@@ -253,7 +253,7 @@ void GridView::paintRulers(QPainter &painter) const
 void GridView::paintColorBar(QPainter &painter) const
 {
     const cells::Range range = m_shading.range;
-    if (content().overview->range().isEmpty())
+    if (content().overview->range().isEmpty() || m_mode == Mode::Preview)
         return;
     const QFontMetrics metrics = painter.fontMetrics();
     const double top = m_camera.picture().bottom() + 7;

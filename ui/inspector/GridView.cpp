@@ -1,5 +1,6 @@
 #include "ui/inspector/GridView.h"
 
+#include "ui/common/Theme.h"
 #include "ui/inspector/CellText.h"
 
 #include <QApplication>
@@ -9,7 +10,7 @@ namespace wg::ui {
 
 GridView::GridView(Mode mode) : m_mode(mode)
 {
-    setAccessibleName(mode == Mode::Image ? tr("Image") : tr("Heat map"));
+    setAccessibleName(mode == Mode::Image ? tr("Image") : mode == Mode::HeatMap ? tr("Heat map") : tr("Preview"));
     setAccessibleDescription(tr("The arrow keys move between cells, and with Shift select. Plus and minus zoom."));
     setAttribute(Qt::WA_OpaquePaintEvent);
 }
@@ -19,6 +20,9 @@ void GridView::changed(Change change)
     if (change != Change::Overlay) {
         cells::Shading shading = shadingFor(*content().overview, look().colorMap, look().range, m_mode == Mode::Image);
         shading.usesAlpha = look().usesAlpha;
+        if (m_mode == Mode::Preview)
+            shading.ramp =
+                cells::makeRamp({colors().tint(colors().text, 0.08).rgb(), colors().tint(colors().text, 0.4).rgb()});
         if (change != Change::Look || shading != m_shading)
             m_tiles.clear();
         m_shading = shading;
@@ -33,7 +37,8 @@ void GridView::arrange()
 {
     const QFontMetrics metrics(scaleFont());
     const int left = metrics.horizontalAdvance(CellText::rowLabel(plane(), plane().rows() - 1)) + 12;
-    m_camera.setArea(QRectF(rect()).adjusted(left, metrics.height() + 5, -8, -metrics.height() - 12));
+    m_camera.setArea(
+        QRectF(rect()).adjusted(left, metrics.height() + 5, -8, m_mode == Mode::Preview ? -6 : -metrics.height() - 12));
 
     const QSizeF squares(double(uint64_t(plane().columns() / cellsPerSquare())), double(plane().rows()));
     const cells::Shift coarsest = content().overview->shift(64);

@@ -12,7 +12,8 @@ class GridView : public PlaneView
     Q_OBJECT
 
 public:
-    enum class Mode : uint8_t { HeatMap, Image };
+    /// A preview is a heat map in grey, with no colour bar, on which highlights stand out.
+    enum class Mode : uint8_t { HeatMap, Image, Preview };
 
     explicit GridView(Mode mode);
 

@@ -5,6 +5,7 @@
 #include "ui/inspector/InspectorPrivate.h"
 #include "ui/inspector/LaunchSlider.h"
 #include "ui/inspector/Legend.h"
+#include "ui/inspector/LitStrip.h"
 #include "ui/inspector/LookMenu.h"
 
 #include <QApplication>
@@ -50,7 +51,9 @@ QWidget *InspectorPanel::Private::makeBody()
     layout->setSpacing(0);
     splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
-    layout->addWidget(splitter, 1);
+    layout->addWidget(splitter, 3);
+    strip = new LitStrip(scene);
+    layout->addWidget(strip, 2);
     active = addPane();
     slider = new LaunchSlider;
     layout->addWidget(slider);
@@ -58,6 +61,7 @@ QWidget *InspectorPanel::Private::makeBody()
     details = new Details;
     layout->addWidget(details);
 
+    connect(strip, &LitStrip::picked, panel, [this](const NamedCell &cell) { goTo(cell); });
     connect(legend, &Legend::changed, panel, [this] { showLook(); });
     connect(menu, &LookMenu::changed, panel, [this] { showLook(); });
     connect(slider, &LaunchSlider::moved, panel, [this] {
@@ -88,6 +92,7 @@ Pane *InspectorPanel::Private::addPane()
             showDetails();
         else
             followPlace(active);
+        showStrip();
     });
     connect(pane, &Pane::used, panel, [this, pane] { setActive(pane); });
     connect(pane, &Pane::placeChanged, panel, [this, pane] { followPlace(pane); });
@@ -107,7 +112,7 @@ void InspectorPanel::Private::setSplit(bool isSplit)
         panes.pop_back();
         setActive(panes.front());
         delete second;
-        return;
+        return showStrip();
     }
     Pane *second = addPane();
     splitter->setOrientation(splitter->width() * 5 >= splitter->height() * 4 ? Qt::Horizontal : Qt::Vertical);
@@ -139,15 +144,21 @@ void InspectorPanel::Private::showSubjects(std::vector<std::shared_ptr<const cel
 {
     search.cancel();
     scene.subjects = std::move(subjects);
-    if (scene.current) {
-        const auto subject = scene.find(scene.current->buffer);
-        if (!subject || scene.current->cell.element >= subject->buffer.layout.count() ||
-            scene.current->cell.component >= subject->buffer.layout.type.components.size())
-            scene.current.reset();
-    }
+    if (scene.current && !scene.holds(*scene.current))
+        scene.current.reset();
     pages->setCurrentIndex(scene.subjects.empty() ? 0 : 1);
     for (Pane *pane : panes)
         pane->showSubjects();
+    showStrip();
+}
+
+void InspectorPanel::Private::showStrip()
+{
+    std::vector<std::string> inView;
+    inView.reserve(panes.size());
+    for (const Pane *pane : panes)
+        inView.push_back(pane->bufferName());
+    strip->refresh(inView);
 }
 
 void InspectorPanel::Private::showLook()
@@ -185,7 +196,7 @@ void InspectorPanel::Private::followPlace(const Pane *leader) const
 
 void InspectorPanel::Private::setCurrent(const NamedCell &cell, bool movesActivePane)
 {
-    if (!scene.find(cell.buffer))
+    if (!scene.holds(cell))
         return;
     scene.current = cell;
     if (movesActivePane && active->bufferName() != cell.buffer) {
@@ -295,6 +306,7 @@ void InspectorPanel::setHighlights(std::vector<Highlight> highlights)
     m_private->scene.highlights = std::move(highlights);
     for (Pane *pane : m_private->panes)
         pane->showOverlays();
+    m_private->showStrip();
 }
 
 } // namespace wg::ui

@@ -43,7 +43,7 @@ public:
     void showCell(const QString &buffer, quint64 element);
     /// Goes to the cell that the finding names, if it is in a buffer.
     void showFinding(const Finding &finding);
-    /// Replaces those set before. A new run removes them.
+    /// Replaces those set before. Buffers that are not in view appear small below it. A new run removes them.
     void setHighlights(std::vector<Highlight> highlights);
 
 signals:

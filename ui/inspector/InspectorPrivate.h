@@ -11,6 +11,7 @@ namespace wg::ui {
 class Details;
 class LaunchSlider;
 class Legend;
+class LitStrip;
 class LookMenu;
 
 struct InspectorPanel::Private {
@@ -24,6 +25,7 @@ struct InspectorPanel::Private {
     void showSubjects(std::vector<std::shared_ptr<const cells::Subject>> subjects);
     void showLook();
     void showDetails();
+    void showStrip();
     void followPlace(const Pane *leader) const;
     void setCurrent(const NamedCell &cell, bool movesActivePane);
 
@@ -42,6 +44,7 @@ struct InspectorPanel::Private {
     QSplitter *splitter = nullptr;
     std::vector<Pane *> panes;
     Pane *active = nullptr;
+    LitStrip *strip = nullptr;
     LaunchSlider *slider = nullptr;
     Legend *legend = nullptr;
     QLineEdit *index = nullptr;

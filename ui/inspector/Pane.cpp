@@ -36,18 +36,19 @@ QIcon bufferIcon(const run::Buffer &buffer)
 
 } // namespace
 
-Pane::Pane(const Scene &scene)
+Pane::Pane(const Scene &scene, Role role)
     : m_scene(scene), m_buffers(new QComboBox), m_sources(new QComboBox), m_kinds(new QButtonGroup(this)),
-      m_stack(new QStackedWidget),
-      m_waiting(new EmptyState("clock", tr("Reading the buffer…"), {})), m_views{new TableView,
-                                                                                 new GridView(GridView::Mode::HeatMap),
-                                                                                 new GridView(GridView::Mode::Image),
-                                                                                 new LineView, new HistogramView}
+      m_stack(new QStackedWidget), m_waiting(new EmptyState("clock", tr("Reading the buffer…"), {})),
+      m_views{new TableView, new GridView(role == Role::Full ? GridView::Mode::HeatMap : GridView::Mode::Preview),
+              new GridView(GridView::Mode::Image), new LineView, new HistogramView}
 {
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
-    layout->addWidget(makeControls());
+    QWidget *controls = makeControls();
+    layout->addWidget(controls);
+    if (role == Role::Preview)
+        controls->hide();
     layout->addWidget(m_stack, 1);
     m_stack->addWidget(m_waiting);
     for (PlaneView *view : m_views) {
@@ -126,13 +127,8 @@ QWidget *Pane::makeControls()
 void Pane::showSubjects()
 {
     m_buffers->clear();
-    if (m_scene.subjects.empty()) {
-        m_job.cancel();
-        m_slices->forget();
-        m_bufferName.clear();
-        m_source.reset();
-        return retire();
-    }
+    if (m_scene.subjects.empty())
+        return forget();
     for (const auto &subject : m_scene.subjects) {
         m_buffers->addItem(bufferIcon(subject->buffer), QString::fromStdString(subject->buffer.name));
         m_buffers->setItemData(m_buffers->count() - 1, plainToolTip(CellText::describe(subject->buffer)),
@@ -175,10 +171,15 @@ void Pane::setLook(const Look &look)
 
 void Pane::revealCurrent()
 {
-    m_slices->setBuffer(m_scene.find(m_scene.current->buffer)->buffer);
-    m_slices->include(m_scene.current->cell);
     m_owesReveal = true;
-    showBuffer(m_scene.current->buffer);
+    showSliceOf(*m_scene.current);
+}
+
+void Pane::showSliceOf(const NamedCell &cell)
+{
+    m_slices->setBuffer(m_scene.find(cell.buffer)->buffer);
+    m_slices->include(cell.cell);
+    showBuffer(cell.buffer);
 }
 
 cells::Slicing Pane::slicingFor(const run::Buffer &buffer) const
@@ -206,9 +207,9 @@ void Pane::load()
     auto *sources = static_cast<QStandardItemModel *>(m_sources->model());
     for (int row = 0; row < sources->rowCount(); ++row)
         sources->item(row)->setEnabled(subject->has(Source(row)));
-    const Source source = subject->has(*m_source)        ? *m_source
-                          : subject->has(Source::Device) ? Source::Device
-                                                         : Source::Before;
+    const Source source = m_source && subject->has(*m_source) ? *m_source
+                          : subject->has(Source::Device)      ? Source::Device
+                                                              : Source::Before;
     m_sources->setCurrentIndex(int(source));
     m_sources->setToolTip(m_sources->currentData(Qt::ToolTipRole).toString());
 
@@ -241,7 +242,8 @@ void Pane::present(Kind kind, const Content &content)
     PlaneView *old = std::exchange(m_shown, view);
     if (view != old)
         view->setLook(m_look);
-    view->setContent(content);
+    if (content != view->content())
+        view->setContent(content);
     if (view != old) {
         const bool hadFocus = old && old->hasFocus();
         const bool isSameShape = old && old->plane().columns() == view->plane().columns();
@@ -261,8 +263,13 @@ void Pane::present(Kind kind, const Content &content)
     emit changed();
 }
 
-void Pane::retire()
+void Pane::forget()
 {
+    m_job.cancel();
+    m_slices->forget();
+    m_bufferName.clear();
+    m_source.reset();
+
     if (m_shown)
         std::exchange(m_shown, nullptr)->setContent({});
     m_stack->setCurrentWidget(m_waiting);

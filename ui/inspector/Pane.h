@@ -21,8 +21,11 @@ class Pane : public QWidget
 public:
     enum class Kind : uint8_t { Table, HeatMap, Image, Line, Histogram };
 
+    /// A preview is a bare heat map of the device's values.
+    enum class Role : uint8_t { Full, Preview };
+
     /// The scene outlives the pane.
-    explicit Pane(const Scene &scene);
+    explicit Pane(const Scene &scene, Role role = Role::Full);
 
     /// Call these when the scene's subjects change; its findings or highlights; its current cell.
     void showSubjects();
@@ -33,7 +36,10 @@ public:
     void complement(const Pane &other);
     /// Goes to the scene's current cell: to its buffer, its slice and its place.
     void revealCurrent();
+    void showSliceOf(const NamedCell &cell);
     void showBuffer(const std::string &name);
+    /// Shows nothing, and lets go of the bytes.
+    void forget();
 
     const std::string &bufferName() const { return m_bufferName; }
     /// Null while nothing is shown.
@@ -57,7 +63,6 @@ private:
     cells::Slicing slicingFor(const run::Buffer &buffer) const;
     void load();
     void present(Kind kind, const Content &content);
-    void retire();
 
     const Scene &m_scene;
     QComboBox *m_buffers;

@@ -13,6 +13,8 @@ struct Content {
     std::shared_ptr<const cells::Overview> overview;
     std::shared_ptr<const cells::Envelope> envelope;
     std::shared_ptr<const cells::Histogram> histogram;
+
+    bool operator==(const Content &) const = default;
 };
 
 /// The user's choices that hold for every view.

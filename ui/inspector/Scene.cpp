@@ -10,6 +10,13 @@ std::shared_ptr<const cells::Subject> Scene::find(const std::string &name) const
     return found == subjects.end() ? nullptr : *found;
 }
 
+bool Scene::holds(const NamedCell &cell) const
+{
+    const auto subject = find(cell.buffer);
+    return subject && cell.cell.element < subject->buffer.layout.count() &&
+           cell.cell.component < subject->buffer.layout.type.components.size();
+}
+
 const cells::Subject &Scene::mostTelling() const
 {
     return **std::ranges::max_element(subjects, {}, [](const auto &subject) {

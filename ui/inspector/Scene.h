@@ -21,6 +21,7 @@ struct Scene {
 
     /// Null if there is none.
     std::shared_ptr<const cells::Subject> find(const std::string &name) const;
+    bool holds(const NamedCell &cell) const;
     /// The one that the user most likely wants to see: a wrong one, else a result. There is at least one.
     const cells::Subject &mostTelling() const;
 };
