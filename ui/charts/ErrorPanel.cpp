@@ -61,6 +61,7 @@ struct ErrorPanel::Private {
 
     std::shared_ptr<const cells::Subject> chosen() const { return subjects[buffers->currentIndex()]; }
     void showEmpty(bool hasRun);
+    void showSummary() const;
     void load();
     void loadErrors();
     void zoom(double factor, double index);
@@ -187,19 +188,33 @@ void ErrorPanel::Private::showEmpty(bool hasRun)
     pages->setCurrentIndex(0);
 }
 
-void ErrorPanel::Private::load()
+void ErrorPanel::Private::showSummary() const
 {
-    const auto subject = chosen();
-    const buffer::Diff &diff = *subject->buffer.diff;
+    const run::Buffer &buffer = chosen()->buffer;
+    const buffer::Diff &diff = *buffer.diff;
+    QString largest = tr("largest error %1, relative %2, %3 ULP")
+                          .arg(briefText(diff.maxAbs, 3), briefText(diff.maxRel, 3), countText(diff.maxUlp));
+    // The diff takes the bytes of a cell that was never written for a number, which would be the largest error.
+    const auto isUnwritten = [&](const cells::ErrorPoint &point) {
+        return point.kind == cells::ErrorPoint::Kind::NoValue && buffer.view(buffer.device).isPoison(point.element);
+    };
+    if (errors.subject == chosen() && std::ranges::any_of(errors.data.points, isUnwritten)) {
+        const double error = std::ranges::max(errors.data.points, {}, &cells::ErrorPoint::y).y;
+        largest = tr("some were never written; largest error of the others %1").arg(briefText(error, 3));
+    }
     const buffer::Tolerance tolerance = diff.tolerances.front();
     const QStringList parts{
         diff.mismatches ? tr("%1 of %2 differ").arg(countText(diff.mismatches), countText(diff.elements))
                         : tr("All %1 match").arg(countText(diff.elements)),
-        tr("largest error %1, relative %2, %3 ULP")
-            .arg(briefText(diff.maxAbs, 3), briefText(diff.maxRel, 3), countText(diff.maxUlp)),
-        tr("tolerance %1 + %2 × |host|").arg(briefText(tolerance.atol, 3), briefText(tolerance.rtol, 3))};
+        largest, tr("tolerance %1 + %2 × |host|").arg(briefText(tolerance.atol, 3), briefText(tolerance.rtol, 3))};
     summary->setText(parts.join(QStringLiteral("   ·   ")));
+    summary->setToolTip(plainToolTip(parts.join('\n')));
+}
 
+void ErrorPanel::Private::load()
+{
+    const auto subject = chosen();
+    showSummary();
     // Charts of another buffer, or of an earlier run while hidden, are of no use and hold its memory.
     isStale = !pages->parentWidget()->isVisible();
     if (isStale || (errors.subject && errors.subject->buffer.name != subject->buffer.name)) {
@@ -227,6 +242,8 @@ void ErrorPanel::Private::loadErrors()
         return cells::scatter(of, scatterSide, stop);
     };
     errors.load(subject, readErrors, [this, subject, readScatter] {
+        if (count == 0)
+            showSummary();
         if (std::exchange(owesOthers, false))
             scatter.load(subject, readScatter,
                          [this, subject] { histogram.load(subject, cells::ulpHistogram, [] {}); });
