@@ -3,6 +3,7 @@
 #include "app/cli/Exchange.h"
 #include "app/cli/Json.h"
 #include "app/cli/Listing.h"
+#include "app/cli/Replay.h"
 #include "app/cli/StatusLine.h"
 #include "app/cli/Text.h"
 #include "core/buffer/DataFile.h"
@@ -203,6 +204,8 @@ Status carryOut(Options options)
                    .remoteCommand = QString::fromStdString(options.remoteCommand)});
     switch (options.command) {
     case Command::Compile: return compileFile(client, options, listing);
+    case Command::Why: return explainCell(client, options, listing);
+    case Command::Trace: return traceThread(options, listing);
     case Command::Sweep: return sweepFile(client, options, listing);
     case Command::Import: return importLab(options);
     case Command::Export:

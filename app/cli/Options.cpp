@@ -20,6 +20,19 @@ void addPairs(CLI::App &command, const std::string &name, const std::string &for
     command.add_option_function<std::vector<std::string>>(name, take, help)->type_name(form)->allow_extra_args(false);
 }
 
+void addPosition(CLI::App &command, const std::string &name, const std::string &help, Dim3 &position)
+{
+    const auto take = [&position](std::vector<uint32_t> numbers) {
+        numbers.resize(3);
+        position = {numbers[0], numbers[1], numbers[2]};
+    };
+    command.add_option_function<std::vector<uint32_t>>(name, take, help)
+        ->type_name("X,Y,Z")
+        ->delimiter(',')
+        ->expected(1, 3)
+        ->allow_extra_args(false);
+}
+
 /// They are the program's, so that they may stand before or after any command.
 void addOptions(CLI::App &app, Options &options)
 {
@@ -72,6 +85,14 @@ std::optional<Options> parseOptions(int argc, char **argv)
     addWithFile(Command::Run, "run", "Compile, launch, check and compare");
     addWithFile(Command::Compile, "compile", "Show diagnostics, kernels and their resources")
         ->add_flag("--ptx", options.showsPtx, "Show the PTX too");
+    addWithFile(Command::Why, "why", "List every write to one element")
+        ->add_option("ELEMENT", options.cell, "Such as 'product[17]' or 'C[3][5]'")
+        ->required();
+    CLI::App *trace = addWithFile(Command::Trace, "trace", "Show one thread's lines and variables, step by step");
+    addPosition(*trace, "--block", "The thread's block; what is left out is 0", options.thread.block);
+    addPosition(*trace, "--thread", "The thread in its block; likewise", options.thread.thread);
+    trace->add_option("--launch", options.launch, "Which launch, from 0")
+        ->check(CLI::Range(0, INT_MAX).description(""));
     addWithFile(Command::Sweep, "sweep", "Time the lab over the values of its sweep lines");
     for (CLI::App *command :
          {addWithFile(Command::Import, "import", "Make a lab of the kernel in a PyCUDA or CuPy script"),

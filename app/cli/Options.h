@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/base/Finding.h"
 #include "core/run/Request.h"
 
 namespace wg::cli {
 
-enum class Command : uint8_t { Run, Compile, Sweep, Devices, Bandwidth, Doctor, Import, Export, Worker };
+enum class Command : uint8_t { Run, Compile, Why, Trace, Sweep, Devices, Bandwidth, Doctor, Import, Export, Worker };
 
 struct Dump {
     std::string buffer;
@@ -19,6 +20,9 @@ struct Options {
     std::string remoteCommand;
     std::string output; ///< What `import` and `export` write.
     bool replacesOutput = false;
+    std::string cell; ///< For `why`.
+    int launch = 0;   ///< With `thread`, for `trace`.
+    ThreadId thread;
     bool json = false;
     bool showsPtx = false;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/gpu/Monitor.h"
+#include "core/replay/Answer.h"
 #include "core/run/Devices.h"
 #include "core/worker/Attachments.h"
 
@@ -40,6 +41,13 @@ struct CheckJob {
     run::Request request;
 };
 
+struct ReplayJob {
+    using Answer = replay::Answer;
+    run::Request request;
+    uint64_t run = 0; ///< While it stays the same, so does the request.
+    replay::Query query;
+};
+
 struct DevicesJob {
     using Answer = run::DeviceList;
 };
@@ -58,13 +66,13 @@ struct SampleJob {
     std::string pciBusId;
 };
 
-using Job =
-    std::variant<WarmJob, CompileJob, PrepareJob, RunJob, CheckJob, DevicesJob, DoctorJob, BandwidthJob, SampleJob>;
+using Job = std::variant<WarmJob, CompileJob, PrepareJob, RunJob, CheckJob, DevicesJob, DoctorJob, BandwidthJob,
+                         SampleJob, ReplayJob>;
 /// Null for a job that is not about a lab.
 run::Request *requestOf(Job &job);
 
 using Answer = std::variant<std::monostate, run::Compilation, run::Report, run::CheckReport, run::DeviceList,
-                            std::vector<run::Remedy>, run::BandwidthReport, gpu::LiveFigures>;
+                            std::vector<run::Remedy>, run::BandwidthReport, gpu::LiveFigures, replay::Answer>;
 
 struct Order {
     Job job;

@@ -6,12 +6,6 @@
 namespace wg::worker {
 namespace {
 
-Command localCommand(const ClientOptions &options)
-{
-    return {options.program.isEmpty() ? QCoreApplication::applicationDirPath() + "/warpglass-cli" : options.program,
-            {"worker"}};
-}
-
 Command runningCommand(const ClientOptions &options)
 {
     QStringList words = QProcess::splitCommand(options.remoteCommand);
@@ -25,6 +19,12 @@ Command runningCommand(const ClientOptions &options)
 }
 
 } // namespace
+
+Command localCommand(const ClientOptions &options)
+{
+    return {options.program.isEmpty() ? QCoreApplication::applicationDirPath() + "/warpglass-cli" : options.program,
+            {"worker"}};
+}
 
 Workers::Workers(const ClientOptions &options)
     : m_local(localCommand(options)), m_running(runningCommand(options)), m_staysWarm(options.staysWarm),

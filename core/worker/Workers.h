@@ -35,6 +35,8 @@ public:
     Lane asking; ///< About devices and the installation.
 };
 
+/// Starts a worker on this machine.
+Command localCommand(const ClientOptions &options);
 /// The report of a run whose worker was lost.
 run::Report reportOf(const Failure &failure);
 Task runTask(const run::Request &request, const std::function<void(const run::Report &)> &deliver);

@@ -1,5 +1,6 @@
 #include "core/check/Checker.h"
 #include "core/run/engine/Capacity.h"
+#include "core/run/engine/DebugBuild.h"
 #include "core/run/engine/Execution.h"
 #include "core/run/engine/Jobs.h"
 #include "core/run/engine/Stopwatch.h"
@@ -8,33 +9,6 @@
 
 namespace wg::run {
 namespace {
-
-struct CheckBuild {
-    Build build;
-    HelperBuild fills;
-    bool isOptimized = false;
-};
-
-CheckBuild buildForChecks(Workbench &bench, const Request &request, const ProgressSink &progress)
-{
-    progress({Progress::Stage::Compiling});
-    Target target = bench.choose("cpu").target;
-    target.build = request.checksOptimizedBuild ? compile::Build::Optimized : compile::Build::Debug;
-    CheckBuild result{buildLab(request, target, bench.compiles)};
-
-    // Some releases of NVRTC fail with -G, and name no line, on code that they can optimise.
-    const auto isPlaceless = [](const Diagnostic &diagnostic) {
-        return diagnostic.severity == Severity::Error && diagnostic.line == 0;
-    };
-    if (std::ranges::any_of(result.build.diagnostics, isPlaceless)) {
-        target.build = compile::Build::Optimized;
-        result = {.build = buildLab(request, target, bench.compiles), .isOptimized = true};
-    }
-    if (result.build.succeeded() &&
-        std::ranges::count(result.build.plan.buffers, lab::Buffer::Source::Helper, &lab::Buffer::source) > 0)
-        result.fills = buildHelpers(result.build, bench.compiles);
-    return result;
-}
 
 /// Each buffer's host copy goes as soon as the checker has its own.
 void giveBuffers(check::Checker &checker, Execution &execution, const lab::Plan &plan, HostValues &values,
@@ -56,7 +30,7 @@ void giveBuffers(check::Checker &checker, Execution &execution, const lab::Plan 
     }
 }
 
-void runChecked(check::Checker &checker, Workbench &bench, const CheckBuild &built, const Request &request,
+void runChecked(check::Checker &checker, Workbench &bench, const DebugBuild &built, const Request &request,
                 const ProgressSink &progress)
 {
     const lab::Plan &plan = built.build.plan;
@@ -85,13 +59,13 @@ Diagnostic uncheckedBecause(Diagnostic cause)
 
 void prepareChecks(Workbench &bench, const Request &request, const ProgressSink &progress)
 {
-    buildForChecks(bench, request, progress);
+    buildForDebugging(bench, request, progress);
 }
 
 CheckReport checkLab(Workbench &bench, const Request &request, const ProgressSink &progress)
 {
     const Stopwatch watch;
-    const CheckBuild built = buildForChecks(bench, request, progress);
+    const DebugBuild built = buildForDebugging(bench, request, progress);
     const std::vector<Diagnostic> &diagnostics = built.build.diagnostics;
     if (!built.build.succeeded())
         return {

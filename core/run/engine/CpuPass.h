@@ -5,6 +5,9 @@
 
 namespace wg::run {
 
+/// Gives each buffer a copy of what it holds before the first launch.
+void placeOnCpu(cpu::CpuDevice &device, Execution &execution, const lab::Plan &plan, HostValues &values);
+
 /// A lab on the CPU device, which works on host memory in place. The build and the values outlive it.
 class CpuPass
 {

@@ -2,6 +2,7 @@
 
 #include "core/os/Process.h"
 #include "core/run/engine/Jobs.h"
+#include "core/run/engine/Replays.h"
 #include "core/worker/server/Mirror.h"
 
 #include <fmt/core.h>
@@ -42,6 +43,7 @@ private:
     Answer answer(const PrepareJob &job);
     Answer answer(const RunJob &job);
     Answer answer(const CheckJob &job);
+    Answer answer(const ReplayJob &job) { return m_replays.answer(job.request, job.run, job.query, m_progress); }
     Answer answer(const DevicesJob &) { return run::listDevices(); }
     Answer answer(const DoctorJob &) { return run::examineInstallation(); }
     Answer answer(const BandwidthJob &job) { return run::measureBandwidth(m_bench, job.device); }
@@ -54,6 +56,7 @@ private:
     std::mutex m_writing;
     std::atomic<bool> m_isCompiling = false;
     run::Workbench m_bench;
+    run::Replays m_replays{m_bench};
     SharedValues m_lent;
     bool m_servesWindow = false;
     std::mutex m_mirroring;

@@ -1,0 +1,276 @@
+#include "app/cli/Replay.h"
+
+#include "app/cli/Inquiry.h"
+#include "app/cli/Json.h"
+#include "core/replay/Words.h"
+#include "core/run/Replayed.h"
+#include "core/worker/Client.h"
+
+#include <QEventLoop>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace wg::cli {
+namespace {
+
+using run::Status;
+
+QString qtText(const std::string &text)
+{
+    return QString::fromStdString(text);
+}
+
+/// JSON has no number for a NaN or an infinity, and null stands for an unset value.
+QJsonValue numberJson(const buffer::Number &number)
+{
+    const double real = buffer::toDouble(number);
+    if (!std::isfinite(real))
+        return std::isnan(real) ? "nan" : real > 0 ? "inf" : "-inf";
+    if (const auto *whole = std::get_if<int64_t>(&number))
+        return qint64(*whole);
+    const auto *natural = std::get_if<uint64_t>(&number);
+    return natural && std::in_range<qint64>(*natural) ? QJsonValue(qint64(*natural)) : QJsonValue(real);
+}
+
+QJsonValue positionJson(Dim3 position)
+{
+    return QJsonArray{qint64(position.x), qint64(position.y), qint64(position.z)};
+}
+
+QJsonValue elementJson(const buffer::ElementType &type, std::string_view bytes, bool wasWritten)
+{
+    QJsonObject object;
+    for (const buffer::Component &component : type.components) {
+        const bool isAlone = type.components.size() == 1;
+        const QJsonValue value =
+            replay::isUnset(component, bytes) && !(isAlone && wasWritten)
+                ? QJsonValue()
+                : numberJson(
+                      buffer::load(component.scalar, reinterpret_cast<const std::byte *>(&bytes[component.offset])));
+        if (isAlone)
+            return value;
+        object[qtText(component.name)] = value;
+    }
+    return object;
+}
+
+QJsonObject variablesJson(const std::vector<replay::Variable> &variables);
+
+QJsonValue variableJson(const replay::Variable &variable)
+{
+    using enum replay::Variable::Kind;
+    QJsonArray elements;
+    switch (variable.kind) {
+    case Unset: return {};
+    case Number: return numberJson(variable.number);
+    case Bool: return buffer::toDouble(variable.number) != 0;
+    case Text: return qtText(variable.text);
+    case Struct: return variablesJson(variable.parts);
+    case Array: std::ranges::transform(variable.parts, std::back_inserter(elements), variableJson);
+    }
+    return elements;
+}
+
+QJsonObject variablesJson(const std::vector<replay::Variable> &variables)
+{
+    QJsonObject object;
+    for (const replay::Variable &variable : variables)
+        object[qtText(variable.name)] = variableJson(variable);
+    return object;
+}
+
+/// Prints a JSON object whose first member is a list that may be too long to hold.
+class ListPrinter
+{
+public:
+    explicit ListPrinter(std::string_view name) { fmt::print("{{\n    \"{}\": [", name); }
+
+    void add(const QJsonObject &item)
+    {
+        fmt::print("{}\n        {}", std::exchange(m_separator, ","),
+                   QJsonDocument(item).toJson(QJsonDocument::Compact).constData());
+    }
+    static void finish(const QJsonObject &rest)
+    {
+        fmt::print("\n    ],{}", QJsonDocument(rest).toJson().constData() + 1);
+    }
+
+private:
+    const char *m_separator = "";
+};
+
+/// What a run with only these diagnostics would say of itself.
+QJsonObject outcomeJson(const std::vector<Diagnostic> &diagnostics, const std::string &file)
+{
+    return {{"status", hasErrors(diagnostics) ? "error" : "ran"},
+            {"diagnostics", toJson(run::Compilation{.diagnostics = diagnostics}, file)["diagnostics"]}};
+}
+
+Status fail(const std::vector<Diagnostic> &diagnostics, const Options &options, const Listing &listing)
+{
+    if (options.json)
+        printJson(outcomeJson(diagnostics, options.file), Status::Error);
+    else
+        fmt::print(stderr, "{}", listing.text(diagnostics));
+    return Status::Error;
+}
+
+std::string placeText(const replay::Place &place)
+{
+    return place.file.empty() ? fmt::format("line {}", place.line) : fmt::format("{}:{}", place.file, place.line);
+}
+
+void printHistoryJson(const replay::History &history, const std::vector<Diagnostic> &notes, const Options &options)
+{
+    ListPrinter printer("writes");
+    for (const replay::Write &write : history.writes)
+        printer.add({{"launch", write.thread.launch},
+                     {"block", positionJson(write.thread.id.block)},
+                     {"thread", positionJson(write.thread.id.thread)},
+                     {"file", qtText(write.place.file.empty() ? options.file : write.place.file)},
+                     {"line", write.place.line},
+                     {"atomic", write.isAtomic},
+                     {"value", elementJson(history.type, write.bytes, true)}});
+    QJsonObject rest = outcomeJson(notes, options.file);
+    rest["buffer"] = qtText(history.cell.array);
+    rest["index"] = qint64(history.cell.element);
+    rest["initial"] =
+        history.initialBytes.empty() ? QJsonValue() : elementJson(history.type, history.initialBytes, true);
+    rest["write_count"] = qint64(history.writeCount);
+    ListPrinter::finish(rest);
+}
+
+void printHistory(const replay::History &history, Inquiry &inquiry)
+{
+    const std::string start = replay::describeElement(history.type, history.initialBytes);
+    if (history.writes.empty()) {
+        fmt::print("No thread wrote {}. It is still {}.\n", history.label, start);
+        return;
+    }
+    fmt::print("{} starts {}{}, and is written {}:\n", history.label, history.initialBytes.empty() ? "" : "as ", start,
+               history.writeCount == 1 ? "once" : fmt::format("{} times", history.writeCount));
+    for (const replay::Write &write : history.writes)
+        fmt::print("  launch {}, {}, {}: {}{}\n", write.thread.launch,
+                   replay::describeThread(write.thread.id, history.launches.at(write.thread.launch)),
+                   placeText(write.place), replay::describeElement(history.type, write.bytes),
+                   write.isAtomic ? " (atomic)" : "");
+    const replay::Write &last = history.writes.back();
+    try {
+        for (const replay::CellSet &set :
+             inquiry.ask<replay::Sources>(replay::SourcesQuery{replay::momentOf(history, last)}).cells)
+            fmt::print("For {} write, that thread read {}.\n", history.writeCount == 1 ? "the" : "the last",
+                       set.summary);
+    } catch (const replay::Failure &failure) {
+        fmt::print("{}\n", failure.diagnostics.front().message);
+    }
+}
+
+/// Only what has changed since the function's step before.
+std::string changesText(const replay::Frame &step, std::map<std::string, std::string> &known)
+{
+    std::map<std::string, std::string> now;
+    std::string text;
+    for (const replay::Variable &variable : step.variables) {
+        if (known[variable.name] != variable.text)
+            text += fmt::format("{}{} = {}", text.empty() ? "  " : ", ", variable.name, variable.text);
+        now[variable.name] = variable.text;
+    }
+    known = std::move(now);
+    return text;
+}
+
+} // namespace
+
+// The lab also runs on the chosen device, to see whether the replay ends as the run does.
+Status explainCell(worker::Client &client, const Options &options, const Listing &listing)
+{
+    constexpr uint64_t maxWrites = 2'000'000;
+    run::Request request = options.request;
+    request.checks = run::Checks::Off;
+    request.delivery = run::Delivery::Shared;
+    request.runsHostCode = false;
+    request.launchLimit = UINT64_MAX;
+    std::optional<run::Report> report;
+    QEventLoop loop;
+    QObject::connect(&client, &worker::Client::finished, &loop, [&](const run::Report &finished) {
+        report = finished;
+        loop.quit();
+    });
+    client.run(request);
+
+    Inquiry inquiry(options.request);
+    replay::History history;
+    try {
+        history = inquiry.ask<replay::History>(replay::HistoryQuery{.expression = options.cell, .limit = maxWrites});
+    } catch (const replay::Failure &failure) {
+        return fail(failure.diagnostics, options, listing);
+    }
+    if (!report)
+        loop.exec();
+    if (report->status() == Status::Error)
+        return fail(report->compilation.diagnostics, options, listing);
+
+    std::vector<Diagnostic> notes;
+    const bool isCut = history.writes.size() < history.writeCount;
+    for (const std::string &note :
+         {history.note, run::describeDifference(history, *report),
+          isCut ? fmt::format("Of {} writes, the last {} are listed.", history.writeCount, maxWrites) : std::string()})
+        if (!note.empty())
+            notes.push_back({.severity = Severity::Warning, .message = note});
+    if (options.json) {
+        printHistoryJson(history, notes, options);
+    } else {
+        printHistory(history, inquiry);
+        std::fflush(stdout);
+        fmt::print(stderr, "{}", listing.text(notes));
+    }
+    return Status::Ran;
+}
+
+Status traceThread(const Options &options, const Listing &listing)
+{
+    Inquiry inquiry(options.request);
+    const replay::Thread thread{options.launch, options.thread};
+    std::optional<ListPrinter> printer;
+    std::map<std::string, std::map<std::string, std::string>> known;
+    std::vector<Diagnostic> notes;
+    try {
+        for (std::optional<uint64_t> next = 0; next;) {
+            const auto page = inquiry.ask<replay::Steps>(replay::StepsQuery{thread, *next});
+            if (*next == 0 && options.json)
+                printer.emplace("steps");
+            else if (*next == 0)
+                fmt::print("Launch {}, {}:\n", thread.launch, replay::describeThread(thread.id, page.launch));
+            for (const replay::Frame &step : page.steps) {
+                if (printer)
+                    printer->add({{"function", qtText(step.function)},
+                                  {"file", qtText(step.place.file.empty() ? options.file : step.place.file)},
+                                  {"line", step.place.line},
+                                  {"variables", variablesJson(step.variables)}});
+                else
+                    fmt::print("  {}, {}{}\n", step.function, placeText(step.place),
+                               changesText(step, known[step.function]));
+            }
+            next = page.next;
+            if (!next && !page.note.empty())
+                notes.push_back({.severity = Severity::Warning, .message = page.note});
+        }
+    } catch (const replay::Failure &failure) {
+        notes = failure.diagnostics;
+        if (!printer)
+            return fail(notes, options, listing);
+    }
+    if (printer) {
+        ListPrinter::finish(outcomeJson(notes, options.file));
+    } else {
+        std::fflush(stdout);
+        fmt::print(stderr, "{}", listing.text(notes));
+    }
+    return hasErrors(notes) ? Status::Error : Status::Ran;
+}
+
+} // namespace wg::cli

@@ -1,0 +1,127 @@
+#include "core/replay/Words.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace wg::replay {
+namespace {
+
+const std::byte *componentIn(std::string_view bytes, const buffer::Component &component)
+{
+    return reinterpret_cast<const std::byte *>(bytes.data()) + component.offset;
+}
+
+std::optional<int64_t> strideOf(std::span<const int64_t> elements)
+{
+    const int64_t stride = elements[1] - elements[0];
+    const auto breaks = [stride](int64_t a, int64_t b) { return b - a != stride; };
+    return std::ranges::adjacent_find(elements, breaks) == elements.end() ? std::optional(stride) : std::nullopt;
+}
+
+/// Rows and columns, if the elements fill a rectangle of a matrix.
+std::string describeRectangle(const std::string &name, const buffer::Shape &shape, std::span<const int64_t> elements)
+{
+    const auto width = int64_t(shape[1]);
+    const int64_t top = elements.front() / width;
+    const int64_t left = elements.front() % width;
+    const int64_t rows = elements.back() / width - top + 1;
+    const int64_t columns = elements.back() % width - left + 1;
+    const auto isInside = [&](int64_t each) { return each % width >= left && each % width < left + columns; };
+    if (rows * columns != int64_t(elements.size()) || !std::ranges::all_of(elements, isInside))
+        return {};
+    const auto span = [](std::string_view what, int64_t first, int64_t count) {
+        return count == 1 ? fmt::format("{} {}", what, first)
+                          : fmt::format("{}s {} to {}", what, first, first + count - 1);
+    };
+    if (columns == width)
+        return fmt::format("{} of {}", span("row", top, rows), name);
+    if (rows == int64_t(shape[0]))
+        return fmt::format("{} of {}", span("column", left, columns), name);
+    return fmt::format("{}, {} of {}", span("row", top, rows), span("column", left, columns), name);
+}
+
+} // namespace
+
+std::string describeThread(const ThreadId &id, const LaunchShape &launch)
+{
+    return fmt::format("thread {} of block {}", describePosition(id.thread, launch.block),
+                       describePosition(id.block, launch.grid));
+}
+
+std::string describeCell(const std::string &name, const buffer::Shape &shape, int64_t element)
+{
+    if (element < 0 || uint64_t(element) >= buffer::elementCount(shape))
+        return fmt::format("{}[{}]", name, element);
+    return shape.empty() ? name : name + buffer::subscripts(buffer::position(shape, uint64_t(element)));
+}
+
+std::string describeCells(const std::string &name, const buffer::Shape &shape, std::span<const int64_t> elements)
+{
+    const std::string first = describeCell(name, shape, elements.front());
+    const std::string last = describeCell(name, shape, elements.back());
+    if (elements.size() <= 2)
+        return elements.size() == 1 ? first : fmt::format("{} and {}", first, last);
+    std::string text = elements.size() == buffer::elementCount(shape) ? "all of " + name
+                       : shape.size() == 2                            ? describeRectangle(name, shape, elements)
+                                                                      : std::string();
+    if (text.empty()) {
+        const std::optional<int64_t> stride = strideOf(elements);
+        text = !stride        ? fmt::format("some of {} to {}", first, last)
+               : *stride == 1 ? fmt::format("{} to {}", first, last)
+                              : fmt::format("{} to {} in steps of {}", first, last, *stride);
+    }
+    return fmt::format("{} ({} cells)", text, elements.size());
+}
+
+bool isUnset(const buffer::Component &component, std::string_view bytes)
+{
+    const uint32_t size = byteSize(component.scalar);
+    return bytes.size() < component.offset + size ||
+           (size >= 4 &&
+            bytes.substr(component.offset, size).find_first_not_of(char(buffer::poison)) == std::string_view::npos);
+}
+
+std::string describeElement(const buffer::ElementType &type, std::string_view bytes)
+{
+    std::string text;
+    for (const buffer::Component &component : type.components) {
+        text += text.empty() ? "" : ", ";
+        text += isUnset(component, bytes) ? "unset" : buffer::format(component.scalar, componentIn(bytes, component));
+    }
+    return bytes.empty() ? "unset" : type.components.size() == 1 ? text : "{" + text + "}";
+}
+
+std::string describeDifference(const History &history, std::string_view runBytes, const std::string &deviceName)
+{
+    if (history.finalBytes.size() != history.type.bytes || runBytes.size() != history.type.bytes)
+        return {};
+    bool differs = false;
+    bool isRounding = true;
+    for (const buffer::Component &component : history.type.components) {
+        const buffer::Number replayed = buffer::load(component.scalar, componentIn(history.finalBytes, component));
+        const buffer::Number ran = buffer::load(component.scalar, componentIn(runBytes, component));
+        const double a = buffer::toDouble(replayed);
+        const double b = buffer::toDouble(ran);
+        if (replayed == ran || (std::isnan(a) && std::isnan(b)))
+            continue;
+        const double closeness = byteSize(component.scalar) == 2   ? 2e-2
+                                 : byteSize(component.scalar) == 4 ? 1e-4
+                                                                   : 1e-11;
+        differs = true;
+        isRounding &= isFloat(component.scalar) && std::abs(a - b) <= closeness * std::max(std::abs(a), std::abs(b));
+    }
+    if (!differs)
+        return {};
+    const std::string start = fmt::format("The replay ends with {}, and the run on the {} gave {}.",
+                                          describeElement(history.type, history.finalBytes), deviceName,
+                                          describeElement(history.type, runBytes));
+    if (isRounding)
+        return start + " Only the last digits differ: a replay does not fuse multiplies with adds, and may sum atomics "
+                       "in another order.";
+    return start + " So this is one possible history, not the run's own. A race, an uninitialised value, a bad access, "
+                   "the order of atomics or rounding can cause that.";
+}
+
+} // namespace wg::replay

@@ -1,0 +1,278 @@
+#include "core/replay/Words.h"
+#include "core/replay/engine/Questions.h"
+#include "core/replay/engine/Stage.h"
+#include "core/replay/engine/Witness.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <mutex>
+
+namespace wg::replay {
+namespace {
+
+/// The bytes of a region that are asked about.
+struct Target {
+    uint64_t regionAddress = 0;
+    int64_t element = 0; ///< Where the whole element starts.
+    int64_t begin = 0;
+    int64_t end = 0;
+
+    bool overlaps(const cpu::Access &access, unsigned lane) const
+    {
+        return offsetOf(access, lane) < end && offsetOf(access, lane) + access.bytes > begin;
+    }
+};
+
+/// Finds the blocks that write the target, on any number of cores.
+class Scout final : public cpu::Observer
+{
+public:
+    Scout(const Target &target, std::function<void(Dim3)> onWriter) : m_target(target), m_onWriter(std::move(onWriter))
+    {}
+
+    void blockStarted(cpu::BlockView &view) override
+    {
+        m_view = &view;
+        m_isWriter = false;
+    }
+    void access(const cpu::Access &access) override
+    {
+        if (access.region.address != m_target.regionAddress || access.op.kind == cpu::OpKind::Load || m_isWriter)
+            return;
+        access.lanes.forEach([&](unsigned lane) { m_isWriter |= m_target.overlaps(access, lane); });
+        if (m_isWriter)
+            m_onWriter(m_view->blockIndex());
+    }
+
+private:
+    Target m_target;
+    std::function<void(Dim3)> m_onWriter;
+    cpu::BlockView *m_view = nullptr;
+    bool m_isWriter = false;
+};
+
+/// The history so far.
+struct Chronicle {
+    const HistoryQuery &query;
+    History history;
+    std::deque<Write> writes;
+
+    /// Past the limit, those that matter most stay: the last, or those around the reading.
+    void add(Write write)
+    {
+        write.number = history.writeCount++;
+        if (writes.size() >= query.limit) {
+            if (history.writesBeforeReading && write.number > *history.writesBeforeReading + query.limit / 2)
+                return;
+            writes.pop_front();
+        }
+        writes.push_back(std::move(write));
+    }
+};
+
+class Scribe final : public Witness
+{
+public:
+    Scribe(const Take &take, const Target &target, Chronicle &chronicle)
+        : Witness(take.kernel()), m_take(take), m_target(target), m_chronicle(chronicle)
+    {}
+
+    void blockStarted(cpu::BlockView &view) override
+    {
+        Witness::blockStarted(view);
+        m_writesBy.assign(m_take.launch().block.volume(), 0);
+        m_readerLane.reset();
+        const std::optional<Moment> &reading = m_chronicle.query.reading;
+        if (reading && reading->thread.launch == m_take.index() && reading->thread.id.block == view.blockIndex())
+            m_readerLane = unsigned(m_take.launch().block.indexOf(reading->thread.id.thread));
+    }
+
+    void access(const cpu::Access &access) override
+    {
+        const bool isLoad = access.op.kind == cpu::OpKind::Load;
+        if (access.region.address != m_target.regionAddress || (isLoad && !m_readerLane))
+            return;
+        std::string &bytes = m_chronicle.history.finalBytes;
+        access.lanes.forEach([&](unsigned lane) {
+            if (!m_target.overlaps(access, lane))
+                return;
+            if (lane == m_readerLane && access.op.kind != cpu::OpKind::Store &&
+                m_reads++ == m_chronicle.query.reading->occurrence)
+                m_chronicle.history.writesBeforeReading = m_chronicle.history.writeCount;
+            if (isLoad)
+                return;
+            apply(access, lane, bytes);
+            m_chronicle.add({.thread = {m_take.index(), {m_view->blockIndex(), m_take.launch().block.at(lane)}},
+                             .place = m_take.placeOf(placeOf(access.op, lane)),
+                             .occurrence = m_writesBy[lane]++,
+                             .isAtomic = access.op.kind == cpu::OpKind::Atomic,
+                             .bytes = bytes});
+        });
+        m_latest = nullptr;
+    }
+
+private:
+    /// Memory is not touched until all the lanes have been announced, so each lane's result is worked out here.
+    void apply(const cpu::Access &access, unsigned lane, std::string &element)
+    {
+        const cpu::Op &op = access.op;
+        const int64_t offset = offsetOf(access, lane);
+        const auto operand = [&](size_t at) { return at < op.inputs.size() ? m_view->value(op.inputs[at], lane) : 0; };
+        std::array<std::byte, 32> stored{};
+        if (op.kind == cpu::OpKind::Atomic) {
+            if (std::exchange(m_latest, &access) != &access)
+                m_atomicCells.clear();
+            const auto [cell, isNew] = m_atomicCells.try_emplace(offset, 0);
+            if (isNew)
+                m_view->peek(access.region.address + offset, lane,
+                             std::as_writable_bytes(std::span(&cell->second, 1)).first(access.bytes));
+            cell->second = op.atomic(cell->second, operand(1), operand(2), access.region.space);
+            cell->second &= ~uint64_t{0} >> (64 - 8 * access.bytes);
+            std::memcpy(stored.data(), &cell->second, access.bytes);
+        } else {
+            for (size_t at = 1, size = byteSize(op.type); at < op.inputs.size(); ++at) {
+                const uint64_t value = operand(at);
+                std::memcpy(&stored[(at - 1) * size], &value, size);
+            }
+        }
+        const int64_t from = std::max(offset, m_target.element);
+        const int64_t to = std::min(offset + access.bytes, m_target.element + int64_t(element.size()));
+        std::memcpy(&element[from - m_target.element], &stored[from - offset], to - from);
+    }
+
+    const Take &m_take;
+    Target m_target;
+    Chronicle &m_chronicle;
+    std::vector<uint64_t> m_writesBy;
+    std::optional<unsigned> m_readerLane;
+    uint64_t m_reads = 0;
+    const cpu::Access *m_latest = nullptr;
+    std::map<int64_t, uint64_t> m_atomicCells;
+};
+
+class Historian
+{
+public:
+    Historian(Scenario &scenario, const HistoryQuery &query)
+        : m_stage(scenario), m_query(query),
+          m_name(query.expression.empty() ? CellName{query.cell} : readCellName(scenario, query.expression))
+    {}
+
+    History answer()
+    {
+        if (!m_name.cell.isShared)
+            m_stage.play([this](Take &take) { return followBuffer(take); });
+        else if (m_query.reading)
+            m_stage.playTo(m_query.reading->thread, [this](Take &take) { followShared(take); });
+        else
+            throw Error("Each block has its own shared memory, so a cell of it needs a block.");
+        History &history = m_chronicle.history;
+        if (history.label.empty())
+            locateInBuffer();
+        if (const std::optional<Finding> &fault = m_stage.fault())
+            history.note = fmt::format("The replay ended early, in launch {}. {}", fault->launch, fault->message);
+        history.writes.assign(std::move_iterator(m_chronicle.writes.begin()),
+                              std::move_iterator(m_chronicle.writes.end()));
+        return std::move(history);
+    }
+
+private:
+    /// The first call also notes what the cell is, and what it holds.
+    Target locate(const Array &array, const cpu::Region &region)
+    {
+        const buffer::ElementType &type = array.layout.type;
+        if (m_name.cell.element < 0 || uint64_t(m_name.cell.element) >= array.layout.count())
+            throw Error(fmt::format("{} has no element {}.", array.finalName, m_name.cell.element));
+        const int64_t start = m_name.cell.element * type.bytes;
+        const buffer::Component *component = m_name.component ? &type.components[*m_name.component] : nullptr;
+        if (History &history = m_chronicle.history; history.label.empty()) {
+            history.cell = m_name.cell;
+            history.label = describeCell(array.finalName, array.layout.shape, m_name.cell.element) +
+                            (component ? "." + component->name : "");
+            history.type = type;
+            if (component)
+                history.type.components = {*component};
+            history.finalBytes = region.data ? std::string(reinterpret_cast<char *>(region.data) + start, type.bytes)
+                                             : std::string(type.bytes, char(buffer::poison));
+            history.initialBytes = array.isFilled ? history.finalBytes : std::string();
+        }
+        const int64_t begin = start + (component ? component->offset : 0);
+        return {region.address, start, begin, begin + (component ? byteSize(component->scalar) : type.bytes)};
+    }
+
+    Target locateInBuffer()
+    {
+        const cpu::Region *region = m_stage.regionNamed(m_name.cell.array);
+        if (!region)
+            throw Error(fmt::format("The lab has no buffer called {}.", m_name.cell.array));
+        return locate(*m_stage.arrayAt(region->address), *region);
+    }
+
+    bool followBuffer(Take &take)
+    {
+        const Target target = locateInBuffer();
+        History &history = m_chronicle.history;
+        const bool mayWrite = take.mayWrite(*m_stage.regionAt(target.regionAddress));
+        if (!mayWrite && m_query.reading && m_query.reading->thread.launch == take.index())
+            history.writesBeforeReading = history.writeCount;
+        if (!mayWrite)
+            return uint64_t(take.index()) + 1 < m_stage.scenario().launchCount() && take.runUnwatched();
+
+        std::vector<uint64_t> writers;
+        const bool scouts = take.suitsAllCores() && scout(take, target, writers);
+        if (scouts && writers.empty())
+            return true;
+        const uint64_t before = history.writeCount;
+        const bool isWhole =
+            take.run({.makeObserver = [&] { return std::make_unique<Scribe>(take, target, m_chronicle); },
+                      .watches = Witness::watches,
+                      .blocks = scouts ? std::span(writers) : std::span<uint64_t>(),
+                      .workers = 1});
+        if (history.writeCount > before)
+            history.launches[take.index()] = take.shape();
+        return isWhole;
+    }
+
+    static bool scout(Take &take, const Target &target, std::vector<uint64_t> &writers)
+    {
+        std::mutex mutex;
+        const auto note = [&](Dim3 block) {
+            const std::lock_guard lock(mutex);
+            writers.push_back(take.launch().grid.indexOf(block));
+        };
+        const bool isWhole = take.run({.makeObserver = [&] { return std::make_unique<Scout>(target, note); },
+                                       .watches = [](const cpu::Op &) { return false; }});
+        if (!isWhole && take.fault()->kind == FindingKind::Timeout)
+            throw Error(take.fault()->message, take.fault()->line);
+        std::ranges::sort(writers);
+        return isWhole;
+    }
+
+    void followShared(Take &take)
+    {
+        const std::vector<Array> &arrays = take.sharedArrays();
+        const auto array = std::ranges::find(arrays, m_name.cell.array, &Array::finalName);
+        if (array == arrays.end())
+            throw Error(fmt::format("The kernel has no shared array called {}.", m_name.cell.array));
+        Scribe scribe(take, locate(*array, take.kernel().program->sharedRegions[array - arrays.begin()]), m_chronicle);
+        take.runBlock(m_query.reading->thread.id.block, scribe, Witness::watches);
+        m_chronicle.history.launches[take.index()] = take.shape();
+    }
+
+    Stage m_stage;
+    const HistoryQuery &m_query;
+    CellName m_name;
+    Chronicle m_chronicle{m_query};
+};
+
+} // namespace
+
+History historyOf(Scenario &scenario, const HistoryQuery &query)
+{
+    return Historian(scenario, query).answer();
+}
+
+} // namespace wg::replay

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/cpu/CpuDevice.h"
+#include "core/replay/engine/Take.h"
+
+#include <map>
+
+namespace wg::lab {
+class Scope;
+}
+
+namespace wg::replay {
+
+class Stage;
+
+/// What is replayed, such as a lab with its fills.
+class Scenario
+{
+public:
+    virtual ~Scenario() = default;
+
+    /// Loads its code on the stage, gives it its buffers, and makes its launches until one is cancelled.
+    /// It does the same every time. Throws Error.
+    virtual void play(Stage &stage) = 0;
+    virtual uint64_t launchCount() const = 0;
+    /// The user's files besides the source itself.
+    virtual const std::vector<std::string> &headers() const = 0;
+    /// The constants that expressions can use.
+    virtual const lab::Scope &scope() const = 0;
+    /// Throws Error if there is no such buffer.
+    virtual const buffer::Layout &layoutOf(const std::string &buffer) const = 0;
+};
+
+/// A CPU device that hands each launch to a director, who runs it as a question needs. For one thread and one play.
+class Stage final : public cpu::CpuDevice
+{
+public:
+    /// Gives false to end the play.
+    using Director = std::function<bool(Take &)>;
+
+    /// The scenario outlives it.
+    explicit Stage(Scenario &scenario);
+    ~Stage() override;
+
+    /// Afterwards the buffers stay as the play left them.
+    void play(Director director);
+    /// Plays the launches before this thread's, and calls `direct` with that one. Throws Error if there is none.
+    void playTo(const Thread &thread, const std::function<void(Take &)> &direct);
+
+    // For the scenario.
+    void describe(device::Address address, Array array);
+    /// It is let go before the device.
+    void keep(std::shared_ptr<void> owner) { m_kept = std::move(owner); }
+    std::function<void()> aboutToLaunch = [] {};
+    std::unique_ptr<device::Module> load(std::string_view image) override;
+    device::LaunchResult launch(device::Module &module, const device::Launch &launch,
+                                const device::LaunchControl &control) override;
+
+    const Scenario &scenario() const { return m_scenario; }
+    /// Null for memory without a name.
+    const Array *arrayAt(device::Address address) const;
+    /// Null if no buffer or variable ends with that name.
+    const cpu::Region *regionNamed(const std::string &finalName) const;
+    const std::map<device::Address, Array> &arrays() const { return m_arrays; }
+    /// The fault that ended the play, if one did.
+    const std::optional<Finding> &fault() const { return m_fault; }
+    const ptx::DebugInfo &debugInfo() const { return m_debug; }
+    const check::Kernel &kernel(device::Module &module, const std::string &symbol, bool literal);
+
+private:
+    Scenario &m_scenario;
+    Director m_director;
+    std::unique_ptr<check::Names> m_names;
+    ptx::DebugInfo m_debug;
+    std::map<std::pair<std::string, bool>, std::unique_ptr<check::Kernel>> m_kernels;
+    std::map<device::Address, Array> m_arrays;
+    std::unique_ptr<Take> m_take;
+    int m_launches = 0;
+    std::optional<Finding> m_fault;
+    std::shared_ptr<void> m_kept;
+};
+
+/// Of a variable that has `bytes` in all. A type of 0 is read as unsigned numbers of `elementBytes`.
+buffer::Layout layoutOfVariable(const ptx::DebugInfo &debug, ptx::TypeId type, uint64_t bytes, uint32_t elementBytes);
+
+} // namespace wg::replay

@@ -1,0 +1,95 @@
+#include "core/replay/engine/Witness.h"
+
+#include "core/replay/Words.h"
+
+#include <algorithm>
+
+namespace wg::replay {
+namespace {
+
+std::string_view nameOf(cpu::BadAccess::Reason reason)
+{
+    switch (reason) {
+    case cpu::BadAccess::Reason::OutOfBounds: return "out of bounds";
+    case cpu::BadAccess::Reason::Misaligned: return "misaligned";
+    case cpu::BadAccess::Reason::Freed: return "freed";
+    case cpu::BadAccess::Reason::Wild: return "not in any array";
+    case cpu::BadAccess::Reason::ReadOnly: return "read-only";
+    }
+    return {};
+}
+
+} // namespace
+
+void Witness::blockStarted(cpu::BlockView &view)
+{
+    m_view = &view;
+    m_callers.reset(view.living());
+}
+
+void Witness::before(const cpu::Op &op, const cpu::LaneMask &lanes)
+{
+    if (op.kind == cpu::OpKind::Call)
+        m_callers.call(m_kernel.program->indexOf(op), bool(m_kernel.factsOf(op).place), lanes);
+    else if (op.kind == cpu::OpKind::Return)
+        m_callers.leave(lanes);
+}
+
+check::Place Witness::placeOf(const cpu::Op &op, unsigned lane) const
+{
+    const check::Place own = m_kernel.factsOf(op).place;
+    return own ? own : m_kernel.facts[m_callers.siteOf(m_callers.frameOf(lane))].place;
+}
+
+Touch describeTouch(const Array &array, int64_t offset, std::span<const std::byte> value,
+                    std::optional<cpu::BadAccess::Reason> flaw)
+{
+    const Cell cell = array.cellAt(offset);
+    Touch touch{.cell = cell, .label = describeCell(array.name, array.layout.shape, cell.element), .isBad = bool(flaw)};
+    if (flaw) {
+        touch.value = nameOf(*flaw);
+        return touch;
+    }
+    // It may cover part of an element, or several.
+    const buffer::ElementType &type = array.layout.type;
+    buffer::ElementType covered;
+    for (int64_t start = cell.element * type.bytes - offset; start < std::ssize(value); start += type.bytes)
+        for (const auto &[name, scalar, at] : type.components)
+            if (start + at >= 0 && start + at + byteSize(scalar) <= std::ssize(value))
+                covered.components.push_back({name, scalar, uint32_t(start + at)});
+    if (covered.components.size() == 1 && type.components.size() > 1)
+        touch.label += "." + covered.components.front().name;
+    touch.value = covered.components.empty()
+                      ? "part of it"
+                      : describeElement(covered, {reinterpret_cast<const char *>(value.data()), value.size()});
+    return touch;
+}
+
+void CellGatherer::add(const Array &array, bool isWritten, int64_t offset, uint32_t bytes)
+{
+    auto marks = std::ranges::find_if(
+        m_marks, [&](const Marks &each) { return each.array == &array && each.isWritten == isWritten; });
+    if (marks == m_marks.end())
+        marks = m_marks.insert(marks, {&array, isWritten, std::vector<uint64_t>(array.layout.count() / 64 + 1)});
+    for (auto [element, last] = elementsOf(array, offset, bytes); element <= last; ++element)
+        marks->words[element / 64] |= uint64_t{1} << element % 64;
+}
+
+std::vector<CellSet> CellGatherer::sets() const
+{
+    std::vector<CellSet> sets;
+    for (const auto &[array, isWritten, words] : m_marks) {
+        CellSet set{array->finalName, array->isShared, isWritten};
+        for (size_t word = 0; word < words.size(); ++word)
+            for (uint64_t bits = words[word]; bits; bits &= bits - 1)
+                set.elements.push_back(int64_t(word * 64) + std::countr_zero(bits));
+        if (set.elements.empty())
+            continue;
+        set.summary = describeCells(array->name, array->layout.shape, set.elements);
+        sets.push_back(std::move(set));
+    }
+    std::ranges::stable_sort(sets, {}, &CellSet::isWritten);
+    return sets;
+}
+
+} // namespace wg::replay

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/check/watch/Callers.h"
+#include "core/replay/engine/Take.h"
+
+namespace wg::replay {
+
+/// An observer that can tell the user's line of any access, even of one inside a library's function.
+class Witness : public cpu::Observer
+{
+public:
+    explicit Witness(const check::Kernel &kernel) : m_kernel(kernel) {}
+
+    /// The ops that it must be shown.
+    static bool watches(const cpu::Op &op) { return op.kind == cpu::OpKind::Call || op.kind == cpu::OpKind::Return; }
+
+    void blockStarted(cpu::BlockView &view) override;
+    void before(const cpu::Op &op, const cpu::LaneMask &lanes) override;
+
+protected:
+    check::Place placeOf(const cpu::Op &op, unsigned lane) const;
+
+    const check::Kernel &m_kernel;
+    cpu::BlockView *m_view = nullptr;
+
+private:
+    check::Callers m_callers;
+};
+
+inline int64_t offsetOf(const cpu::Access &access, unsigned lane)
+{
+    return access.base + access.offsets[lane];
+}
+
+/// The first and the last element that these bytes are part of.
+inline std::pair<int64_t, int64_t> elementsOf(const Array &array, int64_t offset, uint32_t bytes)
+{
+    const int64_t size = array.layout.type.bytes;
+    return {offset / size, std::min<int64_t>((offset + bytes - 1) / size, int64_t(array.layout.count()) - 1)};
+}
+
+/// An access to `value.size()` bytes, with its cell, label and value.
+Touch describeTouch(const Array &array, int64_t offset, std::span<const std::byte> value,
+                    std::optional<cpu::BadAccess::Reason> flaw);
+
+/// Gathers the elements of arrays, a bit for each.
+class CellGatherer
+{
+public:
+    void add(const Array &array, bool isWritten, int64_t offset, uint32_t bytes);
+    /// What was read comes first.
+    std::vector<CellSet> sets() const;
+
+private:
+    struct Marks {
+        const Array *array;
+        bool isWritten;
+        std::vector<uint64_t> words;
+    };
+
+    std::vector<Marks> m_marks;
+};
+
+} // namespace wg::replay
