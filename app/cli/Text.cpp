@@ -12,9 +12,10 @@ namespace {
 std::string diffText(const run::Buffer &buffer)
 {
     const buffer::Diff &diff = *buffer.diff;
-    std::string text = diff.mismatches == 0
-                           ? fmt::format("{}: all {} elements match\n", buffer.name, diff.elements)
-                           : fmt::format("{}: {} of {} elements differ\n", buffer.name, diff.mismatches, diff.elements);
+    std::string text = fmt::format("{}: {} of {} elements differ\n", buffer.name,
+                                   diff.mismatches == 0 ? "none" : std::to_string(diff.mismatches), diff.elements);
+    if (diff.elements == 1)
+        text = fmt::format("{}: {}\n", buffer.name, diff.mismatches == 0 ? "matches" : "differs");
     if (diff.firstIndex)
         text += fmt::format("  first at {}{}: device {}, host {}\n", buffer.name,
                             buffer::subscripts(buffer::position(buffer.layout.shape, *diff.firstIndex)),

@@ -3,6 +3,7 @@
 #include "core/os/Memory.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <atomic>
 #include <cstring>
@@ -44,6 +45,11 @@ bool equalBytes(std::span<const std::byte> first, const std::byte *second)
             differs = true;
     });
     return !differs;
+}
+
+void startThreads()
+{
+    tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), [](int) {});
 }
 
 void populate(const Memory &memory)

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -43,6 +44,12 @@ Streams becomeWorker()
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = std::min<rlim_t>(files.rlim_max, 65536);
     setrlimit(RLIMIT_NOFILE, &files);
+
+#ifdef __GLIBC__
+    // NVRTC frees all its memory after each compile. Faulting it in again would take a sixth of the next.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
 
     const Streams streams{fdopen(duplicate(STDIN_FILENO), "rb"), fdopen(duplicate(STDOUT_FILENO), "wb")};
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);

@@ -15,6 +15,8 @@ constexpr double leastCheckSeconds = 0.5;
 
 run::CheckReport uncheckedBy(const Failure &failure)
 {
+    if (failure.timedOutAfter && failure.progress.stage != run::Progress::Stage::Compiling)
+        return {.findings = reportOf(failure).findings};
     run::CheckReport checks{.diagnostics = {failure.diagnostic()}};
     checks.diagnostics[0].severity = Severity::Warning;
     checks.diagnostics[0].message.insert(0, "The checks did not finish. ");
@@ -31,7 +33,8 @@ void RunActivity::start()
     Task task = runTask(request, [self = hold(this)](const run::Report &report) { self->onResults(report); });
     task.onProgress = [self = hold(this)](const run::Progress &progress) { self->onProgress(progress); };
     m_workers.running.submit(std::move(task));
-    if (request.checks != run::Checks::Off)
+    // A cold worker's start is worth overlapping. A warm one's compile would only slow the run's.
+    if (request.checks != run::Checks::Off && !m_workers.staysWarm())
         m_workers.checking.submit(prepareTask(request, true));
 }
 

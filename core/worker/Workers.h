@@ -13,6 +13,7 @@ public:
 
     /// From now on a spare stands ready, with this device open.
     void keepSpareFor(const std::string &device);
+    bool staysWarm() const { return m_staysWarm; }
     bool isRemote() const { return m_running.isRemote; }
 
 private:

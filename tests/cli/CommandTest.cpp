@@ -70,7 +70,7 @@ TEST_F(Cli, WrongUsageStillGivesOneObject)
                                                              {{"--set", "nobody=1"}, "nobody"},
                                                              {{"--timeout", "0"}, "--timeout"},
                                                              {{"--dump", "x=x.npy"}, "called x"},
-                                                             {{"--dump", "a=nowhere/a.npy"}, "nowhere/a.npy"},
+                                                             {{"--dump", "a=nowhere/a.npy"}, "cannot write"},
                                                              {{"--no-checks", "--check-all"}, "--check-all"}};
     for (const auto &[options, words] : mistakes) {
         const Outcome outcome = runLab(multiply(), options);

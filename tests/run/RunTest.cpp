@@ -117,6 +117,7 @@ TEST_F(Engine, AnExpectationThatReadsOutsideABufferIsAnErrorAtItsLine)
     const run::Report report = runSource("//@ buffer int a[4] = iota\n//@ expect a[i] = a[i + 1]\n");
     ASSERT_EQ(report.status(), Status::Error);
     EXPECT_EQ(report.compilation.diagnostics.back().line, 2);
+    EXPECT_NE(report.verdict().find("reads element 4 of a"), std::string::npos) << report.verdict();
 }
 
 TEST_F(Engine, HostCodeRunsOnlyWhenAsked)

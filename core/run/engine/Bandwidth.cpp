@@ -8,10 +8,10 @@ namespace {
 
 using Direction = Bandwidth::Direction;
 
-std::vector<uint64_t> copySizes(uint64_t freeBytes)
+std::vector<uint64_t> copySizes(uint64_t smallest, uint64_t freeBytes)
 {
-    std::vector<uint64_t> sizes{4096};
-    while (sizes.back() < uint64_t{256} << 20 && sizes.back() * 16 <= freeBytes / 4)
+    std::vector<uint64_t> sizes{smallest};
+    while (sizes.size() < 5 && sizes.back() * 16 <= freeBytes / 4)
         sizes.push_back(sizes.back() * 16);
     return sizes;
 }
@@ -30,7 +30,7 @@ Timing timeCopy(const std::function<double()> &copy)
 std::vector<Bandwidth> measureGpu(gpu::GpuDevice &device)
 {
     const gpu::Driver &api = gpu::driver();
-    const std::vector<uint64_t> sizes = copySizes(std::min(device.freeBytes(), os::availableMemory()));
+    const std::vector<uint64_t> sizes = copySizes(4096, std::min(device.freeBytes(), os::availableMemory()));
     os::Memory pageable(sizes.back(), os::Memory::Sharing::Private);
     os::populate(pageable);
     const gpu::Owned pinned = gpu::allocatePinned(sizes.back());
@@ -57,7 +57,7 @@ std::vector<Bandwidth> measureGpu(gpu::GpuDevice &device)
 /// The CPU device's memory is the host's, so nothing moves to it or from it.
 std::vector<Bandwidth> measureCpu()
 {
-    const std::vector<uint64_t> sizes = copySizes(os::availableMemory());
+    const std::vector<uint64_t> sizes = copySizes(1024, os::availableMemory());
     os::Memory memory(2 * sizes.back(), os::Memory::Sharing::Private);
     os::populate(memory);
     std::vector<Bandwidth> results;

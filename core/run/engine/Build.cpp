@@ -168,9 +168,9 @@ Build buildProposal(std::string source, const Request &request, const Target &ta
 
 bool saysWhatToRun(const lab::Lab &lab)
 {
-    return !lab.diagnostics.empty() || std::ranges::any_of(lab.directives, [](const lab::Directive &directive) {
-        return directive.as<lab::LaunchDirective>() || directive.as<lab::ExpectDirective>();
-    });
+    const auto has = [&](auto kind) { return std::ranges::any_of(lab.directives, kind); };
+    return !lab.diagnostics.empty() || has(&lab::Directive::as<lab::LaunchDirective>) ||
+           (has(&lab::Directive::as<lab::ExpectDirective>) && !compile::outline(lab.source).hasKernels);
 }
 
 } // namespace

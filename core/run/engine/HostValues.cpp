@@ -19,6 +19,16 @@ bool isAllPoison(std::span<const std::byte> bytes)
     return bytes.empty() || (bytes[0] == buffer::poison && os::equalBytes(bytes.subspan(1), bytes.data()));
 }
 
+/// The user wrote a formula, and knows nothing of the threads that compute it.
+std::string helperMistake(const lab::Plan &plan, const Finding &fault)
+{
+    const std::optional<size_t> buffer = plan.findBuffer(fault.buffer);
+    if (fault.kind != FindingKind::OutOfBounds || !buffer || !fault.index)
+        return fault.message;
+    return fmt::format("This line reads element {} of {}, which has {} elements.", *fault.index, fault.buffer,
+                       plan.buffers[*buffer].layout.count());
+}
+
 /// The type that a number has in C++.
 buffer::Scalar hostScalar(const buffer::Number &number)
 {
@@ -124,7 +134,7 @@ void HostValues::runHelpers(bool fills)
         }
         if (fault)
             throw Error(fmt::format("The {} of {} cannot be computed. {}", fills ? "fill" : "expected values",
-                                    m_plan.buffers[kernel.buffer].name, fault->message),
+                                    m_plan.buffers[kernel.buffer].name, helperMistake(m_plan, *fault)),
                         kernel.line);
         for (const auto &[block, address] : adopted)
             device.release(address);

@@ -1,4 +1,5 @@
 #include "core/gpu/GpuDevice.h"
+#include "core/os/Parallel.h"
 #include "core/run/engine/Capacity.h"
 #include "core/run/engine/CpuPass.h"
 #include "core/run/engine/GpuPass.h"
@@ -100,7 +101,6 @@ void Run::keep(Values Buffer::*member, const std::vector<Block> &blocks)
 
 void Run::fill(Execution &execution, HostValues &values)
 {
-    m_progress({Progress::Stage::Filling});
     execution.readVariables(values);
     m_report.timings.fill = Timing::of({millisecondsOf([&] { values.fill(); })});
     describeLab();
@@ -126,6 +126,7 @@ std::vector<Block> Run::runOnCpu(HostValues &values)
     CpuPass pass(m_build, values, m_report.device.memoryBytes);
     fill(pass.execution(), values);
     pass.place();
+    os::startThreads();
     launch(pass.execution());
     if (m_report.findings.empty() && compares())
         m_report.timings.kernel = Timing::of({m_tally.milliseconds});
@@ -189,6 +190,7 @@ void Run::compare(HostValues &values)
 
 void Run::execute()
 {
+    m_progress({Progress::Stage::Filling});
     if (m_choice.gpu)
         requireDeviceMemory(m_build.plan, m_bench.gpu(*m_choice.gpu).freeBytes(), m_report.device.name);
     requireHostMemory(m_build.plan, m_bench.pool, [this](size_t buffer) { return hostCopies(buffer); });

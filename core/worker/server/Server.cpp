@@ -164,7 +164,7 @@ void Server::carryOut(Order order)
     if (!std::holds_alternative<WarmJob>(order.job))
         reply(Done{std::move(result), m_bench.isSpent()});
     if (m_bench.pool.idleBytes() > 0)
-        m_bench.pool.trim(os::availableMemory() / 8);
+        m_bench.pool.trim(m_servesWindow ? os::availableMemory() / 8 : 0);
 }
 
 Answer Server::answer(const WarmJob &job)
