@@ -122,6 +122,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
 void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionComplex *option, QPainter *painter,
                                    const QWidget *widget) const
 {
+    // A menu's arrow would crowd a lone icon.
+    if (const auto *button = qstyleoption_cast<const QStyleOptionToolButton *>(option);
+        button && button->toolButtonStyle == Qt::ToolButtonIconOnly && !button->icon.isNull()) {
+        QStyleOptionToolButton plain = *button;
+        plain.features.setFlag(QStyleOptionToolButton::HasMenu, false);
+        return QProxyStyle::drawComplexControl(control, &plain, painter, widget);
+    }
     if (control != CC_ScrollBar)
         return QProxyStyle::drawComplexControl(control, option, painter, widget);
     const Colors &c = colors();

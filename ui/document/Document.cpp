@@ -19,16 +19,19 @@ Document::Document(QString name, const QByteArray &text, QString folder)
     m_store->SendScintilla(Sci::SCI_SETSAVEPOINT);
     useLineEndsOfText();
 
-    connect(m_store.get(), &Sci::SCN_MODIFIED, this, [this](int position, int, const char *, int, int linesAdded) {
-        ++m_revision;
-        m_plan.reset();
-        if (linesAdded != 0) {
-            const long line = m_store->SendScintilla(Sci::SCI_LINEFROMPOSITION, position);
-            const bool isAtLineStart = m_store->SendScintilla(Sci::SCI_POSITIONFROMLINE, line) == position;
-            emit linesMoved(int(line) + (isAtLineStart && linesAdded > 0 ? 1 : 2), linesAdded);
-        }
-        emit textChanged();
-    });
+    connect(m_store.get(), &Sci::SCN_MODIFIED, this,
+            [this](int position, int, const char *, int length, int linesAdded) {
+                ++m_revision;
+                m_plan.reset();
+                if (linesAdded != 0) {
+                    const long line = m_store->SendScintilla(Sci::SCI_LINEFROMPOSITION, position);
+                    // A line that is split goes on being the part after the break, unless that is empty.
+                    const long end = m_store->SendScintilla(Sci::SCI_GETLINEENDPOSITION, line + linesAdded);
+                    const bool isPushedDown = linesAdded > 0 && position + length < end;
+                    emit linesMoved(int(line) + (isPushedDown ? 1 : 2), linesAdded);
+                }
+                emit textChanged();
+            });
     connect(m_store.get(), &QsciScintilla::modificationChanged, this, &Document::stateChanged);
 
     // Other editors save in several steps, so the file is read once they have gone quiet.

@@ -28,11 +28,11 @@ std::unique_ptr<QLockFile> lockOf(const QDir &folder, const QString &id)
 
 std::unique_ptr<Document> documentOf(const QJsonObject &copy)
 {
-    std::unique_ptr<Document> document;
+    auto document = std::make_unique<Document>(copy["name"].toString(), QByteArray(), copy["folder"].toString());
     try {
-        document = Document::open(copy["path"].toString());
-    } catch (const Error &) {
-        document = std::make_unique<Document>(copy["name"].toString(), QByteArray(), copy["folder"].toString());
+        if (const QString path = copy["path"].toString(); !path.isEmpty())
+            document = Document::open(path);
+    } catch (const Error &) { // NOLINT(bugprone-empty-catch): the text comes back without its file.
     }
     document->setText(QByteArray::fromBase64(copy["text"].toString().toLatin1()));
     if (!document->path().isEmpty() && document->isModified() && digestOf(document->saved()) != copy["base"].toString())

@@ -9,6 +9,19 @@
 #include <QSaveFile>
 
 namespace wg::ui {
+namespace {
+
+QByteArray bytesOf(const TextFile &file)
+{
+    if (!file.bom)
+        return file.text;
+    if (file.bom == QStringConverter::Utf8)
+        return "\xEF\xBB\xBF" + file.text;
+    const QString text = QChar(QChar::ByteOrderMark) + QString::fromUtf8(file.text);
+    return QStringEncoder(*file.bom)(text);
+}
+
+} // namespace
 
 TextFile readTextFile(const QString &path)
 {
@@ -28,22 +41,17 @@ TextFile readTextFile(const QString &path)
         return {bytes, bom};
     if (bom == QStringConverter::Utf8)
         return {bytes.mid(3), bom};
-    QStringDecoder decoder(*bom, QStringConverter::Flag::Stateless);
-    const QString text = decoder(bytes);
-    if (decoder.hasError() || !text.isValidUtf16())
+    TextFile decoded{QString(QStringDecoder(*bom)(bytes)).toUtf8(), bom};
+    if (bytesOf(decoded) != bytes)
         throw Error(QCoreApplication::translate("TextFile", "It starts as %1 text, but is damaged or cut off.")
-                        .arg(QLatin1String(decoder.name()))
+                        .arg(QLatin1String(QStringConverter::nameForEncoding(*bom)))
                         .toStdString());
-    return {text.toUtf8(), bom};
+    return decoded;
 }
 
 void writeTextFile(const QString &path, const TextFile &file)
 {
-    QByteArray bytes = file.text;
-    if (file.bom == QStringConverter::Utf8)
-        bytes.prepend("\xEF\xBB\xBF");
-    else if (file.bom)
-        bytes = QStringEncoder(*file.bom, QStringConverter::Flag::WriteBom)(QString::fromUtf8(file.text));
+    const QByteArray bytes = bytesOf(file);
     QSaveFile out(path);
     if (!out.open(QIODevice::WriteOnly) || out.write(bytes) != bytes.size() || !out.flush() || !out.commit())
         throw Error(out.errorString().toStdString());

@@ -58,6 +58,12 @@ void CodeView::clearIndicator(Indicator indicator, long from, long to) const
     send(SCI_INDICATORCLEARRANGE, from, (to < 0 ? length() : to) - from);
 }
 
+void CodeView::ensureStyled(long position) const
+{
+    if (const long styled = send(SCI_GETENDSTYLED); styled <= position)
+        send(SCI_COLOURISE, startOf(lineOf(styled)), endOf(lineOf(position)));
+}
+
 void CodeView::reveal(long line) const
 {
     send(SCI_ENSUREVISIBLE, line);

@@ -33,6 +33,8 @@ public:
 
     void fillIndicator(Indicator indicator, long from, long to) const;
     void clearIndicator(Indicator indicator, long from = 0, long to = -1) const;
+    /// Scintilla styles only what it has had to paint.
+    void ensureStyled(long position) const;
     /// Unfolds the line and, if it is out of sight, scrolls it to the middle.
     void reveal(long line) const;
 

@@ -187,7 +187,7 @@ void Editor::drawProblems()
         const auto [from, to] = rangeOf(line, column);
         const bool isError = problem.severity == Severity::Error;
         const bool isWarning = problem.severity == Severity::Warning;
-        markerAdd(int(lineOf(from)), isError ? ErrorMarker : isWarning ? WarningMarker : NoteMarker);
+        send(SCI_MARKERADD, lineOf(from), isError ? ErrorMarker : isWarning ? WarningMarker : NoteMarker);
         Note &note = notes[lineOf(from)];
         if (!note.texts.contains(text))
             note.texts << text;

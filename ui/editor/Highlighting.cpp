@@ -77,8 +77,7 @@ void colorSyntax(CodeView &view)
 bool isInProse(const CodeView &view, long position)
 {
     using Cpp = QsciLexerCPP;
-    const long line = view.lineOf(position);
-    view.send(CodeView::SCI_COLOURISE, view.startOf(line), view.endOf(line));
+    view.ensureStyled(position);
     switch (view.send(CodeView::SCI_GETSTYLEAT, position)) {
     case Cpp::Comment:
     case Cpp::CommentLine:

@@ -50,7 +50,7 @@ void indentAfter(CodeView &view, int typed)
     } else if (typed == '{' && codeOn(view, line) == "{" && isBareHeader(codeOn(view, line - 1))) {
         view.setIndentation(line, view.indentation(line - 1));
     } else if (typed == '}' && codeOn(view, line) == "}") {
-        view.send(CodeView::SCI_COLOURISE, view.startOf(line), view.caret()); // Only braces of one style match.
+        view.ensureStyled(view.caret()); // Only braces of one style match.
         if (const long open = view.send(CodeView::SCI_BRACEMATCH, view.caret() - 1); open >= 0)
             view.setIndentation(line, view.indentation(int(view.lineOf(open))));
     }
@@ -74,11 +74,12 @@ void toggleComment(CodeView &view)
     }
     view.beginUndoAction();
     for (const long line : lines) {
-        const long indent = view.send(CodeView::SCI_GETLINEINDENTPOSITION, line);
-        if (areComments)
-            view.send(CodeView::SCI_DELETERANGE, indent, view.send(CodeView::SCI_GETCHARAT, indent + 2) == ' ' ? 3 : 2);
-        else
-            view.send(CodeView::SCI_INSERTTEXT, view.startOf(line) + long(column), std::string_view("// "));
+        // Unlike inserting, replacing a target leaves the selection in place.
+        const long from =
+            areComments ? view.send(CodeView::SCI_GETLINEINDENTPOSITION, line) : view.startOf(line) + long(column);
+        const long length = !areComments ? 0 : view.send(CodeView::SCI_GETCHARAT, from + 2) == ' ' ? 3 : 2;
+        view.send(CodeView::SCI_SETTARGETRANGE, from, from + length);
+        view.send(CodeView::SCI_REPLACETARGET, -1, std::string_view(areComments ? "" : "// "));
     }
     view.endUndoAction();
 }

@@ -160,6 +160,16 @@ void DirectiveDialog::addRows(lab::OptionsDirective &options)
     addText(tr("Options"), options.flags, "--use_fast_math");
 }
 
+void DirectiveDialog::addRows(lab::BudgetDirective &budget)
+{
+    describe(tr("Budget"), tr("The run is wrong if the kernels go over this count, on any machine."));
+    QStringList measures;
+    for (const std::string &measure : lab::budgetMeasures())
+        measures << QString::fromStdString(measure);
+    addChoice(tr("Count"), budget.measure, measures);
+    addText(tr("At most"), budget.limit);
+}
+
 void DirectiveDialog::describe(const QString &title, const QString &help)
 {
     setWindowTitle(title);

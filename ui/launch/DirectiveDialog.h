@@ -34,6 +34,7 @@ private:
     void addRows(lab::SwapDirective &swap);
     void addRows(lab::SweepDirective &sweep);
     void addRows(lab::OptionsDirective &options);
+    void addRows(lab::BudgetDirective &budget);
 
     void describe(const QString &title, const QString &help);
     void addText(const QString &label, lab::Part &part, const QString &example = {});

@@ -3,6 +3,7 @@
 #include "ui/common/Icons.h"
 #include "ui/common/Widgets.h"
 #include "ui/launch/Edits.h"
+#include "ui/launch/Suggestions.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -127,12 +128,6 @@ void FillEditor::browse()
         return;
     m_fields[0]->setText(labPath(m_folder, path));
     emit changed();
-}
-
-QString labPath(const QString &folder, const QString &path)
-{
-    const QString relative = QDir(folder).relativeFilePath(path);
-    return folder.isEmpty() || relative.startsWith("../") ? path : relative;
 }
 
 } // namespace wg::ui

@@ -37,7 +37,4 @@ private:
     QAction *m_browse = nullptr;
 };
 
-/// A path relative to `folder` if it lies inside, so that the two can move together; else an absolute one.
-QString labPath(const QString &folder, const QString &path);
-
 } // namespace wg::ui

@@ -1,6 +1,5 @@
 #include "ui/launch/LaunchPanel.h"
 
-#include "core/buffer/DataFile.h"
 #include "core/compile/Source.h"
 #include "core/run/Types.h"
 #include "ui/common/EmptyState.h"
@@ -10,13 +9,11 @@
 #include "ui/launch/DirectiveDialog.h"
 #include "ui/launch/DirectiveSection.h"
 #include "ui/launch/Edits.h"
-#include "ui/launch/FillEditor.h"
 #include "ui/launch/LaunchForm.h"
+#include "ui/launch/Suggestions.h"
 
 #include <QComboBox>
-#include <QFileInfo>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QScrollArea>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -32,7 +29,7 @@ LaunchPanel::LaunchPanel(QWidget *parent)
       m_constants(new DirectiveSection(tr("Constants"), tr("Add a constant"))),
       m_buffers(new DirectiveSection(tr("Buffers"), tr("Add a buffer"))),
       m_expectations(new DirectiveSection(tr("Expected results"), tr("Add an expectation"))),
-      m_others(new DirectiveSection(tr("More"), tr("Add a sweep, a swap or options")))
+      m_others(new DirectiveSection(tr("More"), tr("Add a sweep, a swap, options or a budget")))
 {
     auto *scroll = new QScrollArea;
     scroll->setFrameShape(QFrame::NoFrame);
@@ -105,14 +102,7 @@ void LaunchPanel::addDataFile(const QString &path)
     if (!m_document)
         return;
     try {
-        const buffer::Layout layout = buffer::suggestLayout(path.toStdString());
-        QString name = QFileInfo(path).baseName().replace(QRegularExpression("\\W+"), "_");
-        if (!name.contains(QRegularExpression("^[A-Za-z]")))
-            name = "data";
-        openDialog(
-            lab::BufferDirective{.type = {layout.type.name},
-                                 .name = unusedName(name.toStdString()),
-                                 .fill = {lab::fileExpression(labPath(m_document->folder(), path).toStdString())}});
+        openDialog(suggestBuffer(m_document->plan(), m_document->folder(), path));
     } catch (const Error &error) {
         emit noticed(QString::fromUtf8(error.what()));
     }
@@ -159,32 +149,19 @@ void LaunchPanel::buildAddMenus()
     });
 
     connect(&m_constants->addButton(), &QToolButton::clicked, this, [this] {
-        openDialog(lab::ConstDirective{unusedName("n"), {"1024"}});
+        openDialog(lab::ConstDirective{unusedName(m_document->plan(), "n"), {"1024"}});
     });
-    connect(&m_buffers->addButton(), &QToolButton::clicked, this, [this] {
-        // A new buffer is most often like the last one.
-        lab::BufferDirective buffer{.type = {"float"}, .dimensions = {{"1024"}}};
-        for (const lab::Directive &directive : m_document->plan().lab->directives) {
-            if (const auto *last = directive.as<lab::BufferDirective>(); last && !last->dimensions.front().empty())
-                buffer = *last;
-        }
-        buffer.name = unusedName("data");
-        buffer.fill = {"zeros"};
-        openDialog(buffer);
-    });
+    connect(&m_buffers->addButton(), &QToolButton::clicked, this,
+            [this] { openDialog(suggestBuffer(m_document->plan())); });
 
-    const auto output = [this] {
-        const auto &buffers = m_document->plan().buffers;
-        const auto found = std::ranges::find(buffers, false, &lab::Buffer::isInitialized);
-        return lab::Part{found == buffers.end() ? "" : found->name};
-    };
     auto *expectations = new QMenu(this);
-    expectations->addAction(tr("A &formula or a file…"), this,
-                            [this, output] { openDialog(lab::ExpectDirective{.buffer = output(), .value = {"0"}}); });
+    expectations->addAction(tr("A &formula or a file…"), this, [this] {
+        openDialog(lab::ExpectDirective{.buffer = likelyOutput(m_document->plan()), .value = {"0"}});
+    });
     expectations->addAction(tr("A &host function…"), this,
                             [this] { openDialog(lab::HostDirective{.function = {"reference"}}); });
-    expectations->addAction(tr("A &tolerance…"), this, [this, output] {
-        openDialog(lab::ToleranceDirective{.buffer = output(), .rtol = {"1e-4"}});
+    expectations->addAction(tr("A &tolerance…"), this, [this] {
+        openDialog(lab::ToleranceDirective{.buffer = likelyOutput(m_document->plan()), .rtol = {"1e-4"}});
     });
     m_expectations->addButton().setMenu(expectations);
 
@@ -195,6 +172,7 @@ void LaunchPanel::buildAddMenus()
     others->addAction(tr("A s&wap…"), this, [this] { openDialog(lab::SwapDirective{}); });
     others->addAction(tr("Compiler &options…"), this,
                       [this] { openDialog(lab::OptionsDirective{{"--use_fast_math"}}); });
+    others->addAction(tr("A &budget…"), this, [this] { openDialog(lab::BudgetDirective{.limit = {"0"}}); });
     m_others->addButton().setMenu(others);
 }
 
@@ -239,8 +217,7 @@ void LaunchPanel::refreshSections()
             expectations.push_back({index, plain.value.section(" = ", 0, 0), "= " + textOf(expect->value)});
         else if (directive.as<lab::HostDirective>() || directive.as<lab::ToleranceDirective>())
             expectations.push_back(plain);
-        else if (directive.as<lab::RepeatDirective>() || directive.as<lab::SwapDirective>() ||
-                 directive.as<lab::SweepDirective>() || directive.as<lab::OptionsDirective>())
+        else if (!directive.as<lab::LaunchDirective>() && !directive.as<lab::EndDirective>())
             others.push_back(plain);
     }
     m_constants->setRows(constants);
@@ -325,16 +302,6 @@ void LaunchPanel::remove(size_t directive)
     if (directive < lab.directives.size())
         m_document->apply(lab::removeDirective(lab, directive));
     refresh();
-}
-
-lab::Part LaunchPanel::unusedName(const std::string &wanted) const
-{
-    const lab::Plan &plan = m_document->plan();
-    std::string name = wanted;
-    for (int suffix = 2; plan.findBuffer(name) || std::ranges::count(plan.constants, name, &lab::Constant::name) > 0;
-         ++suffix)
-        name = wanted + std::to_string(suffix);
-    return {name};
 }
 
 } // namespace wg::ui

@@ -54,7 +54,6 @@ private:
     void proposeLaunch(const compile::Kernel &kernel);
     void openDialog(const lab::DirectiveBody &body, std::optional<size_t> directive = {});
     void remove(size_t directive);
-    lab::Part unusedName(const std::string &wanted) const;
 
     QPointer<Document> m_document;
     std::vector<compile::Kernel> m_kernels;

@@ -10,6 +10,7 @@
 #include "ui/launch/LaunchPanel.h"
 #include "ui/problems/ProblemList.h"
 #include "ui/window/DeviceChoice.h"
+#include "ui/window/Exchange.h"
 #include "ui/window/MainWindow.h"
 #include "ui/window/Page.h"
 
@@ -21,7 +22,6 @@
 #include <QLabel>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QRegularExpression>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -71,6 +71,11 @@ void Commands::addFileMenu()
     })->setIcon(icon("save"));
     addForEditor(menu, "saveAs", tr("Save &as…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S},
                  [workspace](Editor &) { workspace->saveAs(*workspace->current()); });
+    QMenu *exports = menu->addMenu(tr("&Export"));
+    addForEditor(exports, "exportProgram", tr("As a &program for nvcc…"), {},
+                 [workspace](Editor &) { exportSubject(*workspace, ExportKind::Program); });
+    addForEditor(exports, "exportScript", tr("As a PyCUDA &script…"), {},
+                 [workspace](Editor &) { exportSubject(*workspace, ExportKind::Script); });
     menu->addSeparator();
     addForEditor(menu, "close", tr("&Close"), {Qt::CTRL | Qt::Key_W},
                  [workspace](Editor &) { workspace->closePage(*workspace->current()); });
@@ -155,7 +160,7 @@ void Commands::addViewMenu()
         add(menu, "", dock->windowTitle(), keys, [dock] { Docks::enter(dock->widget()); });
     }
     menu->addSeparator();
-    addForEditor(menu, "nextFile", tr("&Next file"), {Qt::CTRL | Qt::Key_PageDown},
+    addForEditor(menu, "nextFile", tr("&Next file"), {Qt::CTRL | Qt::Key_PageDown, Qt::CTRL | Qt::Key_Tab},
                  [workspace](Editor &) { workspace->goToNeighbour(1); });
     addForEditor(menu, "previousFile", tr("&Previous file"), {Qt::CTRL | Qt::Key_PageUp},
                  [workspace](Editor &) { workspace->goToNeighbour(-1); });
@@ -180,25 +185,9 @@ void Commands::addExamplesMenu()
 {
     QMenu *menu = m_window.menuBar()->addMenu(tr("E&xamples"));
     menu->setObjectName("examples");
-    const auto addLab = [this](QMenu *to, const QString &text, const QString &path) {
-        to->addAction(text, this, [this, path] { m_window.workspace().openTemplate(path); });
-    };
-    // "03-tiled_matmul" is shown as "Tiled matmul".
-    const auto titleOf = [](const QFileInfo &entry) {
-        const QString title = entry.completeBaseName().replace(QRegularExpression("^[0-9]+|[-_]"), " ").simplified();
-        return title.left(1).toUpper() + title.mid(1);
-    };
-    addLab(menu, tr("The opening lab"), ":/multiply.cu");
-    menu->addSeparator();
-    for (const QFileInfo &entry : QDir(":/examples").entryInfoList(QDir::NoFilter, QDir::Name)) {
-        if (!entry.isDir()) {
-            addLab(menu, titleOf(entry), entry.filePath());
-            continue;
-        }
-        QMenu *group = menu->addMenu(titleOf(entry));
-        for (const QFileInfo &lab : QDir(entry.filePath()).entryInfoList(QDir::Files, QDir::Name))
-            addLab(group, titleOf(lab), lab.filePath());
-    }
+    connect(
+        menu, &QMenu::aboutToShow, this, [this, menu] { fillExamplesMenu(*menu, m_window.workspace()); },
+        Qt::SingleShotConnection);
 }
 
 void Commands::addHelpMenu()

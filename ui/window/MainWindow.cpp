@@ -1,11 +1,13 @@
 #include "ui/window/MainWindow.h"
 
+#include "core/exchange/Import.h"
 #include "ui/common/Theme.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/editor/FindBar.h"
 #include "ui/launch/LaunchPanel.h"
 #include "ui/window/Commands.h"
+#include "ui/window/Exchange.h"
 #include "ui/window/NoticeBar.h"
 #include "ui/window/Page.h"
 
@@ -67,8 +69,13 @@ MainWindow::MainWindow(const QString &storageFolder)
     m_workspace.setZoom(m_settings.value("zoom").toInt());
     new Commands(*this);
 
-    if (!restoreGeometry(m_settings.value("geometry").toByteArray()))
-        resize(screen()->availableSize().boundedTo({1600, 1000}));
+    if (!restoreGeometry(m_settings.value("geometry").toByteArray())) {
+        const QSize comfortable(1500, 920);
+        const QSize room = screen()->availableSize() - QSize(20, 50); // The frame's size is not known yet.
+        resize(comfortable.boundedTo(room));
+        if (size() != comfortable)
+            setWindowState(Qt::WindowMaximized);
+    }
     m_docks.resetLayout();
     restoreState(m_settings.value("layout").toByteArray(), settingsVersion);
     showCurrent();
@@ -87,13 +94,15 @@ void MainWindow::start(const QStringList &files)
 void MainWindow::open(const QStringList &files)
 {
     for (const QString &path : files) {
-        if (!isDataFile(path)) {
+        if (exchange::isScript(path.toStdString())) {
+            openScript(m_workspace, path);
+        } else if (isDataFile(path)) {
+            if (!m_workspace.subject())
+                m_workspace.openTemplate(":/new.cu");
+            m_panels.launch->addDataFile(QFileInfo(path).absoluteFilePath());
+        } else {
             m_workspace.open(path);
-            continue;
         }
-        if (!m_workspace.subject())
-            m_workspace.openTemplate(":/new.cu");
-        m_panels.launch->addDataFile(QFileInfo(path).absoluteFilePath());
     }
 }
 

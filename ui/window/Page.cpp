@@ -17,18 +17,21 @@ Problem mismatchOf(const run::Buffer &buffer)
 {
     const QString name = QString::fromStdString(buffer.name);
     const uint64_t first = buffer.diff->firstIndex.value_or(0);
-    Problem problem{
-        .message =
-            Page::tr(
-                "%1 differs from the host in %L2 of %L3 elements. The first is %1%4: %5 on the device, %6 on the host.")
-                .arg(name)
-                .arg(buffer.diff->mismatches)
-                .arg(buffer.diff->elements)
-                .arg(QString::fromStdString(buffer::subscripts(buffer::position(buffer.layout.shape, first))),
-                     QString::fromStdString(buffer.view(buffer.device).format(first)),
-                     QString::fromStdString(buffer.view(buffer.host).format(first))),
-        .buffer = name,
-        .element = first};
+    const auto valueIn = [&](const run::Values &values) {
+        return QString::fromStdString(buffer.view(values).format(first));
+    };
+    const QString cell =
+        name + QString::fromStdString(buffer::subscripts(buffer::position(buffer.layout.shape, first)));
+    const bool isUnwritten =
+        !buffer.before && buffer.layout.type.bytes >= 4 && buffer.view(buffer.device).isPoison(first);
+    const QString count = Page::tr("%1 differs from the host in %L2 of %L3 elements.")
+                              .arg(name)
+                              .arg(buffer.diff->mismatches)
+                              .arg(buffer.diff->elements);
+    const QString example = isUnwritten ? Page::tr("The first is %1, which was never written.").arg(cell)
+                                        : Page::tr("The first is %1: %2 on the device, %3 on the host.")
+                                              .arg(cell, valueIn(buffer.device), valueIn(buffer.host));
+    Problem problem{.message = count + ' ' + example, .buffer = name, .element = first};
     if (buffer.pattern)
         problem.notes << QString::fromStdString(buffer.pattern->message);
     return problem;
@@ -59,6 +62,7 @@ Page::~Page()
 
 void Page::setCompilation(const run::Compilation &compilation)
 {
+    m_compiledRevision = m_document->revision();
     if (hasErrors(compilation.diagnostics) && compilation.ptx.empty()) {
         m_compilation.diagnostics = compilation.diagnostics;
         for (const std::string &header : compilation.headers) {
@@ -72,6 +76,18 @@ void Page::setCompilation(const run::Compilation &compilation)
     emit compilationChanged();
 }
 
+bool Page::isCompiled() const
+{
+    return m_compiledRevision == m_document->revision() && !hasErrors(m_compilation.diagnostics);
+}
+
+run::Request Page::newRequest() const
+{
+    const QString &folder = m_document->folder();
+    return {.source = std::string(m_document->text()),
+            .path = folder.isEmpty() ? "" : QDir(folder).filePath(m_document->name()).toStdString()};
+}
+
 bool Page::includes(const QString &path) const
 {
     return !path.isEmpty() && std::ranges::any_of(m_compilation.headers, [&](const std::string &header) {
@@ -81,13 +97,13 @@ bool Page::includes(const QString &path) const
 
 bool Page::isEditedSinceRun() const
 {
-    return m_runRevision != m_document->revision();
+    return m_request.source != m_document->text();
 }
 
 void Page::startRun(run::Request request)
 {
     m_request = std::move(request);
-    m_runRevision = m_document->revision();
+
     m_movesSinceRun.clear();
     setRunProblems({});
 }
@@ -120,14 +136,17 @@ Problems Page::problems() const
     Problems all;
     for (const Diagnostic &diagnostic : m_compilation.diagnostics)
         all.push_back(Problem::of(diagnostic));
+    const bool isStale = isEditedSinceRun();
     for (Problem problem : m_runProblems) {
-        problem.isStale = isEditedSinceRun();
+        problem.isStale = isStale;
         // After an edit the next compile speaks for the diagnostics. Findings stay, so that each can be mended in turn.
         const bool isDiagnostic = !problem.finding && problem.buffer.isEmpty();
         if (isDiagnostic && (problem.isStale || std::ranges::count(all, problem) > 0))
             continue;
-        for (const auto &[line, distance] : m_movesSinceRun)
-            problem.moveLines(line, distance);
+        if (isStale) {
+            for (const auto &[line, distance] : m_movesSinceRun)
+                problem.moveLines(line, distance);
+        }
         all.push_back(problem);
     }
     for (Problem &problem : all)

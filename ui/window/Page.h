@@ -29,9 +29,13 @@ public:
     /// The latest, though the text may have moved on. After errors it keeps the kernels and PTX from before them.
     const run::Compilation &compilation() const { return m_compilation; }
     void setCompilation(const run::Compilation &compilation);
+    /// Whether compilation() is of the current text, and has no errors.
+    bool isCompiled() const;
     /// Whether the last compile read this file as a header.
     bool includes(const QString &path) const;
 
+    /// For the current text, with the default options.
+    run::Request newRequest() const;
     /// Of the last run that was started.
     const run::Request &request() const { return m_request; }
     const std::optional<run::Report> &report() const { return m_report; }
@@ -57,9 +61,10 @@ private:
     NoticeBar *m_diskNotice;
     QString m_id;
     run::Compilation m_compilation;
+    std::optional<uint64_t> m_compiledRevision;
     run::Request m_request;
     std::optional<run::Report> m_report;
-    uint64_t m_runRevision = 0;
+
     std::vector<std::pair<int, int>>
         m_movesSinceRun; ///< Document::linesMoved, to put late findings on the right lines.
     Problems m_runProblems;

@@ -110,6 +110,7 @@ void Panels::connectResults()
 
     connect(sweep, &SweepPanel::sweepRequested, &m_runner, &Runner::sweep);
     connect(sweep, &SweepPanel::stopRequested, &m_runner, &Runner::stop);
+    connect(client, &Client::busyChanged, sweep, &SweepPanel::setBusy);
     connect(client, &Client::sweepProgressed, this, [this](const run::SweepReport &report) {
         sweep->setProgress(report);
         if (report.points.empty())

@@ -147,7 +147,7 @@ void Runner::follow(Page *page)
         if (page != m_workspace.subject())
             return;
         ++m_ticket;
-        m_isCompiled = false;
+
         m_isEdited = true;
         m_pause.start();
         m_longPause.start();
@@ -179,8 +179,7 @@ void Runner::takeCompilation(quint64 ticket, const run::Compilation &compilation
         m_headers.removePaths(m_headers.files());
     for (const std::string &header : page->compilation().headers)
         m_headers.addPath(QString::fromStdString(header));
-    m_isCompiled = !hasErrors(compilation.diagnostics);
-    if (m_isCompiled)
+    if (page->isCompiled())
         m_client.prepare(requestFor(*page));
     if (!m_longPause.isActive())
         runAfterEdit();
@@ -189,7 +188,7 @@ void Runner::takeCompilation(quint64 ticket, const run::Compilation &compilation
 void Runner::runAfterEdit()
 {
     Page *page = m_workspace.subject();
-    if (!m_runsOnEdit || !m_isEdited || !m_isCompiled || !page || (m_client.isBusy() && m_wasAsked))
+    if (!m_runsOnEdit || !m_isEdited || !page || !page->isCompiled() || (m_client.isBusy() && m_wasAsked))
         return;
     if (!page->document().plan().lab->hasDirectives() && compile::outline(page->document().text()).hasMain)
         return; // A program is host code from its first line.
@@ -273,14 +272,13 @@ void Runner::setActivity(const QString &text, std::optional<double> fraction)
 
 run::Request Runner::requestFor(const Page &page) const
 {
-    const Document &document = page.document();
+    run::Request request = page.newRequest();
     // A stored choice may name a GPU that is not there today.
-    const bool isChoiceUsable = m_deviceChoice == "cpu" || (device() && device()->id == m_deviceChoice);
-    return {.source = std::string(document.text()),
-            .path = document.folder().isEmpty() ? "" : QDir(document.folder()).filePath(document.name()).toStdString(),
-            .device = isChoiceUsable ? m_deviceChoice : "auto",
-            .checks = m_checks,
-            .risksWatchdog = false};
+    if (m_deviceChoice == "cpu" || (device() && device()->id == m_deviceChoice))
+        request.device = m_deviceChoice;
+    request.checks = m_checks;
+    request.risksWatchdog = false;
+    return request;
 }
 
 } // namespace wg::ui

@@ -74,7 +74,7 @@ private:
     QTimer m_longPause; ///< Before a run on edit.
     QFileSystemWatcher m_headers;
     quint64 m_ticket = 0; ///< Grows whenever a compile that is on its way would be out of date.
-    bool m_isCompiled = false;
+
     bool m_isEdited = false; ///< Since the subject was chosen or last run.
 
     QPointer<Page> m_running;

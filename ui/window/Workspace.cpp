@@ -11,6 +11,7 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QRegularExpression>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QTabWidget>
@@ -71,6 +72,11 @@ Page *Workspace::current() const
     return static_cast<Page *>(m_tabs->currentWidget());
 }
 
+Page *Workspace::subject() const
+{
+    return m_subject;
+}
+
 Editor *Workspace::editor() const
 {
     return current() ? &current()->editor() : nullptr;
@@ -97,7 +103,8 @@ Page *Workspace::open(const QString &path)
 
 Page *Workspace::openTemplate(const QString &resource)
 {
-    return add(std::make_unique<Document>(QFileInfo(resource).fileName(), readTextFile(resource).text));
+    const QString name = QFileInfo(resource).fileName().remove(QRegularExpression("^[0-9]+_"));
+    return add(std::make_unique<Document>(name, readTextFile(resource).text));
 }
 
 Page *Workspace::add(std::unique_ptr<Document> document)

@@ -32,7 +32,7 @@ public:
     Page *current() const;
     Editor *editor() const;
     /// What Run and the panels are about: the current page or, if that is a header, the page that includes it.
-    Page *subject() const { return m_subject; }
+    Page *subject() const;
 
     /// Goes to the file if it is open already. Null if it cannot be opened.
     Page *open(const QString &path);

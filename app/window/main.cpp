@@ -1,0 +1,34 @@
+#include "ui/window/MainWindow.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QStandardPaths>
+#include <QTranslator>
+
+#include <clocale>
+
+int main(int argc, char **argv)
+{
+    const QApplication application(argc, argv);
+    std::setlocale(LC_NUMERIC, "C"); // Directives and data files write 0.5 the same way in every language.
+    QApplication::setApplicationName("warpglass");
+    QApplication::setApplicationVersion(WARPGLASS_VERSION);
+
+    QTranslator translator;
+    if (translator.load(QLocale(), "warpglass", "_",
+                        QApplication::applicationDirPath() + "/../share/warpglass/translations"))
+        QApplication::installTranslator(&translator);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription(
+        QApplication::translate("main", "Write a CUDA kernel, run it, and see why its output is wrong or slow."));
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("files", QApplication::translate("main", "The files to open."), "[FILE...]");
+    parser.process(application);
+
+    wg::ui::MainWindow window(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation));
+    window.start(parser.positionalArguments());
+    window.show();
+    return QApplication::exec();
+}
