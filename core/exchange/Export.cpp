@@ -58,7 +58,7 @@ std::vector<std::string> exportLab(const run::Request &request, const run::Compi
         std::string bytes(buffer.layout.bytes(), '\0');
         auto *to = reinterpret_cast<std::byte *>(bytes.data());
         file.expectation ? readExpected(lab.plan, *file.expectation, to) : fillBuffer(lab.plan, buffer, to);
-        written.push_back(target.dir().filePath(QString::fromStdString(file.name)).toStdString());
+        written.push_back(QDir::cleanPath(target.dir().filePath(QString::fromStdString(file.name))).toStdString());
         saveFile(written.back(), bytes);
     }
     saveFile(written.emplace_back(path), text);

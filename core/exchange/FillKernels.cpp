@@ -70,7 +70,7 @@ std::string sequenceValue(const Fill &fill, Scalar scalar)
                     ? fmt::format(" * (1 + int(wg_word({}ull, 1, wg_at)) / {}.0)", fill.seed, uint64_t{1} << 57)
                     : "");
     case Fill::Kind::Randint:
-        return fmt::format("(long long)({}ll + __umul64hi(wg_bits({}ull, wg_at), {}ull))", fill.low, fill.seed,
+        return fmt::format("{}ll + (long long)(__umul64hi(wg_bits({}ull, wg_at), {}ull))", fill.low, fill.seed,
                            uint64_t(fill.high) - uint64_t(fill.low));
     default: return storedLiteral(fill.values[0], scalar);
     }

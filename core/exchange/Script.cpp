@@ -16,7 +16,7 @@ def download(pointer: Any, size: int) -> bytes:
     return values.tobytes()
 
 
-def compare(name: str, got: bytes, wanted: bytes, dtype: str, offset: int, stride: int, rtol: float, atol: Optional[float]) -> bool:
+def compare(name: str, got: bytes, wanted: bytes, dtype: str, offset: int, stride: int, rtol: float, atol: float | None) -> bool:
     """Without atol, it is rtol times the root mean square of the expected values."""
 
     def field(data: bytes) -> Any:
@@ -124,7 +124,7 @@ private:
         const buffer::Scalar scalar = parameter.isPointer ? buffer::Scalar::U64 : parameter.type.components[0].scalar;
         if (const std::optional<std::string> counter = m_recipe.counterOf(argument))
             return fmt::format("np.{}({})", numpyName(scalar), *counter);
-        if (bound.bytes.size() == byteSize(scalar) && scalar != buffer::Scalar::BF16) {
+        if (bound.bytes.size() == byteSize(scalar) && scalar != buffer::Scalar::BF16 && scalar != buffer::Scalar::F16) {
             const std::string value = buffer::format(buffer::load(scalar, bound.bytes.data()));
             return fmt::format("np.{}({})", numpyName(scalar),
                                value.find('n') == value.npos ? value : pythonString(value));
@@ -217,7 +217,7 @@ std::string writeScript(const Recipe &recipe)
         if (name.find('<') != name.npos)
             source += fmt::format("void *wg_instance{} = (void *){};\n", kernel.symbol, name);
     }
-    return "from pathlib import Path\nfrom typing import Any, Optional\n\nimport numpy as np\nimport pycuda.autoinit  "
+    return "from pathlib import Path\nfrom typing import Any\n\nimport numpy as np\nimport pycuda.autoinit  "
            "# noqa: F401\nimport pycuda.driver as cuda\n"
            "from pycuda.compiler import SourceModule\n\nSOURCE = " +
            pythonString(source + recipe.helperSource, R"(""")") + "\n" + std::string(scriptSupport) +

@@ -230,10 +230,18 @@ private:
                 place,
                 fmt::format("the source's `{}` is not a numeric #define or constant, so a directive cannot use it",
                             name));
+        if (m_scope.counters.contains(name))
+            throw errorAt(
+                place,
+                fmt::format("`{}` counts a repeat, so only the launches and repeats inside that one can use it", name));
         std::vector<std::string> candidates = m_scope.names();
         for (const auto &counter : m_environment.counters)
             candidates.emplace_back(counter.name);
-        throw errorAt(place, fmt::format("`{}` is not defined{}", name, didYouMean(name, candidates)));
+        const std::string suggestion = didYouMean(name, candidates);
+        throw errorAt(place, fmt::format("`{}` is not defined{}", name,
+                                         suggestion.empty() && m_scope.includesHeaders
+                                             ? " in this file; directives do not read its headers"
+                                             : suggestion));
     }
 
     const buffer::Layout &settledLayout(const Token &name) const

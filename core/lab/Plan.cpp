@@ -142,6 +142,7 @@ private:
     }
 
     void declare(const auto &) {}
+    void declare(const RepeatDirective &repeat) { m_scope.counters.insert(repeat.counter.text); }
     void declare(const ConstDirective &constant) { declare(constant.name, {Symbol::Kind::Const, {}, constant.value}); }
     void declare(const BufferDirective &buffer) { declare(buffer.name, {Symbol::Kind::Buffer}); }
 
@@ -393,6 +394,9 @@ Plan resolve(Lab lab, const Context &context)
     plan.lab = std::make_shared<const Lab>(std::move(lab));
     Resolver(plan, *scope, context).resolve();
     std::ranges::copy(checkHelpers(plan), std::back_inserter(plan.diagnostics));
+    if (plan.launches.empty() && !plan.expectations.empty() && !hasErrors(plan.diagnostics))
+        plan.diagnostics.push_back(warningAt(plan.lab->directives[plan.expectations[0].directive].whole,
+                                             "there is no `launch`, so no kernel runs before this is compared"));
     std::ranges::stable_sort(plan.diagnostics, {}, &Diagnostic::line);
     return plan;
 }

@@ -1,3 +1,4 @@
+#include "core/lab/Reach.h"
 #include "core/lab/Scope.h"
 #include "core/lab/Signature.h"
 
@@ -17,21 +18,21 @@ bool nameMatches(const std::string &name, const char *pattern)
         QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption));
 }
 
-/// The kernel's body without spaces or comments; empty if it is in a header.
+/// The kernel's body with a space between words alone, and no comments; empty if it is in a header.
 std::string kernelBody(const std::string &source, int line)
 {
-    std::string body;
+    std::vector<Token> body;
     Lexer lexer(source);
     int depth = 0;
     while (const std::optional<Token> token = lexer.next()) {
         if (line == 0 || token->line < line || token->kind == Token::Kind::Comment || (depth == 0 && *token != "{"))
             continue;
-        body += token->text;
+        body.push_back(*token);
         depth += (*token == "{") - (*token == "}");
         if (depth == 0)
             break;
     }
-    return body;
+    return spell(body);
 }
 
 /// Guesses from the parameters' names and types, and from which built-in indices the body uses.
@@ -48,6 +49,7 @@ public:
         chooseBlock();
         chooseShape();
         chooseGrid();
+        measureReach();
         for (const Parameter &parameter : m_signature.parameters)
             m_launch.arguments.push_back({parameter.isPointer ? bufferFor(parameter) : valueFor(parameter)});
         m_proposal.directives.emplace_back(m_launch);
@@ -120,6 +122,18 @@ private:
         return axes;
     }
 
+    /// Of a shared array that has a cell for each thread.
+    std::optional<std::string> sharedExtent(size_t axes) const
+    {
+        static const QRegularExpression array(R"(__shared__[\w ]*\[(8|16|32|64|128|256|512|1024)\](\[?))");
+        const auto match = array.match(QString::fromStdString(m_body));
+        const bool suits =
+            match.hasMatch() &&
+            (axes == 1 ? match.captured(2).isEmpty() && match.captured(1).toInt() >= 32 && !uses("__shfl")
+                       : axes == 2 && match.captured(1).toInt() <= 32 && !match.captured(2).isEmpty());
+        return suits ? std::optional(match.captured(1).toStdString()) : std::nullopt;
+    }
+
     void chooseBlock()
     {
         size_t axes = uses("Idx.z") ? 3 : uses("Idx.y") ? 2 : 1;
@@ -133,7 +147,9 @@ private:
                 m_launch.grid = axesOf(grid, axes);
         } else {
             const auto tile = sourceConstant("block|tile|threads|^tpb$|^bs$", axes == 1 ? 1024 : axes == 2 ? 32 : 8);
-            m_launch.block.assign(axes, {tile.value_or(axes == 1 ? "256" : axes == 2 ? "16" : "8")});
+            m_launch.block.assign(axes, {tile.value_or(sharedExtent(axes).value_or(axes == 1   ? "256"
+                                                                                   : axes == 2 ? "16"
+                                                                                               : "8"))});
         }
         if (m_launch.grid.empty() && !m_body.empty() && !uses("blockIdx"))
             m_launch.grid = {{"1"}};
@@ -162,7 +178,7 @@ private:
         const bool isMatrix = std::ranges::any_of(
             sizes, [](const Parameter *size) { return nameMatches(size->name, "height|rows|col(umn)?s|^[mh]$"); });
         const size_t rank = std::max<size_t>(m_launch.block.size(), isMatrix && sizes.size() > 1 ? 2 : 1);
-        const int64_t side = chooseSide(rank);
+        const int64_t side = m_side = chooseSide(rank);
         for (const Parameter *size : sizes) {
             const std::string name = m_sizes[size] = constantFor(size->name, side);
             assume(fmt::format("`{}` is a size, {}.", name, m_plan.scope->find(name) ? valueOf({name}) : side));
@@ -200,10 +216,47 @@ private:
         assume(isChosen && !m_known.grid
                    ? fmt::format("The kernel does not use `blockIdx`, so it runs as one block of {} threads.", threads)
                    : fmt::format("There is one thread for each element, in blocks of {}.", threads));
-        if (uses("extern__shared__")) {
+        if (uses("extern __shared__")) {
             m_launch.sharedBytes = {threads + " * 16"};
             assume("Each thread gets 16 bytes of dynamic shared memory.");
         }
+    }
+
+    int64_t extentOf(const Part &size) const { return m_plan.scope->find(size.text) ? valueOf(size) : m_side; }
+
+    void measureReach()
+    {
+        std::map<std::string, int64_t> known;
+        for (const auto &[parameter, name] : m_sizes)
+            known[parameter->name] = extentOf({name});
+        for (size_t axis = 0; axis < 3; ++axis) {
+            const int64_t block = axis < m_launch.block.size() ? valueOf(m_launch.block[axis]) : 1;
+            const Part *size = axis < m_launch.grid.size() ? &m_launch.grid[axis] : nullptr;
+            const int64_t covered = m_launch.block.size() < m_shape.size() ? m_side * m_side : m_side;
+            const int64_t grid = !size                                ? 1
+                                 : size->text.starts_with("ceil_div") ? (covered + block - 1) / block
+                                                                      : valueOf(*size);
+            for (const auto &[name, value] : {std::pair("threadIdx.", block - 1),
+                                              {"blockDim.", block},
+                                              {"blockIdx.", grid - 1},
+                                              {"gridDim.", grid}})
+                known[name + std::string(1, "xyz"[axis])] = value;
+        }
+        m_reach = estimateReach(m_plan, {m_body}, known);
+    }
+
+    /// Adds a dimension for a kernel that reaches much further than the shape: the rows of a matrix, or a pixel's
+    /// channels.
+    void widen(BufferDirective &buffer, const Parameter &parameter)
+    {
+        double count = 1;
+        for (const Part &dimension : buffer.dimensions)
+            count *= double(extentOf(dimension));
+        const double factor = double(m_reach[parameter.name] + 1) / count;
+        if (factor >= 1.5 && factor * count <= 0x1p26)
+            buffer.dimensions.push_back(std::ceil(factor) == double(extentOf(m_shape[0]))
+                                            ? m_shape[0]
+                                            : Part{fmt::format("{}", std::ceil(factor))});
     }
 
     std::string bufferFor(const Parameter &parameter)
@@ -213,7 +266,9 @@ private:
         const buffer::ElementType type =
             parameter.type.bytes > 0 ? parameter.type : buffer::scalarType(buffer::Scalar::F32);
         BufferDirective buffer{{type.name}, {freeName(parameter.name, "data")}, m_shape};
-        if (!parameter.rowShape.empty()) {
+        if (parameter.rowShape.empty()) {
+            widen(buffer, parameter);
+        } else {
             buffer.dimensions.resize(1);
             for (const uint64_t extent : parameter.rowShape)
                 buffer.dimensions.push_back({std::to_string(extent)});
@@ -272,6 +327,8 @@ private:
     std::map<const Parameter *, std::string> m_sizes; ///< The const for each parameter that is a size.
     std::vector<Part> m_shape;
 
+    int64_t m_side = 0; ///< The value of each size that is new.
+    std::map<std::string, int64_t> m_reach;
     int m_seed = 0;
 };
 

@@ -44,6 +44,7 @@ public:
     ByName<buffer::ElementType> types;           ///< The source's. One that waits for the compiler has 0 bytes.
     std::set<std::string, std::less<>> declared; ///< All that the source names at file scope, but its kernels.
     std::set<std::string, std::less<>> unread;   ///< Those in directives that could not be read.
+    std::set<std::string, std::less<>> counters; ///< Of all repeats.
     bool includesHeaders = false;                ///< Local ones, which may declare any name.
 
     const Symbol *find(std::string_view name) const;

@@ -134,6 +134,8 @@ TEST_F(DataFile, RefusesWhatItCouldMisread)
         {"1,x,3\n4,5,6\n", "line 1: `x` is not a number"},
         {"1,2\n#N/A,3\n", "line 2: `#N/A`"},
         {"NA\n1\n2\n", "line 1: `NA`"},
+        {"mass\nabout 0.5\n2\n", "line 2: `about 0.5`"},
+        {"1\n\"\"\n2\n", "line 2: a cell is empty"},
         {"ann,1\nbob,2\n", "line 1: `ann`"},
         {"1,234\t2,000\n", "may mark decimals or thousands"},
         {"1.234;2,5\n", "use one decimal mark"},

@@ -108,6 +108,8 @@ TEST(Plan, GivesEachMistakeOnePlaceAndOneMessage)
         {"expect data[i][j] = 1", "3:17: `data[8]` takes 1 index, not 2"},
         {"expect data[0] = 1", "3:17: expected a name for the index"},
         {"expect data[i] = sum(data)", "3:22: the form is `sum(k, COUNT, TERM)`"},
+        {"buffer int m[2][2] = ones\n//@ expect data[i] = 2 * m[i]", "4:26: here `m` has its declared shape, [2][2]"},
+        {"repeat 2 as t\n//@ const m = t\n//@ end", "4:15: `t` counts a repeat"},
         {"tolerance data rtl=1", "3:20: expected `rtol` or `atol`"},
         {"tolerance data atol=-1", "3:25: a tolerance is a finite number"},
         {"budget bank_conflict <= 0", "3:12: `bank_conflict` is not a measure; did you mean `bank_conflicts`?"},

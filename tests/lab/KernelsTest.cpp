@@ -81,6 +81,22 @@ TEST(Propose, FollowsNamesAndTheIndicesInUse)
               "//@ launch k<<<1, 256>>>(a)\n");
 }
 
+TEST(Propose, MakesRoomForWhatTheKernelReaches)
+{
+    const auto has = [](const std::string &text, const char *piece) {
+        return testing::AssertionResult(text.find(piece) != text.npos) << text;
+    };
+    EXPECT_TRUE(has(proposed("k() { int r = blockIdx.x * blockDim.x + threadIdx.x; for (int c = 0; c < n; ++c) out[r] "
+                             "+= A[r * n + c]; }",
+                             {pointer("float", "out"), pointer("float", "A"), value("int", "n")}),
+                    "out[n] = zeros\n//@ buffer float A[n][n] ="));
+    EXPECT_TRUE(has(proposed("k() { int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y; int at = "
+                             "(y * w + x) * 3; rgb[at + 2]; }",
+                             {pointer("char", "rgb"), value("int", "w"), value("int", "h")}),
+                    "rgb[h][w][3]"));
+    EXPECT_TRUE(has(proposed("k() { __shared__ float s[128]; blockIdx.x; }", {pointer("float", "a")}), ", 128>>>"));
+}
+
 std::vector<Diagnostic> compileHelpers(const std::string &source, bool needsLabSource)
 {
     const Helpers helpers = makeHelpers(planOf(source));
@@ -95,6 +111,7 @@ TEST(Helpers, CompileWhateverThingsAreCalled)
 //@ const big = 1 << 40
 //@ const M_PI = 3.0
 //@ buffer float y1[4][3] = i * half + j * M_PI + SCALE
+//@ buffer float sqrt[4] = sqrt(i) + pow(2, i) + pow(0.5f, i) + ceil_div(i, 2) + count(y1)
 //@ buffer int2 signal[4] = {i, -i}
 //@ buffer int min[4] = min(i, 2)
 //@ buffer half h[4] = y1[i][0]

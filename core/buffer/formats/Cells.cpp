@@ -63,7 +63,7 @@ bool holdsNoCells(std::string_view line)
     if (line.starts_with('#'))
         return !isMissingValue(line.substr(0, line.find_first_of(",;|\t ")));
     // DOS programs end a file with Ctrl+Z.
-    return line.find_first_not_of(",;|\t \"\x1a") == line.npos;
+    return line != R"("")" && line.find_first_not_of(",;|\t \"\x1a") == line.npos;
 }
 
 char guessSeparator(std::string_view line)

@@ -4,6 +4,7 @@
 #include "core/buffer/formats/Cells.h"
 #include "core/buffer/formats/Formats.h"
 
+#include <QRegularExpression>
 #include <fmt/core.h>
 
 namespace wg::buffer::formats {
@@ -14,6 +15,14 @@ using Cells = std::vector<std::string_view>;
 bool isDigits(std::string_view text)
 {
     return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
+}
+
+/// Whether it has digits, full-width ones too, that no heading would: alone, or in a word with a decimal mark.
+bool holdsDecimal(std::string_view cell)
+{
+    static const QRegularExpression pattern(
+        R"((^|\s)[^\s\pL]*\p{Nd}[.,\x{ff0e}]\p{Nd}+%?(\s|$)|^[^\pL]*\p{Nd}[^\pL]*$)");
+    return QString::fromUtf8(cell.data(), qsizetype(cell.size())).contains(pattern);
 }
 
 size_t countNumbers(const Cells &cells)
@@ -183,8 +192,7 @@ private:
         for (const std::string_view cell : cells) {
             if (cell.empty() || parseCell(cell) || countFilled(cells) != m_columns)
                 continue;
-            const bool looksNumeric = cell.find_first_not_of("0123456789+-.,%$' ") == cell.npos;
-            if (countNumbers(cells) > 0 || looksNumeric || isMissingValue(cell))
+            if (countNumbers(cells) > 0 || holdsDecimal(cell) || (m_columns == 1 && isMissingValue(cell)))
                 fail(line, notANumber(cell));
         }
     }
@@ -222,6 +230,8 @@ private:
             return false;
         };
         splitCells(line, m_separator, cells);
+        if (m_columns == 1 && cells.empty())
+            return refuse(notANumber(""));
         if (m_columns && (cells.size() != m_indent + m_columns || (m_indent && countFilled(cells) > m_columns))) {
             return refuse(fmt::format("this row has {} value{}, but the first has {}", countFilled(cells),
                                       countFilled(cells) == 1 ? "" : "s", m_columns));
