@@ -4,14 +4,17 @@
 #include "core/buffer/ScalarTypes.h"
 #include "core/buffer/Simd.h"
 
+#include <hwy/base.h>
+
 namespace wg::buffer {
 namespace {
 
 /// Short, so that one wrong cell sends few others down the slow path.
 constexpr uint64_t compareRun = 2048;
+constexpr size_t mostSimdComponents = 4;
 
 template <class T>
-uint64_t stepsApart(T a, T b)
+HWY_INLINE uint64_t stepsApart(T a, T b)
 {
     const auto rank = [](T value) {
         if constexpr (isReal<T>) {
@@ -28,12 +31,12 @@ uint64_t stepsApart(T a, T b)
     const auto x = rank(a);
     const auto y = rank(b);
     const uint64_t flip = 0 - uint64_t(x < y); // A branch here would be guessed wrong half the time.
-return ((uint64_t(x) - uint64_t(y)) ^ flip) - flip;
+    return ((uint64_t(x) - uint64_t(y)) ^ flip) - flip;
 }
 
 /// Counts the pair in `diff`, and says whether it matches.
 template <class T>
-inline bool comparePair(T device, T host, Tolerance tolerance, Diff &diff)
+HWY_INLINE bool comparePair(T device, T host, Tolerance tolerance, Diff &diff)
 {
     const auto got = double(device);
     const auto wanted = double(host);
@@ -68,41 +71,57 @@ void addErrors(Diff &whole, const Diff &part)
     whole.hostInfinities += part.hostInfinities;
 }
 
-bool matchesAtOnce(uint64_t first, size_t count, const View &device, const View &host,
-                   std::span<const Tolerance> tolerances, Diff &diff)
+/// The run as one array for the SIMD loops, if it is one.
+std::optional<simd::Pairs> asPairs(uint64_t first, size_t count, const View &device, const View &host,
+                                   std::span<const Tolerance> tolerances)
 {
     const std::optional<Scalar> scalar = device.type().uniformScalar();
-    if (!scalar)
-        return false;
-    const std::byte *got = device.at(first);
-    const std::byte *wanted = host.at(first);
-    if (!isFloat(*scalar))
-        return std::memcmp(got, wanted, count * device.type().bytes) == 0;
-    const Tolerance strictest = std::ranges::min(tolerances, {}, &Tolerance::atol);
-    count *= tolerances.size();
-    if (scalar == Scalar::F32)
-        return simd::allMatch(reinterpret_cast<const float *>(got), reinterpret_cast<const float *>(wanted), count,
-                              strictest, diff);
-    return scalar == Scalar::F64 && simd::allMatch(reinterpret_cast<const double *>(got),
-                                                   reinterpret_cast<const double *>(wanted), count, strictest, diff);
+    if ((scalar != Scalar::F32 && scalar != Scalar::F64) || tolerances.size() > mostSimdComponents ||
+        size_t(std::ranges::count(tolerances, tolerances[0])) < tolerances.size())
+        return {};
+    return simd::Pairs{*scalar, device.at(first), host.at(first), count * tolerances.size(), tolerances[0]};
 }
 
-/// Like markMismatches, for one run. Returns false, and leaves the marks alone, if it is sure that all match.
+void markPairs(std::span<uint8_t> marks, const simd::Pairs &pairs)
+{
+    uint8_t each[compareRun * mostSimdComponents + 8];
+    simd::mark(pairs, each);
+    const size_t components = pairs.count / marks.size();
+    if (components == 1)
+        std::memcpy(marks.data(), each, marks.size());
+    for (size_t i = 0; components > 1 && i < marks.size(); ++i)
+        marks[i] = *std::max_element(each + i * components, each + (i + 1) * components);
+}
+
+/// Like markMismatches, for one run, and it adds to `diff` if it measures. Returns false, and leaves the marks alone,
+/// if it is sure that all match.
+template <bool measures>
 bool markRun(std::span<uint8_t> marks, uint64_t first, const View &device, const View &host,
              std::span<const Tolerance> tolerances, Diff &diff)
 {
-    if (matchesAtOnce(first, marks.size(), device, host, tolerances, diff))
-        return false;
+    const ElementType &type = device.type();
+    if (const std::optional<simd::Pairs> pairs = asPairs(first, marks.size(), device, host, tolerances)) {
+        const simd::Verdict verdict = measures ? simd::measure(*pairs, diff) : simd::Verdict::SomeDiffer;
+        if (verdict == simd::Verdict::SomeDiffer)
+            markPairs(marks, *pairs);
+        if (verdict != simd::Verdict::NotFinite)
+            return verdict == simd::Verdict::SomeDiffer;
+    } else if (!measures || std::ranges::none_of(type.components, isFloat, &Component::scalar)) {
+        if (std::memcmp(device.data() + first * type.bytes, host.data() + first * type.bytes,
+                        marks.size() * type.bytes) == 0)
+            return false;
+    }
     std::ranges::fill(marks, 0);
     for (size_t component = 0; component < tolerances.size(); ++component) {
         const std::byte *got = device.at(first, component);
         const std::byte *wanted = host.at(first, component);
-        withType(device.type().components[component].scalar, [=, &diff, stride = device.type().bytes,
-                                                              tolerance = tolerances[component]]<class T>(T) {
-            Diff run; // Local, so that it stays in registers.
+        withType(type.components[component].scalar, [=, &diff, stride = type.bytes,
+                                                     tolerance = tolerances[component]]<class T>(T) {
+            Diff run; // Local, so that it stays in registers, or is not worked out at all.
             for (size_t i = 0; i < marks.size(); ++i)
                 marks[i] |= !comparePair(loadAs<T>(got + i * stride), loadAs<T>(wanted + i * stride), tolerance, run);
-            addErrors(diff, run);
+            if constexpr (measures)
+                addErrors(diff, run);
         });
     }
     return true;
@@ -154,7 +173,7 @@ Diff compare(const View &device, const View &host, const ToleranceRequest &reque
         uint8_t storage[compareRun];
         for (; begin < end; begin += compareRun) {
             const std::span marks(storage, std::min(compareRun, end - begin));
-            if (!markRun(marks, begin, device, host, diff.tolerances, part))
+            if (!markRun<true>(marks, begin, device, host, diff.tolerances, part))
                 continue;
             part.mismatches += std::ranges::count(marks, 1);
             if (part.mismatches && !part.firstIndex)
@@ -173,7 +192,7 @@ void markMismatches(std::span<uint8_t> to, uint64_t first, const View &device, c
     Diff unused;
     for (size_t done = 0; done < to.size(); done += compareRun) {
         const auto marks = to.subspan(done, std::min<size_t>(compareRun, to.size() - done));
-        if (!markRun(marks, first + done, device, host, tolerances, unused))
+        if (!markRun<false>(marks, first + done, device, host, tolerances, unused))
             std::ranges::fill(marks, 0);
     }
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4)
 #undef HWY_TARGET_INCLUDE
@@ -155,8 +156,9 @@ Statistics summarize(std::span<const double> values)
 }
 
 template <class T>
-HWY_INLINE bool allMatch(const T *device, const T *host, size_t count, Tolerance tolerance, Diff &diff)
+HWY_INLINE Verdict measureAs(const Pairs &pairs, Diff &diff)
 {
+    const Tolerance tolerance = pairs.tolerance;
     const hn::ScalableTag<double> d;
     const hn::Rebind<T, decltype(d)> dt;
     const hn::RebindToSigned<decltype(dt)> di;
@@ -167,39 +169,68 @@ HWY_INLINE bool allMatch(const T *device, const T *host, size_t count, Tolerance
         return hn::Sub(hn::Xor(hn::BitCast(di, hn::Abs(x)), sign), sign);
     };
     auto good = hn::Eq(hn::Zero(d), hn::Zero(d));
+    auto finite = good;
     auto maxAbs = hn::Zero(d);
     auto maxRel = hn::Zero(d);
     auto maxUlp = hn::Zero(du);
     forEachVector(
-        dt, count, 0,
+        dt, pairs.count, 0,
         [&](Vector got, Vector wanted) HWY_ATTR {
             const auto error = hn::Abs(hn::Sub(asDoubles(d, got), asDoubles(d, wanted)));
             const auto size = hn::Abs(asDoubles(d, wanted));
             const auto allowed = hn::Add(hn::Set(d, tolerance.atol), hn::Mul(hn::Set(d, tolerance.rtol), size));
-            good = hn::And(good, hn::And(hn::Le(error, allowed), hn::Lt(error, hn::Inf(d))));
+            good = hn::And(good, hn::Le(error, allowed));
+            finite = hn::And(finite, hn::Lt(error, hn::Inf(d)));
             maxAbs = hn::Max(maxAbs, error);
             maxRel = hn::Max(maxRel, hn::IfThenElseZero(hn::Gt(size, hn::Zero(d)), hn::Div(error, size)));
             const auto a = rank(got);
             const auto b = rank(wanted);
             maxUlp = hn::Max(maxUlp, hn::BitCast(du, hn::Sub(hn::Max(a, b), hn::Min(a, b))));
         },
-        device, host);
-    if (!hn::AllTrue(d, good))
-        return false;
+        reinterpret_cast<const T *>(pairs.device), reinterpret_cast<const T *>(pairs.host));
+    if (!hn::AllTrue(d, finite))
+        return Verdict::NotFinite;
     diff.maxAbs = std::max(diff.maxAbs, hn::GetLane(hn::MaxOfLanes(d, maxAbs)));
     diff.maxRel = std::max(diff.maxRel, hn::GetLane(hn::MaxOfLanes(d, maxRel)));
     diff.maxUlp = std::max<uint64_t>(diff.maxUlp, hn::GetLane(hn::MaxOfLanes(du, maxUlp)));
-    return true;
+    return hn::AllTrue(d, good) ? Verdict::AllMatch : Verdict::SomeDiffer;
 }
 
-bool allFloatsMatch(const float *device, const float *host, size_t count, Tolerance tolerance, Diff &diff)
+Verdict measure(const Pairs &pairs, Diff &diff)
 {
-    return allMatch(device, host, count, tolerance, diff);
+    return pairs.scalar == Scalar::F32 ? measureAs<float>(pairs, diff) : measureAs<double>(pairs, diff);
 }
 
-bool allDoublesMatch(const double *device, const double *host, size_t count, Tolerance tolerance, Diff &diff)
+template <class T>
+HWY_INLINE void markAs(const Pairs &pairs, uint8_t *to)
 {
-    return allMatch(device, host, count, tolerance, diff);
+    const hn::CappedTag<double, 8> d;
+    const hn::Rebind<T, decltype(d)> dt;
+    const auto atol = hn::Set(d, pairs.tolerance.atol);
+    const auto rtol = hn::Set(d, pairs.tolerance.rtol);
+    forEachVector(
+        dt, pairs.count, 0,
+        [&](hn::Vec<decltype(dt)> device, hn::Vec<decltype(dt)> host) HWY_ATTR {
+            const auto got = asDoubles(d, device);
+            const auto wanted = asDoubles(d, host);
+            const auto error = hn::Abs(hn::Sub(got, wanted));
+            const auto close =
+                hn::And(hn::Le(error, hn::Add(atol, hn::Mul(rtol, hn::Abs(wanted)))), hn::Lt(error, hn::Inf(d)));
+            const auto same = hn::Or(hn::Eq(got, wanted), hn::And(hn::IsNaN(got), hn::IsNaN(wanted)));
+            uint8_t bits[8];
+            hn::StoreMaskBits(d, hn::Not(hn::Or(close, same)), bits);
+            // Each bit becomes a byte.
+            constexpr uint64_t ones = 0x0101010101010101;
+            const uint64_t bytes = ((bits[0] * ones & 0x8040201008040201) + 0x7f * ones) >> 7 & ones;
+            std::memcpy(to, &bytes, sizeof(bytes));
+            to += hn::Lanes(d);
+        },
+        reinterpret_cast<const T *>(pairs.device), reinterpret_cast<const T *>(pairs.host));
+}
+
+void mark(const Pairs &pairs, uint8_t *to)
+{
+    pairs.scalar == Scalar::F32 ? markAs<float>(pairs, to) : markAs<double>(pairs, to);
 }
 
 } // namespace wg::buffer::simd::HWY_NAMESPACE
@@ -212,8 +243,8 @@ HWY_EXPORT(randomWords);
 HWY_EXPORT(normals);
 HWY_EXPORT(widen);
 HWY_EXPORT(summarize);
-HWY_EXPORT(allFloatsMatch);
-HWY_EXPORT(allDoublesMatch);
+HWY_EXPORT(measure);
+HWY_EXPORT(mark);
 
 void randomWords(uint64_t seed, uint32_t stream, uint64_t batch, uint32_t *to)
 {
@@ -235,14 +266,14 @@ Statistics summarize(std::span<const double> values)
     return HWY_DYNAMIC_DISPATCH(summarize)(values);
 }
 
-bool allMatch(const float *device, const float *host, size_t count, Tolerance tolerance, Diff &diff)
+Verdict measure(const Pairs &pairs, Diff &diff)
 {
-    return HWY_DYNAMIC_DISPATCH(allFloatsMatch)(device, host, count, tolerance, diff);
+    return HWY_DYNAMIC_DISPATCH(measure)(pairs, diff);
 }
 
-bool allMatch(const double *device, const double *host, size_t count, Tolerance tolerance, Diff &diff)
+void mark(const Pairs &pairs, uint8_t *to)
 {
-    return HWY_DYNAMIC_DISPATCH(allDoublesMatch)(device, host, count, tolerance, diff);
+    HWY_DYNAMIC_DISPATCH(mark)(pairs, to);
 }
 
 } // namespace wg::buffer::simd

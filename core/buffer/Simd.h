@@ -20,8 +20,20 @@ void widen(const float *from, std::span<double> to);
 /// Leaves `rms` out.
 Statistics summarize(std::span<const double> values);
 
-/// If every pair is finite and matches, raises the largest errors of `diff` and returns true.
-bool allMatch(const float *device, const float *host, size_t count, Tolerance tolerance, Diff &diff);
-bool allMatch(const double *device, const double *host, size_t count, Tolerance tolerance, Diff &diff);
+/// Values side by side, which are F32 or F64.
+struct Pairs {
+    Scalar scalar = Scalar::F32;
+    const std::byte *device = nullptr;
+    const std::byte *host = nullptr;
+    size_t count = 0;
+    Tolerance tolerance;
+};
+
+enum class Verdict : uint8_t { AllMatch, SomeDiffer, NotFinite };
+
+/// Raises the largest errors of `diff`, unless some value is not finite.
+Verdict measure(const Pairs &pairs, Diff &diff);
+/// Sets a byte for each pair: 1 if it mismatches. It may write 8 bytes more.
+void mark(const Pairs &pairs, uint8_t *to);
 
 } // namespace wg::buffer::simd

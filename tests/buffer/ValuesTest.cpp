@@ -165,6 +165,33 @@ TEST(Diff, ReportsEveryFigure)
     });
 }
 
+TEST(Diff, MarksAgreeWithSingleComparisons)
+{
+    onEachTarget([] {
+        for (const char *type : {"float", "double3", "half"}) {
+            Owned device(type, {2500}, {Kind::Randn, 1});
+            Owned host(type, {2500}, {Kind::Randn, 2});
+            for (int i = 0; i < 16; ++i) {
+                const double special[] = {NAN, HUGE_VAL, -HUGE_VAL, 0};
+                device.set(i, special[i % 4]);
+                host.set(i, special[i / 4]);
+            }
+            const Diff diff = compare(device.view(), host.view(), {0.5, 1});
+            std::vector<uint8_t> marks(2500);
+            markMismatches(marks, 0, device.view(), host.view(), diff.tolerances);
+            uint64_t count = 0;
+            for (size_t i = 0; i < marks.size(); count += marks[i++]) {
+                bool isWrong = false;
+                for (size_t c = 0; c < diff.tolerances.size(); ++c)
+                    isWrong |= !matches(device.layout.type.components[c].scalar, device.view().at(i, c),
+                                        host.view().at(i, c), {0.5, 1});
+                ASSERT_EQ(marks[i], isWrong) << type << i;
+            }
+            EXPECT_EQ(count, diff.mismatches);
+        }
+    });
+}
+
 TEST(Diff, IntegersAreExactAndFieldsHaveTheirOwnTolerance)
 {
     const Owned host("longlong2", {3}, {.kind = Kind::Constant, .values = {INT64_MAX}});
