@@ -163,6 +163,33 @@ Value applyOperator(std::string_view op, const Value &left, const Value &right)
     return std::visit(apply, convert(left, type).number);
 }
 
+Value wholeValue(int64_t number)
+{
+    return {number, buffer::Scalar::I32};
+}
+
+Value applyFunction(std::string_view name, const Value &a, const Value &b)
+{
+    const double x = buffer::toDouble(a.number);
+    const double y = buffer::toDouble(b.number);
+    if (name == "min" || name == "max")
+        return convert(isTrue(applyOperator(name == "min" ? "<" : ">", a, b)) ? a : b, commonType(a, b));
+    if (name == "abs")
+        return x < 0 ? applyOperator("*", a, wholeValue(-1)) : a;
+    if (name != "ceil_div")
+        return {name == "ceil"    ? std::ceil(x)
+                : name == "floor" ? std::floor(x)
+                : name == "sqrt"  ? std::sqrt(x)
+                                  : std::log2(x),
+                buffer::Scalar::F64};
+    if (y == 0)
+        throw Error("division by zero");
+    if (isFloat(commonType(a, b)))
+        return convert({std::ceil(x / y)}, buffer::Scalar::I64);
+    return applyOperator("+", applyOperator("/", a, b),
+                         wholeValue(isTrue(applyOperator("%", a, b)) && (x < 0) == (y < 0)));
+}
+
 bool isTrue(const Value &value)
 {
     return buffer::toDouble(value.number) != 0;

@@ -16,6 +16,10 @@ Value convert(const Value &value, buffer::Scalar type);
 buffer::Scalar commonType(const Value &a, const Value &b);
 /// Any binary operator but `&&` and `||`.
 Value applyOperator(std::string_view op, const Value &left, const Value &right);
+/// `min`, `ceil_div`, `sqrt` and the like. One that takes one number gets it twice.
+Value applyFunction(std::string_view name, const Value &a, const Value &b);
+/// An `int`.
+Value wholeValue(int64_t number);
 bool isTrue(const Value &value);
 /// `true`, `INT_MAX`, `M_PI` and the like.
 std::optional<Value> standardConstant(std::string_view name);

@@ -22,11 +22,6 @@ int precedence(std::string_view op)
     return found == std::end(levels) ? 0 : found->second;
 }
 
-Value wholeValue(int64_t number)
-{
-    return {number, buffer::Scalar::I32};
-}
-
 class Evaluator
 {
 public:
@@ -322,28 +317,6 @@ private:
         return computeAt(place, [&] { return applyFunction(name, arguments.front(), arguments.back()); });
     }
 
-    static Value applyFunction(std::string_view name, const Value &a, const Value &b)
-    {
-        const double x = buffer::toDouble(a.number);
-        const double y = buffer::toDouble(b.number);
-        if (name == "min" || name == "max")
-            return convert(isTrue(applyOperator(name == "min" ? "<" : ">", a, b)) ? a : b, commonType(a, b));
-        if (name == "abs")
-            return x < 0 ? applyOperator("*", a, wholeValue(-1)) : a;
-        if (name != "ceil_div")
-            return {name == "ceil"    ? std::ceil(x)
-                    : name == "floor" ? std::floor(x)
-                    : name == "sqrt"  ? std::sqrt(x)
-                                      : std::log2(x),
-                    buffer::Scalar::F64};
-        if (y == 0)
-            throw Error("division by zero");
-        if (isFloat(commonType(a, b)))
-            return convert({std::ceil(x / y)}, buffer::Scalar::I64);
-        return applyOperator("+", applyOperator("/", a, b),
-                             wholeValue(isTrue(applyOperator("%", a, b)) && (x < 0) == (y < 0)));
-    }
-
     const Environment &m_environment;
     const Scope &m_scope;
     Tokens m_tokens;
@@ -352,75 +325,11 @@ private:
     bool m_isTaken = true;
 };
 
-void flattenList(const Environment &environment, Tokens tokens, std::vector<buffer::Number> &numbers, int depth)
-{
-    if (!environment.isList(tokens))
-        return numbers.push_back(environment.evaluate(tokens).number);
-    if (depth > 8)
-        throw errorAt(tokens[0], "a list nests at most 8 deep");
-    const Tokens group = tokens.subspan(tokens[0].isName());
-    const std::vector<Tokens> items = splitAtCommas(group.subspan(1, group.size() - 2));
-    for (const Tokens &item : items) {
-        if (!item.empty())
-            flattenList(environment, item, numbers, depth + 1);
-        else if (&item != &items.back())
-            throw errorAt(*item.data(), "expected a value, but found `,`");
-    }
-}
-
 } // namespace
 
 Value Environment::evaluate(Tokens tokens) const
 {
     return Evaluator(*this, tokens).evaluate();
-}
-
-Value Environment::evaluate(const Part &part) const
-{
-    const std::vector<Token> tokens = tokenize(part);
-    if (tokens.empty())
-        throw errorAt(part, "expected a value");
-    return evaluate(tokens);
-}
-
-int64_t Environment::integer(const Part &part, std::string_view what, int64_t low, int64_t high) const
-{
-    const Value value = evaluate(part);
-    const auto refuse = [&](const std::string &rule) {
-        return errorAt(part, fmt::format("{} must be {}, but it is {}", what, rule, buffer::format(value.number)));
-    };
-    const double real = buffer::toDouble(value.number);
-    if (real != std::floor(real))
-        throw refuse("a whole number");
-    const auto whole = std::get<int64_t>(convert(value, buffer::Scalar::I64).number);
-    if (fits(buffer::Scalar::I64, value.number) && whole >= low && whole <= high)
-        return whole;
-    throw refuse(real <= double(low) ? fmt::format("at least {}", low) : fmt::format("at most {}", high));
-}
-
-bool Environment::isList(Tokens tokens) const
-{
-    const Tokens group = tokens.subspan(tokens[0].isName());
-    if (group.empty() || closingBracket(group) + 1 != group.size())
-        return false;
-    return group[0] == "{" ||
-           (group[0] == "(" && (tokens[0] == "dim3" || (tokens[0].text.starts_with("make_") &&
-                                                        buffer::builtinType(tokens[0].text.substr(5)))));
-}
-
-std::vector<buffer::Number> Environment::list(Tokens tokens) const
-{
-    std::vector<buffer::Number> numbers;
-    flattenList(*this, tokens, numbers, 0);
-    if (tokens[0] == "dim3" && numbers.size() < 3)
-        numbers.resize(3, int64_t{1});
-    return numbers;
-}
-
-const Environment::Counter *Environment::findCounter(std::string_view name) const
-{
-    const auto found = std::ranges::find(counters, name, &Counter::name);
-    return found == counters.end() ? nullptr : &*found;
 }
 
 } // namespace wg::lab

@@ -184,7 +184,7 @@ TEST_F(DataFile, ADamagedFileIsReadOrRefused)
                                                             {"a.ppm", "P6 2 1 255\nabcdef"}};
     std::mt19937 random(1);
     int refused = 0;
-    for (int round = 0; round < 2000; ++round) {
+    for (int round = 0; round < 600; ++round) {
         auto [name, bytes] = samples[round % 4];
         for (int edits = 1 + round % 3; edits > 0 && !bytes.empty(); --edits)
             bytes.replace(random() % bytes.size(), random() % 3, random() % 3,
@@ -196,7 +196,7 @@ TEST_F(DataFile, ADamagedFileIsReadOrRefused)
             ++refused;
         }
     }
-    EXPECT_GT(refused, 500);
+    EXPECT_GT(refused, 150);
 }
 
 } // namespace

@@ -1,5 +1,9 @@
 #include "core/buffer/formats/Cells.h"
 
+#include "core/base/Diagnostic.h"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -130,6 +134,34 @@ bool isMissingValue(std::string_view cell)
     constexpr std::string_view marks[] = {"NA", "N/A",  "n/a",     "NULL",    "null",  "None",  "-",
                                           "?",  "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"};
     return std::ranges::count(marks, cell) > 0;
+}
+
+bool isDigits(std::string_view text)
+{
+    return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
+}
+
+size_t countFilled(const Cells &cells)
+{
+    return cells.size() - std::ranges::count(cells, "");
+}
+
+std::string notANumber(std::string_view cell)
+{
+    if (cell.empty())
+        return "a cell is empty; write a number, or nan";
+    const bool isGrouped =
+        cell.find_first_not_of("0123456789+-.,' \xc2\xa0\xe2\x80\xaf") == cell.npos && cell.size() > 4;
+    return fmt::format("`{}` is not a number{}", cell.substr(0, 40),
+                       isGrouped ? "; save it without thousands separators" : "");
+}
+
+void failAt(std::string_view text, std::string_view place, const std::string &message)
+{
+    int line = 0;
+    for (std::string_view rest = text; !rest.empty() && rest.data() <= place.data(); takeLine(rest))
+        ++line;
+    throw Error(message, line);
 }
 
 } // namespace wg::buffer::formats

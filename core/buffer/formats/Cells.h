@@ -6,6 +6,8 @@
 
 namespace wg::buffer::formats {
 
+using Cells = std::vector<std::string_view>;
+
 /// Takes the first line off `text`, whichever line end it has.
 std::string_view takeLine(std::string_view &text);
 /// Without spaces, tabs and no-break spaces at its ends.
@@ -22,5 +24,22 @@ void splitCells(std::string_view line, char separator, std::vector<std::string_v
 std::optional<Number> parseCell(std::string_view cell, bool exact = false);
 /// Whether it is how spreadsheets and statistics programs write "no value".
 bool isMissingValue(std::string_view cell);
+bool isDigits(std::string_view text);
+size_t countFilled(const Cells &cells);
+
+/// The message for a cell that parseCell() refuses.
+std::string notANumber(std::string_view cell);
+/// Throws an Error with the line of `place`, which lies in `text`.
+[[noreturn]] void failAt(std::string_view text, std::string_view place, const std::string &message);
+
+struct TableStart {
+    std::string_view body; ///< From the first row of numbers on.
+    char separator = '\0';
+    size_t indent = 0; ///< Empty columns on the left.
+    size_t columns = 0;
+};
+
+/// Skips titles and headings. Throws Error if one of them may be data, or the first row may be a heading.
+TableStart findTableStart(std::string_view text);
 
 } // namespace wg::buffer::formats

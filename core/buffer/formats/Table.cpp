@@ -4,36 +4,10 @@
 #include "core/buffer/formats/Cells.h"
 #include "core/buffer/formats/Formats.h"
 
-#include <QRegularExpression>
 #include <fmt/core.h>
 
 namespace wg::buffer::formats {
 namespace {
-
-using Cells = std::vector<std::string_view>;
-
-bool isDigits(std::string_view text)
-{
-    return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
-}
-
-/// Whether it has digits, full-width ones too, that no heading would: alone, or in a word with a decimal mark.
-bool holdsDecimal(std::string_view cell)
-{
-    static const QRegularExpression pattern(
-        R"((^|\s)[^\s\pL]*\p{Nd}[.,\x{ff0e}]\p{Nd}+%?(\s|$)|^[^\pL]*\p{Nd}[^\pL]*$)");
-    return QString::fromUtf8(cell.data(), qsizetype(cell.size())).contains(pattern);
-}
-
-size_t countNumbers(const Cells &cells)
-{
-    return std::ranges::count_if(cells, [](std::string_view cell) { return parseCell(cell).has_value(); });
-}
-
-size_t countFilled(const Cells &cells)
-{
-    return cells.size() - std::ranges::count(cells, "");
-}
 
 /// Whether it could be a thousand or more with a separator: "1,234".
 bool couldBeThousands(std::string_view cell)
@@ -68,8 +42,11 @@ public:
 
     Array readRows()
     {
-        const std::string_view body = skipHeadings();
-        Array array = readBody(body);
+        const TableStart start = findTableStart(m_text);
+        m_separator = start.separator;
+        m_indent = start.indent;
+        m_columns = start.columns;
+        Array array = readBody(start.body);
         const uint64_t rows = array.layout.shape[0];
         array.layout.shape = rows == 1 || m_columns == 1 ? Shape{rows * m_columns} : Shape{rows, m_columns};
         return array;
@@ -84,7 +61,7 @@ public:
         Cells cells;
         splitCells(line, guessSeparator(line), cells);
         if (cells.empty() || !std::ranges::all_of(cells, isDigits))
-            fail(line, "the first line of a .raw file gives its dimensions, such as `2 3`");
+            failAt(m_text, line, "the first line of a .raw file gives its dimensions, such as `2 3`");
         Shape shape;
         double promised = 1;
         for (const std::string_view cell : cells) {
@@ -92,8 +69,8 @@ public:
             shape.push_back(narrow<uint64_t>(toDouble(parseCell(cell).value_or(HUGE_VAL))));
         }
         if (!(promised <= double(body.size())))
-            fail(line,
-                 fmt::format("the dimensions promise {:.0f} values, and the file is too short for them", promised));
+            failAt(m_text, line,
+                   fmt::format("the dimensions promise {:.0f} values, and the file is too short for them", promised));
         if (!m_wantsValues)
             return {.layout = {scalarType(m_scalar), shape}, .isText = true};
         m_separator = separatorOf(body);
@@ -102,21 +79,13 @@ public:
             m_separator = ' ';
         Array array = readBody(body);
         if (m_count != elementCount(shape))
-            fail(line,
-                 fmt::format("the dimensions promise {} values, but the file has {}", elementCount(shape), m_count));
+            failAt(m_text, line,
+                   fmt::format("the dimensions promise {} values, but the file has {}", elementCount(shape), m_count));
         array.layout.shape = shape;
         return array;
     }
 
 private:
-    [[noreturn]] void fail(std::string_view place, const std::string &message) const
-    {
-        int line = 0;
-        for (std::string_view rest = m_text; !rest.empty() && rest.data() <= place.data(); takeLine(rest))
-            ++line;
-        throw Error(message, line);
-    }
-
     static uint64_t countRows(std::string_view body)
     {
         uint64_t rows = 0;
@@ -134,91 +103,6 @@ private:
                 separator = guessSeparator(line);
         }
         return separator;
-    }
-
-    static std::string notANumber(std::string_view cell)
-    {
-        if (cell.empty())
-            return "a cell is empty; write a number, or nan";
-        const bool isGrouped =
-            cell.find_first_not_of("0123456789+-.,' \xc2\xa0\xe2\x80\xaf") == cell.npos && cell.size() > 4;
-        return fmt::format("`{}` is not a number{}", cell.substr(0, 40),
-                           isGrouped ? "; save it without thousands separators" : "");
-    }
-
-    /// Returns the text from the first row of numbers on, and settles the separator and the columns.
-    std::string_view skipHeadings()
-    {
-        Cells headings;
-        Cells cells;
-        std::string_view body = m_text;
-        for (std::string_view rest = m_text;; body = rest) {
-            if (rest.empty())
-                failWithoutRows(headings);
-            const std::string_view line = takeLine(rest);
-            if (holdsNoCells(line))
-                continue;
-            m_separator = guessSeparator(line);
-            splitCells(line, m_separator, cells);
-            if (!cells.empty() && countNumbers(cells) == countFilled(cells))
-                break;
-            headings.push_back(line);
-        }
-        m_indent = std::ranges::find_if(cells, [](std::string_view cell) { return !cell.empty(); }) - cells.begin();
-        m_columns = cells.size() - m_indent;
-        for (const std::string_view heading : headings)
-            refuseDamagedRow(heading);
-        refuseAmbiguousStart(headings.empty() ? std::string_view() : headings.back(), cells, body);
-        return body;
-    }
-
-    [[noreturn]] void failWithoutRows(const Cells &lines) const
-    {
-        Cells cells;
-        for (const std::string_view line : lines) {
-            splitCells(line, guessSeparator(line), cells);
-            if (countNumbers(cells) > 0)
-                fail(line,
-                     notANumber(*std::ranges::find_if(cells, [](std::string_view cell) { return !parseCell(cell); })));
-        }
-        throw Error("it holds no numbers");
-    }
-
-    /// A first row with a bad cell must not pass for a heading.
-    void refuseDamagedRow(std::string_view line) const
-    {
-        Cells cells;
-        splitCells(line, m_separator, cells);
-        for (const std::string_view cell : cells) {
-            if (cell.empty() || parseCell(cell) || countFilled(cells) != m_columns)
-                continue;
-            if (countNumbers(cells) > 0 || holdsDecimal(cell) || (m_columns == 1 && isMissingValue(cell)))
-                fail(line, notANumber(cell));
-        }
-    }
-
-    void refuseAmbiguousStart(std::string_view heading, const Cells &first, std::string_view body) const
-    {
-        Cells names;
-        splitCells(heading, m_separator, names);
-        if (m_indent == 0 && names.size() == m_columns && names[0].empty())
-            fail(heading, "the first column has no name, so it may be row numbers; remove it (in pandas, index=False) "
-                          "or name it");
-        if (m_separator == ',' && first.size() == 2 && isDigits(first[1]) && first[0].find('.') == first[0].npos &&
-            (names.size() == 1 || (first[1].size() > 1 && first[1][0] == '0'))) {
-            fail(body, fmt::format("`{},{}` may be one number with a decimal comma, or two; write a decimal point, or "
-                                   "give each column a heading",
-                                   first[0], first[1]));
-        }
-        bool countsUp = heading.empty() && first.size() > 2;
-        for (size_t column = 0; countsUp && column < first.size(); ++column)
-            countsUp = first[column] == std::to_string(column);
-        const std::string_view line = takeLine(body);
-        splitCells(takeLine(body), m_separator, names);
-        if (countsUp && !names.empty() &&
-            std::ranges::all_of(names, [](std::string_view cell) { return cell.find('.') != cell.npos; }))
-            fail(line, "this row may be column numbers; remove it (in pandas, header=False), or write 0.0 for its "
-                       "first value");
     }
 
     /// False after a fault.
@@ -293,7 +177,7 @@ private:
         std::vector<uint64_t> starts;
         for (const RowBlock &block : blocks) {
             if (!block.fault.empty())
-                fail(block.faultAt, block.fault);
+                failAt(m_text, block.faultAt, block.fault);
             starts.push_back(m_count);
             m_count += block.count;
             all.rows += block.rows;
@@ -302,13 +186,14 @@ private:
             all.commaIsDecimal |= block.commaIsDecimal;
         }
         if (!all.withComma.empty() && !all.withPoint.empty())
-            fail(all.withComma,
-                 fmt::format("`{}` has a comma and `{}` a point; use one decimal mark, and no thousands separators",
-                             all.withComma, all.withPoint));
+            failAt(m_text, all.withComma,
+                   fmt::format("`{}` has a comma and `{}` a point; use one decimal mark, and no thousands separators",
+                               all.withComma, all.withPoint));
         if (!all.withComma.empty() && !all.commaIsDecimal)
-            fail(all.withComma, fmt::format("the comma in `{}` may mark decimals or thousands; write a decimal point, "
-                                            "and no thousands separators",
-                                            all.withComma));
+            failAt(m_text, all.withComma,
+                   fmt::format("the comma in `{}` may mark decimals or thousands; write a decimal point, "
+                               "and no thousands separators",
+                               all.withComma));
 
         Array array{.layout = {scalarType(m_scalar), {m_count}}, .isText = true};
         std::byte *to = array.allocate();
