@@ -108,8 +108,8 @@ const check::Kernel &Stage::kernel(device::Module &module, const std::string &sy
     std::unique_ptr<check::Kernel> &kernel = m_kernels[{symbol, literal}];
     if (!kernel) {
         const auto frameVariables = [this](const ptx::Function &function) { return m_names->frameVariables(function); };
-        kernel =
-            std::make_unique<check::Kernel>(lower(module, symbol, {literal, frameVariables}), m_scenario.headers());
+        kernel = std::make_unique<check::Kernel>(
+            lower(module, symbol, {.literal = literal, .frameVariables = frameVariables}), m_scenario.headers());
     }
     return *kernel;
 }
