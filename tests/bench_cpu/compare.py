@@ -35,7 +35,7 @@ class Times:
 
 
 def output_of(command: list[str], environment: dict[str, str] | None = None) -> str:
-    return subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
 
 
 def time_warpglass(programs: Path, lab: Path, settings: list[str], result: Path) -> Times:

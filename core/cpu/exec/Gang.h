@@ -27,6 +27,8 @@ public:
     void start(Dim3 firstBlock, const Lanes &threads);
     /// Throws Fault.
     Outcome run();
+    /// Whether it has run for long enough, since start(), to look at the clock.
+    bool hasPaused() const { return m_pauses != 0; }
 
     Dim3 blockIndex() const override { return m_state.firstBlock; }
     const LaneMask &living() const override { return m_state.scheduler.living(); }

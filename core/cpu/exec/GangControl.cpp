@@ -46,7 +46,7 @@ const Op *Gang::pause(const Op &from, const Op *to)
         return nullptr;
     }
     const bool polls = from.polls && from.kind != OpKind::Call;
-    if (!polls && ++m_pauses % pausesBetweenYields != 0)
+    if (++m_pauses % pausesBetweenYields != 0 && !polls)
         return to;
 
     if (!m_state.scheduler.isConverged()) {

@@ -13,6 +13,13 @@ uint64_t bitsUpTo(uint64_t value)
     return value ? ~uint64_t{0} >> std::countl_zero(value) : 0;
 }
 
+/// Offsets that are all over the range are a hash or a random number rather than an index. Following one through a
+/// generator's rounds would make a new pattern at every step, and use none of them again.
+bool looksRandom(const Pattern &pattern)
+{
+    return int64_t{pattern.extent.max} - pattern.extent.min > INT32_MAX;
+}
+
 } // namespace
 
 /// The application of one op.
@@ -284,7 +291,8 @@ const std::optional<Value> &PatternAlgebra::remembered(const Op &op, const Input
         void *row = registers.scratch(op.inputs.size());
         const Lanes &lanes = m_patterns.everyLane();
         registers.evaluate(op, inputs.data(), &row, lanes, lanes.loosely());
-        return m_patterns.of(row, registers.width(op.outputs[0]));
+        const std::optional<Value> result = m_patterns.of(row, registers.width(op.outputs[0]));
+        return result && result->pattern && looksRandom(*result->pattern) ? std::nullopt : result;
     });
     return known ? *known : none;
 }

@@ -60,12 +60,16 @@ void Worker::runAll(LaunchState &launch, GangQueue &queue)
                 return false;
             m_idle.push_back(running.gang);
             m_unreportedBlocks += running.blocks;
+            // Quick gangs are reported a batch at a time, to spare the shared counter.
+            if (running.gang->hasPaused())
+                launch.finishBlocks(std::exchange(m_unreportedBlocks, 0));
             return true;
         });
         if (m_running.empty())
             continue;
         launch.finishBlocks(std::exchange(m_unreportedBlocks, 0));
-        const bool isStuck = std::exchange(blocksDone, launch.blocksDone()) == blocksDone;
+        const uint64_t doneBefore = std::exchange(blocksDone, launch.blocksDone());
+        const bool isStuck = doneBefore == blocksDone;
         size_t wanted = std::min(isStuck ? m_running.size() / 2 + 1 : finished, maxRunning - m_running.size());
         while (wanted > 0 && startNext(launch, queue))
             --wanted;
