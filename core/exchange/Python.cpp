@@ -153,10 +153,11 @@ Tokens PythonScript::assigned(std::string_view name, const Token &before) const
     const auto places = m_assignments.find(name);
     if (places == m_assignments.end() || --m_budget < 0)
         return {};
-    for (auto place = places->second.rbegin(); place != places->second.rend(); ++place) {
-        if (&m_tokens[*place] >= &before)
+    for (size_t nth = places->second.size(); nth-- > 0;) {
+        const size_t place = places->second[nth];
+        if (&m_tokens[place] >= &before)
             continue;
-        const auto first = m_tokens.begin() + ptrdiff_t(*place) + 2;
+        const auto first = m_tokens.begin() + ptrdiff_t(place) + 2;
         const auto end = std::ranges::find_if(first, m_tokens.end(), &Token::startsLine);
         if (end - m_tokens.begin() <= &before - m_tokens.data())
             return {first, end};

@@ -137,7 +137,7 @@ private:
 
     std::vector<Tokens> items(Tokens list, std::string_view what) const
     {
-        const std::vector<Tokens> found = splitAtCommas(list);
+        std::vector<Tokens> found = splitAtCommas(list);
         for (const Tokens item : found) {
             if (item.empty())
                 expectedAt(item.data() == m_all.data() + m_all.size() ? nullptr : item.data(), what);
