@@ -57,6 +57,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     case PE_Frame:
     case PE_FrameMenu:
     case PE_FrameGroupBox: return drawRounded(painter, option->rect, none, c.border, 0);
+    case PE_PanelScrollAreaCorner: return painter->fillRect(option->rect, c.base);
     case PE_FrameTabWidget:
     case PE_FrameTabBarBase:
     case PE_FrameStatusBarItem:

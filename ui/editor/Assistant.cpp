@@ -93,7 +93,7 @@ void Assistant::suggest(int typed)
     const Completions completions = completionsAt(text, caret);
     if (completions.words.isEmpty() || size_t(completions.words.front().size()) == word.size())
         m_editor.cancelList();
-    else if (!m_editor.isListActive())
+    else
         complete();
 }
 

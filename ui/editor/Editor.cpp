@@ -20,7 +20,8 @@ namespace {
 enum EditorMargin { MarkMargin, LineNumberMargin, FoldMargin };
 
 /// More than this under one line would push the code off the screen. The problem list has the rest.
-constexpr int maxNoteRows = 7;
+constexpr int maxNoteRows = 6;
+constexpr int maxStaleNoteRows = 1;
 
 } // namespace
 
@@ -38,6 +39,7 @@ Editor::Editor(Document &document, QWidget *parent)
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);
     setAnnotationDisplay(AnnotationIndented);
+    send(SCI_SETENDATLASTLINE, false); // So that notes can come and go without moving the caret's line.
     send(SCI_SETMULTIPLESELECTION, true);
     send(SCI_SETADDITIONALSELECTIONTYPING, true);
 
@@ -129,6 +131,7 @@ void Editor::applyTheme()
     }
     for (const auto &[indicator, color] : {std::pair{ErrorSquiggle, c.error}, {WarningSquiggle, c.warning}}) {
         send(SCI_INDICSETSTYLE, indicator, INDIC_SQUIGGLE);
+        send(SCI_INDICSETUNDER, indicator, true);
         send(SCI_INDICSETFORE, indicator, color);
     }
     send(SCI_INDICSETSTYLE, FindMatch, INDIC_FULLBOX);
@@ -198,6 +201,13 @@ void Editor::drawProblems()
             fillIndicator(isError ? ErrorSquiggle : WarningSquiggle, from, to);
     };
 
+    // The line being typed stays where it is on the screen, or else the top one does.
+    const long top = firstVisibleLine();
+    const long caretRow = send(SCI_VISIBLEFROMDOCLINE, lineOf(caret())) - top;
+    const bool followsCaret = caretRow >= 0 && caretRow < send(SCI_LINESONSCREEN);
+    const long anchor = followsCaret ? lineOf(caret()) : send(SCI_DOCLINEFROMVISIBLE, top);
+    const long anchorRow = send(SCI_VISIBLEFROMDOCLINE, anchor) - top;
+
     clearAnnotations();
     clearIndicator(ErrorSquiggle);
     clearIndicator(WarningSquiggle);
@@ -209,8 +219,13 @@ void Editor::drawProblems()
         if (problem.otherLine != 0 && problem.otherLine != problem.line)
             mark(problem, problem.otherLine, 0, problem.otherText());
     }
-    for (const auto &[line, note] : notes)
-        annotate(int(line), wrapped(note.texts.join('\n'), line), note.style);
+    for (const auto &[line, note] : notes) {
+        QStringList rows = rowsOf(note.texts.front(), line, note.style == StaleStyle ? maxStaleNoteRows : maxNoteRows);
+        if (note.texts.size() > 1 && note.style != StaleStyle)
+            rows << tr("… and %1 more in the problem list").arg(note.texts.size() - 1);
+        annotate(int(line), ' ' + rows.join(" \n ") + ' ', note.style);
+    }
+    setFirstVisibleLine(int(std::max(0L, send(SCI_VISIBLEFROMDOCLINE, anchor) - anchorRow)));
 }
 
 std::pair<long, long> Editor::rangeOf(int line, int column) const
@@ -224,7 +239,7 @@ std::pair<long, long> Editor::rangeOf(int line, int column) const
     return {from, std::min(end, std::max(send(SCI_WORDENDPOSITION, from, true), send(SCI_POSITIONAFTER, from)))};
 }
 
-QString Editor::wrapped(const QString &text, long line) const
+QStringList Editor::rowsOf(const QString &text, long line, int maxRows) const
 {
     QFont noteFont = font();
     noteFont.setPointSizeF(std::max(2.0, codeFont().pointSizeF() + double(send(SCI_GETZOOM))));
@@ -233,15 +248,15 @@ QString Editor::wrapped(const QString &text, long line) const
     QStringList rows;
     layout.beginLayout();
     for (QTextLine row = layout.createLine(); row.isValid(); row = layout.createLine()) {
-        if (rows.size() == maxNoteRows) {
-            rows.back() = tr(" … more in the problem list ");
+        if (rows.size() == maxRows) {
+            rows.back() += " …";
             break;
         }
-        row.setLineWidth(double(std::max(200L, viewport()->width() - left - 28)));
-        rows << ' ' + layout.text().mid(row.textStart(), row.textLength()).trimmed() + ' ';
+        row.setLineWidth(double(std::max(200L, viewport()->width() - left - 40)));
+        rows << layout.text().mid(row.textStart(), row.textLength()).trimmed();
     }
     layout.endLayout();
-    return rows.join('\n');
+    return rows;
 }
 
 } // namespace wg::ui

@@ -40,7 +40,8 @@ private:
     void fitMargins();
     void drawProblems();
     std::pair<long, long> rangeOf(int line, int column) const;
-    QString wrapped(const QString &text, long line) const;
+    /// Wraps a note to the room that there is under this line.
+    QStringList rowsOf(const QString &text, long line, int maxRows) const;
 
     Document &m_document;
     Assistant *m_assistant;

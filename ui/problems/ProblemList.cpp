@@ -38,7 +38,9 @@ QString placeOf(const Problem &problem)
     if (!problem.file.isEmpty())
         return QFileInfo(problem.file).fileName() + (problem.line ? ':' + QString::number(problem.line) : QString());
     if (problem.otherLine && problem.otherLine != problem.line)
-        return ProblemList::tr("Lines %1, %2").arg(problem.line).arg(problem.otherLine);
+        return ProblemList::tr("Lines %1, %2")
+            .arg(std::min(problem.line, problem.otherLine))
+            .arg(std::max(problem.line, problem.otherLine));
     return problem.line ? ProblemList::tr("Line %1").arg(problem.line) : QString();
 }
 

@@ -97,7 +97,9 @@ void Docks::bringForward(QWidget *panel)
 
 bool Docks::isInFront(const QWidget *panel)
 {
-    return !panel->visibleRegion().isEmpty();
+    // The docks behind a tab count as visible: Qt moves them out of the window.
+    const QDockWidget *dock = dockOf(panel);
+    return dock->isVisible() && (dock->isFloating() || dock->parentWidget()->rect().intersects(dock->geometry()));
 }
 
 void Docks::setTitle(QWidget *panel, const QString &title)

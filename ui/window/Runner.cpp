@@ -121,7 +121,7 @@ Verdict Runner::verdict() const
                 m_activity.fraction};
     if (!page)
         return {Verdict::Tone::Idle, tr("No file is open")};
-    if (!page->report())
+    if (!page->report() || (page->report()->status() == run::Status::Error && page->isEditedSinceRun()))
         return {Verdict::Tone::Idle, device()
                                          ? tr("Press Run (F5) to run %1 on %2").arg(page->document().name(), deviceName)
                                          : tr("Looking for devices…")};
