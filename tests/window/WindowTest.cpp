@@ -1,0 +1,302 @@
+#include "tests/window/Driver.h"
+#include "tests/window/Labs.h"
+
+#include "ui/charts/TimingPanel.h"
+#include "ui/common/Theme.h"
+#include "ui/editor/PtxPane.h"
+#include "ui/inspector/InspectorPanel.h"
+#include "ui/output/OutputPane.h"
+#include "ui/problems/ProblemList.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QDir>
+#include <QDockWidget>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <gtest/gtest.h>
+
+#include <csignal>
+
+namespace wg::test {
+namespace {
+
+using run::Status;
+using ui::Docks;
+using ui::Editor;
+using Tone = ui::Verdict::Tone;
+
+class Window : public testing::Test, public Driver
+{
+protected:
+    void startOnCpu(const QByteArray &source)
+    {
+        startWith(source);
+        ASSERT_TRUE(chooseDevice(false));
+    }
+
+    void startEndlessRun()
+    {
+        startOnCpu(endlessLab);
+        press(Qt::Key_F5);
+        ASSERT_TRUE(eventually([this] { return says(verdict().text, "Running"); })) << verdict().text.toStdString();
+    }
+
+    void expectNextRunToPass()
+    {
+        page().document().setText(multiplyLab);
+        EXPECT_EQ(run().status(), Status::Pass) << report().verdict();
+    }
+};
+
+TEST_F(Window, OpensOnALabThatPassesWithAHostTime)
+{
+    start();
+    EXPECT_PRED2(says, window->windowTitle(), "multiply.cu");
+    ASSERT_TRUE(waitForCompile());
+    EXPECT_TRUE(problems().empty());
+    EXPECT_FALSE(page().report()) << "opening a file must run nothing";
+
+    click("Run");
+    ASSERT_TRUE(eventually([this] { return !isBusy(); }));
+    EXPECT_EQ(verdict().tone, Tone::Good);
+    EXPECT_PRED2(says, verdict().text, "product matches the host");
+    EXPECT_PRED2(says, verdict().text, "all blocks checked");
+    EXPECT_TRUE(report().timings.kernel && report().timings.host);
+    EXPECT_TRUE(eventually([this] { return Docks::isInFront(window->panels().timings); }));
+    EXPECT_TRUE(window->close());
+}
+
+TEST_F(Window, AMistypedNameIsMarkedUnderItAndTheListJumpsThere)
+{
+    startWith(multiplyLab);
+    retype("b[at]", "b[i]");
+    ASSERT_TRUE(eventually([this] { return !problems().empty(); }));
+    const long name = long(text().rfind("i]"));
+    EXPECT_PRED2(says, editor().annotation(11), "\"i\" is undefined");
+    EXPECT_TRUE(editor().markersAtLine(11) & 1U << Editor::ErrorMarker);
+    EXPECT_TRUE(editor().send(Editor::SCI_INDICATORVALUEAT, Editor::ErrorSquiggle, name));
+    EXPECT_FALSE(editor().send(Editor::SCI_INDICATORVALUEAT, Editor::ErrorSquiggle, name - 1));
+
+    editor().goTo(1);
+    press(Qt::Key_F8);
+    EXPECT_EQ(editor().caret(), name);
+    EXPECT_EQ(run().status(), Status::Error);
+    EXPECT_EQ(problems().size(), 1U);
+
+    retype("b[i];", "b[at];");
+    ASSERT_TRUE(eventually([this] { return problems().empty(); }));
+    EXPECT_EQ(editor().annotation(11), "");
+}
+
+TEST_F(Window, AMismatchLeadsToItsCell)
+{
+    startWith(changed(multiplyLab, "at < n", "at < n - 16"));
+    EXPECT_EQ(run().status(), Status::Wrong);
+    EXPECT_EQ(verdict().tone, Tone::Bad);
+    ASSERT_EQ(problems().size(), 1U);
+    EXPECT_PRED2(says, problems()[0].message, "16 of 400 elements. The first is product[384], which was never written");
+    EXPECT_FALSE(problems()[0].notes.isEmpty()) << "the pattern";
+    press(Qt::Key_F8);
+    EXPECT_TRUE(eventually([this] { return says(visibleText(*window->panels().inspector), "product[384]"); }));
+}
+
+TEST_F(Window, ARaceIsShownAtBothLinesAndFollowsEdits)
+{
+    startWith(R"(//@ buffer int out[64]
+//@ launch reverse<<<1, 64>>>(out)
+__global__ void reverse(int *out)
+{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = threadIdx.x;
+    out[threadIdx.x] = tile[63 - threadIdx.x];
+}
+)");
+    run();
+    EXPECT_PRED2(says, verdict().text, "race");
+    for (const int line : {5, 6})
+        EXPECT_NE(editor().annotation(line), "") << line;
+
+    editor().goTo(7);
+    typeInto(&editor(), "__syncthreads();\n");
+    ASSERT_TRUE(waitForCompile());
+    EXPECT_TRUE(problems().at(0).isStale);
+    EXPECT_EQ(editor().annotation(6), "");
+    EXPECT_NE(editor().annotation(7), "");
+    EXPECT_PRED2(says, verdict().text, "Before your edits");
+    EXPECT_EQ(run().status(), Status::Ran);
+    EXPECT_TRUE(problems().empty());
+}
+
+TEST_F(Window, StopEndsAnEndlessKernel)
+{
+    startEndlessRun();
+    retype("turns = 1", "turns = zz");
+    ASSERT_TRUE(eventually([this] { return !problems().empty(); })) << "diagnostics go on during a run";
+    editor().undo();
+    click("Stop");
+    EXPECT_FALSE(isBusy());
+    EXPECT_PRED2(says, verdict().text, "Stopped");
+    expectNextRunToPass();
+}
+
+TEST_F(Window, ClosingAFileStopsItsRun)
+{
+    startEndlessRun();
+    press(Qt::CTRL | Qt::Key_W);
+    EXPECT_TRUE(eventually([this] { return !isBusy(); }));
+    EXPECT_EQ(verdict().text, "No file is open");
+}
+
+#ifdef Q_OS_LINUX
+TEST_F(Window, AKilledWorkerCostsOneRun)
+{
+    startEndlessRun();
+    const QByteArray ourChild = "PPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
+    for (const QString &process : QDir("/proc").entryList({"[1-9]*"})) {
+        QFile status("/proc/" + process + "/status");
+        if (status.open(QIODevice::ReadOnly) && status.readAll().contains(ourChild))
+            kill(process.toInt(), SIGKILL);
+    }
+    ASSERT_TRUE(eventually([this] { return !isBusy(); }));
+    EXPECT_EQ(verdict().tone, Tone::Bad);
+    EXPECT_EQ(text(), endlessLab.toStdString());
+    expectNextRunToPass();
+}
+#endif
+
+TEST_F(Window, RunOnEditLeavesHostCodeAlone)
+{
+    const QByteArray witness = path("witness").toUtf8();
+    startWith("#include <cstdio>\n" + multiplyLab + "//@ host touch(n)\nvoid touch(int) { fclose(fopen(\"" + witness +
+              "\", \"w\")); }\n");
+    window->findChild<QAction *>("runOnEdit")->trigger();
+    ASSERT_TRUE(waitForCompile());
+    retype("400", "300");
+    ASSERT_TRUE(eventually([this] { return page().report() && !isBusy(); }));
+    EXPECT_EQ(report().findBuffer("product")->diff->elements, 300U);
+    EXPECT_FALSE(QFile::exists(witness));
+    run();
+    EXPECT_TRUE(QFile::exists(witness)) << report().verdict();
+}
+
+TEST_F(Window, AHeadersErrorOpensItAndRunWaitsForItToBeSaved)
+{
+    write("times.cuh", "__device__ float times(float x, float y)\n{\n    return x * z;\n}\n");
+    startWith("#include \"times.cuh\"\n" + changed(multiplyLab, "a[at] * b[at]", "times(a[at], b[at])"));
+    ASSERT_TRUE(eventually([this] { return !problems().empty(); }));
+    press(Qt::Key_F8);
+    EXPECT_EQ(page().document().name(), "times.cuh");
+    EXPECT_EQ(editor().currentLine(), 3);
+    EXPECT_PRED2(says, editor().annotation(2), "\"z\" is undefined");
+
+    retype("z", "y");
+    press(Qt::Key_F5);
+    click("Save and run");
+    ASSERT_TRUE(eventually([this] { return verdict().tone == Tone::Good; }));
+    EXPECT_TRUE(eventually([this] { return editor().annotation(2).isEmpty(); }));
+}
+
+TEST_F(Window, PtxAndSourceAreLinkedBothWays)
+{
+    startWith(multiplyLab);
+    ASSERT_TRUE(waitForCompile());
+    editor().goTo(12);
+    QCoreApplication::processEvents();
+    auto *ptx = widget<ui::CodeView>(*window->panels().ptx);
+    const auto rowOf = [ptx](const char *part) { return int(ptx->lineOf(long(ptx->allText().find(part)))); };
+    EXPECT_TRUE(eventually([&] { return ptx->markersAtLine(rowOf("mul.f32")) != 0; }));
+    EXPECT_FALSE(ptx->markersAtLine(rowOf("%tid.x")));
+
+    Docks::enter(window->panels().ptx);
+    ptx->setCursorPosition(rowOf("%tid.x"), 0);
+    EXPECT_TRUE(eventually([this] { return editor().markersAtLine(9) == 1U << Editor::LinkedLineMarker; }));
+}
+
+TEST_F(Window, EachTabKeepsItsOwnResults)
+{
+    startWith(changed(multiplyLab, "    if (at", "    if (at == 7) printf(\"<b>%d\\n\", at);\n    if (at"));
+    run();
+    const auto *output = widget<QPlainTextEdit>(*window->panels().output);
+    EXPECT_TRUE(eventually([output] { return Docks::isInFront(output); }));
+    press(Qt::CTRL | Qt::Key_N);
+    EXPECT_EQ(output->toPlainText(), "");
+    EXPECT_EQ(run().status(), Status::Pass);
+    press(Qt::CTRL | Qt::Key_PageUp);
+    EXPECT_EQ(output->toPlainText(), "<b>7\n");
+    EXPECT_PRED2(says, verdict().text, "product matches");
+}
+
+TEST_F(Window, FilesLayoutAndLookComeBack)
+{
+    start({write("one.cu", multiplyLab), write("two.cu", doublingLab)});
+    window->open({path("one.cu")});
+    editor().goTo(10);
+    press(Qt::CTRL | Qt::Key_Equal);
+    ui::Theme::instance().apply(ui::Theme::Mode::Dark);
+    window->findChild<QDockWidget *>("launch")->close();
+    ASSERT_TRUE(window->close());
+    ui::Theme::instance().apply(ui::Theme::Mode::Light);
+
+    window = std::make_unique<ui::MainWindow>(path("storage"));
+    window->start({});
+    window->show();
+    EXPECT_EQ(window->workspace().pages().size(), 2);
+    EXPECT_EQ(page().document().name(), "one.cu");
+    EXPECT_EQ(editor().currentLine(), 10);
+    EXPECT_EQ(editor().send(Editor::SCI_GETZOOM), 1);
+    EXPECT_TRUE(ui::Theme::instance().isDark());
+    EXPECT_TRUE(window->findChild<QDockWidget *>("launch")->isHidden());
+    EXPECT_EQ(window->recentFiles(), (QStringList{path("two.cu"), path("one.cu")}));
+}
+
+TEST_F(Window, EveryPanelIsReachedByKeyboardAndEveryControlHasAName)
+{
+    start();
+    run();
+    int number = 0;
+    for (const QDockWidget *dock : window->docks().all()) {
+        press(Qt::ALT | Qt::Key(Qt::Key_0 + ++number % 10));
+        QCoreApplication::processEvents();
+        EXPECT_TRUE(Docks::isInFront(dock->widget())) << dock->objectName().toStdString();
+        EXPECT_EQ(unnamedWidgets(*dock), "") << dock->objectName().toStdString();
+    }
+    press(Qt::Key_F6);
+    EXPECT_TRUE(editor().hasFocus());
+    EXPECT_LE(window->minimumSizeHint().width(), 1024);
+    EXPECT_LE(window->minimumSizeHint().height(), 700);
+}
+
+TEST_F(Window, AnExampleOpensAsAnUnsavedCopy)
+{
+    start();
+    auto *menu = window->findChild<QMenu *>("examples");
+    menu->popup({});
+    menu->close();
+    QAction *example = menu->actions().at(1);
+    EXPECT_EQ(example->text(), "Double a 5 x 5 matrix");
+    example->trigger();
+    EXPECT_EQ(page().document().name(), "double_small.cu");
+    EXPECT_EQ(page().document().path(), "");
+    EXPECT_EQ(run().status(), Status::Pass);
+}
+
+TEST_F(Window, AnExportedScriptOpensAgainAsANewLab)
+{
+    startWith(multiplyLab);
+    ASSERT_TRUE(waitForCompile());
+    QTimer::singleShot(0, window.get(), [] { static_cast<QDialog *>(QApplication::activeModalWidget())->accept(); });
+    window->findChild<QAction *>("exportScript")->trigger();
+    EXPECT_PRED2(says, notice(), "lab_pycuda.py");
+
+    window->open({path("lab_pycuda.py")});
+    EXPECT_EQ(page().document().name(), "lab_pycuda.cu") << notice().toStdString();
+    EXPECT_EQ(page().document().path(), "");
+    EXPECT_EQ(page().document().plan().launches.size(), 1U);
+
+    window->open({write("plain.py", "print('hello')\n")});
+    EXPECT_PRED2(says, notice(), "Could not make a lab of plain.py");
+}
+
+} // namespace
+} // namespace wg::test
