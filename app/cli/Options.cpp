@@ -1,6 +1,7 @@
 #include "app/cli/Options.h"
 
 #include <CLI/CLI.hpp>
+#include <fmt/core.h>
 
 namespace wg::cli {
 namespace {
@@ -13,7 +14,7 @@ void addPairs(CLI::App &command, const std::string &name, const std::string &for
         for (const std::string &text : texts) {
             const size_t equals = text.find('=');
             if (equals == 0 || equals == std::string::npos || equals + 1 == text.size())
-                throw CLI::ValidationError(name, "write " + form + ", not '" + text + "'");
+                throw CLI::ValidationError(name, fmt::format("write {}, not '{}'", form, text));
             pairs.push_back({text.substr(0, equals), text.substr(equals + 1)});
         }
     };

@@ -46,11 +46,10 @@ QJsonValue elementJson(const buffer::ElementType &type, std::string_view bytes, 
     QJsonObject object;
     for (const buffer::Component &component : type.components) {
         const bool isAlone = type.components.size() == 1;
-        const QJsonValue value =
-            replay::isUnset(component, bytes) && !(isAlone && wasWritten)
-                ? QJsonValue()
-                : numberJson(
-                      buffer::load(component.scalar, reinterpret_cast<const std::byte *>(&bytes[component.offset])));
+        QJsonValue value = replay::isUnset(component, bytes) && !(isAlone && wasWritten)
+                               ? QJsonValue()
+                               : numberJson(buffer::load(
+                                     component.scalar, reinterpret_cast<const std::byte *>(&bytes[component.offset])));
         if (isAlone)
             return value;
         object[qtText(component.name)] = value;

@@ -139,10 +139,11 @@ void Connection::read()
         std::memcpy(&length, m_input.constData(), sizeof length);
         if (length > std::max<uint64_t>(m_input.capacity(), 1 << 24) && length > os::availableMemory() / 2)
             return fail("The worker's answer is too large for this machine's memory.");
-        if (m_input.size() - sizeof length < length)
-            return m_input.reserve(qsizetype(sizeof length + length));
+        const qsizetype frameBytes = qsizetype{sizeof length} + qsizetype(length);
+        if (m_input.size() < frameBytes)
+            return m_input.reserve(frameBytes);
         // It leaves the input first, because a slot may run an event loop that comes back here.
-        const QByteArray whole = std::exchange(m_input, m_input.mid(qsizetype(sizeof length + length)));
+        const QByteArray whole = std::exchange(m_input, m_input.mid(frameBytes));
         dispatch({whole.constData() + sizeof length, length});
     }
 }

@@ -42,6 +42,7 @@ void RunActivity::onProgress(const run::Progress &progress)
 {
     using Stage = run::Progress::Stage;
     m_device = progress.device.value_or(m_device);
+    emit m_client.progressed(progress);
     if (progress.stage > Stage::Compiling && !m_sinceCompile.isValid())
         m_sinceCompile.start();
     if (progress.secondsLeft > slowRunSeconds)
@@ -50,7 +51,6 @@ void RunActivity::onProgress(const run::Progress &progress)
         m_headStart.start(m_device.isGpu ? gpuHeadStartMilliseconds : cpuHeadStartMilliseconds);
     else if (progress.stage > Stage::Launching)
         m_headStart.stop();
-    emit m_client.progressed(progress);
 }
 
 void RunActivity::onResults(const run::Report &report)
@@ -126,10 +126,10 @@ void RunActivity::finish()
 void RunActivity::announceStop()
 {
     run::Report report = m_report.value_or(run::Report{.device = m_device, .isStopped = true});
+    if (request.checks != run::Checks::Off)
+        report.checks = run::CheckState::Stopped;
     if (m_checks)
         run::merge(report, *m_checks);
-    else if (request.checks != run::Checks::Off)
-        report.checks = run::CheckState::Stopped;
     emit m_client.finished(report);
 }
 

@@ -14,6 +14,13 @@ using worker::Client;
 
 namespace {
 
+constexpr const char *hostFunction = R"(//@ host reference(product, a, b, n)
+void reference(float *product, const float *a, const float *b, int n)
+{
+    for (int i = 0; i < n; ++i)
+        product[i] = a[i] * b[i];
+})";
+
 class Bench
 {
 public:
@@ -23,6 +30,7 @@ public:
     void measure(const char *title, int rounds, uint64_t elements, bool prepare,
                  const std::function<void()> &between = {});
     void fault();
+    void useHostFunction(bool uses) { m_usesHostFunction = uses; }
     void stop();
 
 private:
@@ -31,6 +39,7 @@ private:
     std::string m_device;
     Client m_client;
     int m_edits = 0;
+    bool m_usesHostFunction = false;
 };
 
 run::Request Bench::multiply(uint64_t elements, const std::string &extra)
@@ -41,7 +50,7 @@ run::Request Bench::multiply(uint64_t elements, const std::string &extra)
 //@ buffer float b[n] = randn({2})
 //@ buffer float product[n]
 //@ launch multiply<<<ceil_div(n, 128), 128>>>(product, a, b, n)
-//@ expect product[i] = a[i] * b[i]
+{4}
 __global__ void multiply(float *product, const float *a, const float *b, int n)
 {{
     int at = blockIdx.x * blockDim.x + threadIdx.x;
@@ -49,7 +58,8 @@ __global__ void multiply(float *product, const float *a, const float *b, int n)
     if (at < n && n != -{1})
         product[at] = a[at] * b[at];
 }})",
-                                  elements, 2 * m_edits, 2 * m_edits + 1, extra),
+                                  elements, 2 * m_edits, 2 * m_edits + 1, extra,
+                                  m_usesHostFunction ? hostFunction : "//@ expect product[i] = a[i] * b[i]"),
             .device = m_device};
 }
 
@@ -118,6 +128,9 @@ int main(int argc, char **argv)
         bench.measure("33,553,921 elements, with the compile", 7, 33'553'921, false);
         bench.measure("400 elements, just after a fault", 3, 400, false, [&] { bench.fault(); });
         bench.measure("400 elements, just after Stop", 3, 400, false, [&] { bench.stop(); });
+        bench.useHostFunction(true);
+        bench.measure("400 elements and a host function, compiled during the typing pause", 9, 400, true);
+        bench.measure("400 elements and a host function, with the compile", 9, 400, false);
     } catch (const std::exception &error) {
         fmt::print(stderr, "{}\n", error.what());
         return 1;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Does the work of bench_gpu with CuPy and with nvcc: compile an edited kernel, fill, run, and compare with the host."""
+"""Does the work of bench_gpu with CuPy and with nvcc: compile an edited kernel, fill, run and compare."""
 
 import importlib
 import statistics

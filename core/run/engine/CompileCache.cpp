@@ -15,7 +15,7 @@ Code CompileCache::compile(const compile::Request &request)
     }
     if (!entry.code || entry.headerStamps != stamps(entry.code->headers)) {
         const auto start = std::filesystem::file_time_type::clock::now();
-        const Code code = std::make_shared<compile::Result>(compile::compile(request));
+        Code code = std::make_shared<compile::Result>(compile::compile(request));
         entry = {request, code, stamps(code->headers)};
         // A header that was saved during the compile may have been read before that.
         const auto isFresh = [&](const auto &stamp) { return stamp.first >= start; };
