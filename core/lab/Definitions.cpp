@@ -47,25 +47,24 @@ private:
             for (const Token &token : tokenize(directive))
                 m_scope.unread.emplace(token.text);
         }
+        std::set<std::string_view> bufferNames;
         for (const Directive &directive : m_directives) {
-            if (const auto *buffer = directive.as<BufferDirective>())
+            if (const auto *buffer = directive.as<BufferDirective>()) {
+                bufferNames.insert(buffer->name.text);
                 noteType(tokenize(buffer->type));
+            }
+        }
+        for (const Directive &directive : m_directives) {
             const std::vector<Token> tokens = directive.whole.text.find("sizeof") == std::string::npos
                                                   ? std::vector<Token>()
                                                   : tokenize(directive.whole);
             for (size_t at = 0; at + 3 < tokens.size(); ++at) {
                 const Tokens group = Tokens(tokens).subspan(at + 1, std::min<size_t>(64, tokens.size() - at - 1));
-                if (tokens[at] == "sizeof" && group[0] == "(" && group[1].isName() && !isBufferName(group[1].text))
+                if (tokens[at] == "sizeof" && group[0] == "(" && group[1].isName() &&
+                    !bufferNames.contains(group[1].text))
                     noteType(group.subspan(1, closingBracket(group) - 1));
             }
         }
-    }
-
-    bool isBufferName(std::string_view name) const
-    {
-        return std::ranges::any_of(m_directives, [&](const Directive &directive) {
-            return directive.as<BufferDirective>() && directive.as<BufferDirective>()->name.text == name;
-        });
     }
 
     static std::string typeName(Tokens words)

@@ -23,7 +23,7 @@ public:
     void resolve()
     {
         pass([&](const auto &body) { use(body); });
-        if (m_plan.lab->unread.empty()) {
+        if (m_plan.lab->unread.empty() && m_at == m_directives.size()) {
             for (const OpenRepeat &repeat : m_repeats)
                 m_plan.diagnostics.push_back(errorAt(*repeat.whole, "this `repeat` has no `end`").diagnostic());
         }

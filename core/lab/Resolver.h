@@ -20,6 +20,7 @@ protected:
         try {
             work();
         } catch (const Error &error) {
+            ++m_mistakes;
             if (!m_isQuiet)
                 m_plan.diagnostics.push_back(error.diagnostic());
         } catch (
@@ -30,7 +31,10 @@ protected:
     template <class Visit>
     void pass(Visit visit)
     {
-        for (m_at = 0; m_at < m_directives.size(); ++m_at)
+        // Each mistake costs a search for the name that was meant, and nobody reads more than these.
+        constexpr int mostMistakes = 100;
+        m_mistakes = 0;
+        for (m_at = 0; m_at < m_directives.size() && m_mistakes < mostMistakes; ++m_at)
             attempt([&] { std::visit(visit, m_directives[m_at].body); });
     }
 
@@ -42,6 +46,7 @@ protected:
     const std::vector<Directive> &m_directives;
     Environment m_environment;
     size_t m_at = 0;
+    int m_mistakes = 0; ///< In this pass.
     bool m_isQuiet = false;
 };
 

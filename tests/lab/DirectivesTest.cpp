@@ -123,6 +123,14 @@ TEST(Plan, GivesEachMistakeOnePlaceAndOneMessage)
     }
 }
 
+TEST(Plan, StopsAtAHundredMistakes)
+{
+    std::string source;
+    for (int i = 0; i < 300; ++i)
+        source += fmt::format("//@ const c{} = unknown\n", i);
+    EXPECT_EQ(resolve(parse(source)).diagnostics.size(), 100);
+}
+
 TEST(Expression, FollowsC)
 {
     const std::pair<const char *, const char *> cases[] = {
