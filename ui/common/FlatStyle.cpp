@@ -54,6 +54,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
         if (option->state & State_KeyboardFocusChange)
             drawRounded(painter, option->rect, none, c.accent, 3);
         return;
+    case PE_PanelTipLabel: return drawRounded(painter, option->rect, c.base, c.tint(c.text, 0.35), 0);
     case PE_Frame:
     case PE_FrameMenu:
     case PE_FrameGroupBox: return drawRounded(painter, option->rect, none, c.border, 0);
@@ -189,6 +190,7 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const
     case PM_ScrollBarExtent: return 12;
     case PM_DockWidgetSeparatorExtent:
     case PM_SplitterWidth: return 5;
+    case PM_ToolTipLabelFrameWidth: return 5;
     case PM_ToolBarIconSize: return 16;
     case PM_ToolBarItemSpacing: return 3;
     case PM_TabBarTabHSpace: return 20;

@@ -64,6 +64,7 @@ LaunchForm::LaunchForm(QWidget *parent)
     m_sharedBytes->setPlaceholderText(tr("0 bytes"));
     m_form->addRow(mutedLabel(tr("Shared")), m_sharedBytes);
 
+    m_problem->setForegroundRole(QPalette::WindowText);
     m_problem->setObjectName("launchProblem");
     m_summary->setObjectName("launchSummary");
     for (QLabel *label : {m_problem, m_summary}) {
