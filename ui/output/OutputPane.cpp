@@ -17,7 +17,6 @@ OutputPane::OutputPane(QWidget *parent) : QStackedWidget(parent), m_text(new QPl
     m_text->setFont(codeFont());
     m_text->setReadOnly(true);
     m_text->setUndoRedoEnabled(false);
-    m_text->setWordWrapMode(QTextOption::WrapAnywhere);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
 }
 
