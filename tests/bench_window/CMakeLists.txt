@@ -1,0 +1,5 @@
+if(WARPGLASS_BENCHMARKS)
+    add_executable(bench_window main.cpp ../window/Driver.cpp)
+    target_link_libraries(bench_window PRIVATE wg_ui_window wg_test_widgets)
+    add_dependencies(bench_window warpglass-cli)
+endif()
