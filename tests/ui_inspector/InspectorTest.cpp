@@ -244,13 +244,14 @@ TEST_F(Inspector, FindingsAndHighlightsAreOnTheirCells)
                         .buffer = "a",
                         .index = 40,
                         .message = "They <b>race</b>.",
-                        .cells = {41, 600, -1}}};
+                        .cells = {41, 600, 601}}};
     show(report);
     panel.showFinding(report.findings[0]);
     EXPECT_TRUE(says("a[1][10]") && says("Line 12: They <b>race</b>."));
     panel.setHighlights({{"a", {9, 3}}, {"product", {5}}});
     using Kind = ui::Spot::Kind;
-    EXPECT_EQ(view()->spots(), (std::vector<ui::Spot>{{3}, {9}, {40, Kind::Finding}, {41, Kind::Finding}}));
+    EXPECT_EQ(view()->spots(),
+              (std::vector<ui::Spot>{{3}, {9}, {40, Kind::Finding}, {41, Kind::Finding}, {599, Kind::Finding}}));
     EXPECT_GT(pixelsOf(0xf5b800), 40);
 
     EXPECT_TRUE(says("product: 1 read")) << "a lit buffer that is not in view gets a preview";

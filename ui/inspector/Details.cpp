@@ -43,7 +43,7 @@ void Details::describe(const Scene &scene, const PlaneView &view)
         if (finding.buffer != buffer.name)
             continue;
         hasNotes = true;
-        if (note.isEmpty() && (!cell || std::ranges::count(elementsOf(finding), int64_t(cell->element))))
+        if (note.isEmpty() && (!cell || std::ranges::count(elementsOf(finding, buffer), int64_t(cell->element))))
             note = tr("Line %1: %2").arg(finding.line).arg(QString::fromStdString(finding.message));
     }
     // The height depends on the buffer alone, so that a click does not move the cells under the mouse.

@@ -293,12 +293,9 @@ void InspectorPanel::showCell(const QString &buffer, quint64 element)
 void InspectorPanel::showFinding(const Finding &finding)
 {
     const auto subject = m_private->scene.find(finding.buffer);
-    const std::vector<int64_t> elements = elementsOf(finding);
-    if (!subject || elements.empty())
-        return;
-    // An overrun is shown at the end that it passes.
-    const int64_t element = std::clamp<int64_t>(elements.front(), 0, int64_t(subject->buffer.layout.count()) - 1);
-    showCell(QString::fromStdString(finding.buffer), element);
+    const std::vector<int64_t> elements = subject ? elementsOf(finding, subject->buffer) : std::vector<int64_t>();
+    if (!elements.empty())
+        showCell(QString::fromStdString(finding.buffer), elements.front());
 }
 
 void InspectorPanel::setHighlights(std::vector<Highlight> highlights)

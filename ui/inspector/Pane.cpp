@@ -27,11 +27,15 @@ using cells::Source;
 /// A plane of up to this many cells is read in about a millisecond.
 constexpr uint64_t quickCells = 1 << 18;
 
-QIcon bufferIcon(const run::Buffer &buffer)
+QIcon bufferIcon(const run::Buffer &buffer, const std::vector<Finding> &findings)
 {
+    const bool isWrong = buffer.diff && buffer.diff->mismatches;
+    if (!isWrong && std::ranges::count(findings, buffer.name, &Finding::buffer))
+        return icon(Severity::Warning);
+
     if (!buffer.diff)
         return icon("table", &Colors::mutedText);
-    return buffer.diff->mismatches ? icon(Severity::Error) : icon("ok", &Colors::good);
+    return isWrong ? icon(Severity::Error) : icon("ok", &Colors::good);
 }
 
 } // namespace
@@ -130,7 +134,7 @@ void Pane::showSubjects()
     if (m_scene.subjects.empty())
         return forget();
     for (const auto &subject : m_scene.subjects) {
-        m_buffers->addItem(bufferIcon(subject->buffer), QString::fromStdString(subject->buffer.name));
+        m_buffers->addItem(bufferIcon(subject->buffer, m_scene.findings), QString::fromStdString(subject->buffer.name));
         m_buffers->setItemData(m_buffers->count() - 1, plainToolTip(CellText::describe(subject->buffer)),
                                Qt::ToolTipRole);
     }
@@ -277,6 +281,11 @@ void Pane::forget()
 
 void Pane::showOverlays()
 {
+    for (int row = 0; row < m_buffers->count(); ++row) {
+        if (const auto subject = m_scene.find(m_buffers->itemText(row).toStdString()))
+            m_buffers->setItemIcon(row, bufferIcon(subject->buffer, m_scene.findings));
+    }
+
     if (!m_shown)
         return;
     const cells::Plane &plane = m_shown->plane();
@@ -291,10 +300,8 @@ void Pane::showOverlays()
             }
         }
     };
-    for (const Finding &finding : m_scene.findings) {
-        if (finding.buffer == name)
-            add(elementsOf(finding), Spot::Kind::Finding);
-    }
+    for (const Finding &finding : m_scene.findings)
+        add(elementsOf(finding, plane.buffer()), Spot::Kind::Finding);
     for (const Highlight &highlight : m_scene.highlights) {
         if (highlight.buffer.toStdString() == name)
             add(highlight.elements, highlight.kind == Highlight::Kind::Read ? Spot::Kind::Read : Spot::Kind::Written);

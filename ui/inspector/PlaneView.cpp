@@ -2,6 +2,7 @@
 
 #include "ui/common/Theme.h"
 #include "ui/common/Widgets.h"
+#include "ui/inspector/CellText.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -65,6 +66,7 @@ void PlaneView::changed(Change /*change*/)
 void PlaneView::pick(uint64_t position)
 {
     m_current = position;
+    setAccessibleDescription(CellText::describe(*plane().subject(), plane().cellAt(position), m_look.notation));
     update();
     emit picked(position);
 }

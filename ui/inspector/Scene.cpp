@@ -26,11 +26,17 @@ const cells::Subject &Scene::mostTelling() const
     });
 }
 
-std::vector<int64_t> elementsOf(const Finding &finding)
+std::vector<int64_t> elementsOf(const Finding &finding, const run::Buffer &buffer)
 {
+    if (finding.buffer != buffer.name)
+        return {};
+
     std::vector<int64_t> elements = finding.cells;
     if (finding.index)
         elements.insert(elements.begin(), *finding.index);
+    for (int64_t &element : elements)
+        element = std::clamp<int64_t>(element, 0, int64_t(buffer.layout.count()) - 1);
+    elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
     return elements;
 }
 

@@ -26,7 +26,7 @@ struct Scene {
     const cells::Subject &mostTelling() const;
 };
 
-/// The elements that a finding names. Those of an overrun lie outside its buffer.
-std::vector<int64_t> elementsOf(const Finding &finding);
+/// The elements of this buffer that a finding names. An overrun counts for the end that it passes.
+std::vector<int64_t> elementsOf(const Finding &finding, const run::Buffer &buffer);
 
 } // namespace wg::ui
