@@ -8,7 +8,7 @@ namespace {
 /// NaN gives 0.
 uint32_t toByte(double fraction)
 {
-    return fraction > 0 ? uint32_t(std::min(fraction, 1.0) * 255 + 0.5) : 0;
+    return fraction > 0 ? uint32_t(std::min(fraction * 256, 255.0)) : 0;
 }
 
 /// An image is sampled and not condensed: the most unusual pixels of each area would not look like the picture.

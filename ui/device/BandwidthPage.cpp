@@ -131,6 +131,7 @@ void BandwidthPage::draw(ChartView &view) const
     if (sizes.empty())
         return;
     std::vector<Tick> across;
+    across.reserve(sizes.size());
     for (const auto &[bytes, tick] : sizes)
         across.push_back(tick);
     std::vector<Tick> upward =

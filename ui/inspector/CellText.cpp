@@ -103,7 +103,7 @@ QString CellText::describe(const cells::Summary &summary)
 
 QString CellText::describe(const run::Buffer &buffer)
 {
-    const QString declaration =
+    QString declaration =
         QString::fromStdString(buffer.layout.type.name + " " + buffer.name + buffer::subscripts(buffer.layout.shape));
     if (!buffer.diff)
         return declaration;
@@ -123,7 +123,7 @@ QString CellText::rowLabel(const cells::Plane &plane, uint64_t row)
 QString CellText::columnLabel(const cells::Plane &plane, uint64_t column)
 {
     const bool isWrapped = plane.buffer().layout.shape.size() == 1;
-    const QString lane = laneLabel(plane, column % plane.lanes());
+    QString lane = laneLabel(plane, column % plane.lanes());
     if (isWrapped && plane.columns() == plane.lanes() && !lane.isEmpty())
         return lane;
     return (isWrapped && plane.rows() > 1 ? "+" : "") + QString::number(column / plane.lanes()) + lane;

@@ -17,8 +17,10 @@ QPainterPath glyphShape(cells::Mark mark)
     stroker.setCapStyle(Qt::RoundCap);
     switch (mark) {
     case cells::Mismatch:
-        path.addPolygon(QPolygonF({{-3, -3}, {3, 3}}));
-        path.addPolygon(QPolygonF({{-3, 3}, {3, -3}}));
+        for (const double side : {-3, 3}) {
+            path.moveTo(-3, side);
+            path.lineTo(3, -side);
+        }
         return stroker.createStroke(path);
     case cells::NeverWritten: path.addEllipse(QPointF(), 3.4, 3.4); return stroker.createStroke(path);
     case cells::NotANumber: path.addPolygon(QPolygonF({{0, -5}, {5, 4}, {-5, 4}})); break;
