@@ -60,7 +60,8 @@ struct ErrorPanel::Private {
     };
 
     std::shared_ptr<const cells::Subject> chosen() const { return subjects[buffers->currentIndex()]; }
-    void showEmpty(bool hasRun);
+    /// Without a report, nothing has run yet.
+    void showEmpty(const run::Report *report);
     void showSummary() const;
     void load();
     void loadErrors();
@@ -110,7 +111,7 @@ ErrorPanel::ErrorPanel(QWidget *parent) : QWidget(parent), m_private(std::make_u
     d.empty = new EmptyState("plot", {}, {});
     d.pages = makePages(this, d.empty, sheet);
     followShape(charts, this);
-    d.showEmpty(false);
+    d.showEmpty(nullptr);
 
     connect(d.buffers, &QComboBox::activated, this, [&d] {
         d.first = d.count = 0;
@@ -141,7 +142,7 @@ void ErrorPanel::setReport(const run::Report &report)
     if (report.buffers.empty() || (!subjects.empty() && std::ranges::equal(subjects, d.subjects, isSame)))
         return;
     if (subjects.empty())
-        return d.showEmpty(true);
+        return d.showEmpty(&report);
 
     const QString kept = d.buffers->currentText();
     d.subjects = std::move(subjects);
@@ -162,7 +163,7 @@ void ErrorPanel::setReport(const run::Report &report)
 
 void ErrorPanel::clear()
 {
-    m_private->showEmpty(false);
+    m_private->showEmpty(nullptr);
 }
 
 void ErrorPanel::showEvent(QShowEvent * /*event*/)
@@ -171,7 +172,7 @@ void ErrorPanel::showEvent(QShowEvent * /*event*/)
         m_private->load();
 }
 
-void ErrorPanel::Private::showEmpty(bool hasRun)
+void ErrorPanel::Private::showEmpty(const run::Report *report)
 {
     subjects.clear();
     buffers->clear();
@@ -179,7 +180,9 @@ void ErrorPanel::Private::showEmpty(bool hasRun)
     scatter.forget();
     histogram.forget();
     isStale = false;
-    if (hasRun) {
+    if (report && report->status() != run::Status::Ran) {
+        empty->setText(tr("Nothing was compared"), tr("The run ended early, or has no expectation. See Problems."));
+    } else if (report) {
         empty->setText(tr("Nothing was compared"),
                        tr("Add an expectation in the launch panel, such as  //@ expect out[i] = 2 * in[i]"));
     } else {

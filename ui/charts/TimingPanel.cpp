@@ -20,6 +20,7 @@ struct TimingPanel::Private {
     Figure *kernelSpeedUp = nullptr;
     Figure *wholeSpeedUp = nullptr;
     Figure *bandwidth = nullptr;
+    QBoxLayout *sheet = nullptr;
     run::Timings timings;
     device::Properties device;
 };
@@ -28,15 +29,16 @@ TimingPanel::TimingPanel(QWidget *parent) : QWidget(parent), m_private(std::make
 {
     setAccessibleName(tr("Timings"));
     Private &d = *m_private;
-    QBoxLayout *sheet = makeSheet(Qt::Horizontal);
+    QBoxLayout *sheet = d.sheet = makeSheet(Qt::Horizontal);
     sheet->addWidget(d.chart = new ChartView(tr("Timings"), [&d](ChartView &view) { d.draw(view); }), 7);
     auto *figures = new QHBoxLayout;
     for (Figure *figure :
          {d.kernelSpeedUp = new Figure(tr("Speed-up, kernel")), d.wholeSpeedUp = new Figure(tr("With the copies")),
          d.bandwidth = new Figure(tr("Bandwidth"))}) {
-        figures->addWidget(makeDivider());
+
         figures->addWidget(figure, 1);
     }
+    sheet->addWidget(makeDivider());
     sheet->addLayout(figures, 6);
     followShape(sheet, this);
     d.pages = makePages(
@@ -112,12 +114,13 @@ void TimingPanel::Private::draw(ChartView &view) const
 
 void TimingPanel::Private::showFigures() const
 {
+    // The CPU device has no speed-up to offer, which leaves the chart more room.
+    sheet->setStretch(0, device.isGpu ? 7 : 20);
     const double kernel = timings.kernel.median;
     const auto showSpeedUp = [this](Figure *figure, double milliseconds, const QString &meaning) {
         const double ratio = timings.host.median / milliseconds;
-        if (!device.isGpu)
-            figure->set({}, tr("It takes a GPU to measure this."));
-        else if (!timings.host || milliseconds <= 0)
+        figure->setVisible(device.isGpu);
+        if (!timings.host || milliseconds <= 0)
             figure->set({}, tr("It takes a host function to compare with."));
         else
             figure->set(tr("%1×").arg(briefText(ratio < 100 ? ratio : std::round(ratio), 2)),
@@ -131,11 +134,14 @@ void TimingPanel::Private::showFigures() const
         return bandwidth->set({});
     const auto speed = [](double bytesPerSecond) {
         const double gigabytes = bytesPerSecond / 1e9;
-        return tr("%1 GB/s").arg(briefText(gigabytes < 100 ? gigabytes : std::round(gigabytes), 3));
+        const double figure = gigabytes < 1 ? gigabytes * 1000 : gigabytes;
+        return (gigabytes < 1 ? tr("%1 MB/s") : tr("%1 GB/s"))
+            .arg(briefText(figure < 100 ? figure : std::round(figure), 3));
     };
     const double achieved = double(timings.kernelBytes) / kernel * 1e3;
     if (device.peakBytesPerSecond <= 0)
-        return bandwidth->set(speed(achieved), tr("On the CPU device, counting each buffer once a launch."));
+        return bandwidth->set(speed(achieved), tr("On the CPU device, counting each buffer once a launch. On a GPU, "
+                                                  "the speed-up over the host is shown too."));
     const double share = achieved / device.peakBytesPerSecond;
     const QString remark = share > 1 ? tr("Above the memory's peak of %1: the cache helps, or not all was touched.")
                                            .arg(speed(device.peakBytesPerSecond))

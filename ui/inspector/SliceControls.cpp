@@ -73,11 +73,11 @@ SliceControls::SliceControls(QLayout *layout, QObject *parent)
         widget->hide();
     };
     add(m_rowLength, tr("Elements in each row, or 0 to have it chosen"));
-    m_rowLength->setSpecialValueText(tr("Auto columns"));
+    m_rowLength->setSpecialValueText(tr("Columns: auto"));
     m_rowLength->setKeyboardTracking(false);
     m_rowLength->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    m_rowLength->setSuffix(tr(" columns"));
-    m_rowLength->setFixedWidth(m_rowLength->fontMetrics().horizontalAdvance(tr("0000 columns")) + 14);
+    m_rowLength->setPrefix(tr("Columns: "));
+    m_rowLength->setFixedWidth(m_rowLength->fontMetrics().horizontalAdvance(tr("Columns: 0000")) + 14);
     connect(m_rowLength, &QSpinBox::valueChanged, this, &SliceControls::readChoice);
     add(m_field, tr("Field"));
     add(m_axes, tr("Dimensions that run down and across"));
