@@ -28,6 +28,12 @@ std::vector<cpu::FrameVariable> Names::frameVariables(const ptx::Function &funct
     return variables;
 }
 
+std::string Names::ofVariable(std::string_view symbol)
+{
+    const std::string name = ptx::sourceName(symbol);
+    return name.substr(name.rfind(':') + 1);
+}
+
 Layout Names::layoutOfVariable(std::string_view symbol) const
 {
     if (const auto shared = m_debug.shared.find(symbol); shared != m_debug.shared.end())

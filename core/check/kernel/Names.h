@@ -21,6 +21,8 @@ public:
 
     const ptx::Module &module() const { return m_module; }
     std::vector<cpu::FrameVariable> frameVariables(const ptx::Function &function) const;
+    /// Without its namespace or function.
+    static std::string ofVariable(std::string_view symbol);
     /// Of a `__device__`, `__constant__` or `__shared__` variable.
     Layout layoutOfVariable(std::string_view symbol) const;
     /// Of what a kernel's parameter points to.

@@ -51,7 +51,8 @@ std::string_view Scene::textOf(uint32_t site) const
     std::string_view rest = place.file == 1 ? source : std::string_view();
     for (int line = 1; line < place.line && !rest.empty(); ++line)
         rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
-    return rest.substr(0, rest.find('\n'));
+    rest = rest.substr(0, rest.find('\n'));
+    return rest.substr(0, rest.find("//"));
 }
 
 std::string Scene::spell(const Thread &thread) const
@@ -83,7 +84,7 @@ Subject Scene::subjectOf(uint64_t array, int64_t offset) const
         shared != program.sharedRegions.end()) {
         const Layout layout = names.layoutOfVariable(shared->name);
         const bool isDynamic = shared->origin == Region::Origin::DynamicShared;
-        return {.name = ptx::sourceName(shared->name),
+        return {.name = Names::ofVariable(shared->name),
                 .space = shared->space,
                 .origin = shared->origin,
                 .elementBytes = layout.elementBytes

@@ -32,7 +32,7 @@ struct Scene {
     std::string_view source;
 
     int lineOf(uint32_t site) const { return kernel.facts[site].place.line; }
-    /// Empty unless it is in `source`.
+    /// Without its comment. Empty unless it is in `source`.
     std::string_view textOf(uint32_t site) const;
     ThreadId idOf(const Thread &thread) const { return {launch.grid.at(thread.block), launch.block.at(thread.lane)}; }
     /// "thread (3, 1) of block 2"

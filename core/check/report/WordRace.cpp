@@ -38,7 +38,8 @@ std::string raceHint(const Scene &scene, const Group &group)
         return "An atomic function that ends in `_block` is atomic only among the threads of one block.";
     if (kernel.waits || (kernel.hasTickets && isAcrossBlocks)) {
         if (isAcrossBlocks ? kernel.hasDeviceFences : kernel.hasFences)
-            return {};
+            return "If a lock or a flag is meant to order these, check that both use the same one, and that a "
+                   "`__threadfence()` comes between the access and the atomic that hands it over.";
         return "An atomic or a flag orders no other access by itself: if one is meant to hand this data over, put "
                "`__threadfence()` before it.";
     }

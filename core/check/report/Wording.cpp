@@ -46,8 +46,18 @@ bool followsFrom(const Scene &scene, const Entry &effect, const Entry &cause)
     }
 }
 
-bool belongsWith(const Scene &scene, const Case &a, const Case &b)
+/// A local array is reached by two addresses: its own, and that of its frame.
+bool isSameLocal(const Scene &scene, const Entry &a, const Entry &b)
 {
+    const Subject one = scene.subjectOf(a.first.array, a.second.example.offset);
+    const Subject other = scene.subjectOf(b.first.array, b.second.example.offset);
+    return one.space == ptx::Space::Local && other.space == one.space && other.name == one.name;
+}
+
+bool belongsWith(const Scene &scene, const Entry &one, const Entry &other)
+{
+    const Case &a = one.first;
+    const Case &b = other.first;
     const auto same = [&](uint32_t x, uint32_t y) {
         return scene.kernel.facts[x].place == scene.kernel.facts[y].place;
     };
@@ -57,7 +67,7 @@ bool belongsWith(const Scene &scene, const Case &a, const Case &b)
         return a.array == b.array && (same(a.site, b.site) || same(a.site, b.otherSite) || same(a.otherSite, b.site) ||
                                       same(a.otherSite, b.otherSite));
     if (isUnset(a.cause))
-        return a.array == b.array;
+        return a.array == b.array || (a.cause == Cause::UnsetMemory && isSameLocal(scene, one, other));
     if (isBadAccess(a.cause))
         return same(a.site, b.site);
     return a.cause >= Cause::LaneNotInMask || (same(a.site, b.site) && same(a.otherSite, b.otherSite));
@@ -90,7 +100,7 @@ std::vector<Finding> findingsOf(const Scene &scene, const Dossier &dossier)
         entries.erase(entries.begin());
         for (size_t at = 0; at < group.size(); ++at) {
             const auto joins = [&, member = group[at]](const Entry *entry) {
-                return belongsWith(scene, member->first, entry->first);
+                return belongsWith(scene, *member, *entry);
             };
             std::ranges::copy_if(entries, std::back_inserter(group), joins);
             std::erase_if(entries, joins);

@@ -24,7 +24,7 @@ void storeMark(Mark &mark, Mark value)
 /// Whether all that races with `other` races with `role` too.
 bool standsFor(Role role, Role other)
 {
-    return (rivalsOf(other) & ~rivalsOf(role)) == 0;
+    return (rivalsOf(other) & ~rivalsOf(role)) == 0 && (other != Role::AgreedWrite || isAmong(role, storeRoles));
 }
 
 } // namespace

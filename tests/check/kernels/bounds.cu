@@ -97,7 +97,8 @@ KERNEL(useAfterFree, 1, 4)
 KERNEL(misalignedStoreHasNoSequel, 1, 32)
 {
     int *row = out + 8 * threadIdx.x + BUG;
-    *reinterpret_cast<int4 *>(row) = make_int4(1, 2, 3, 4); // finds misaligned: multiple of 16
+    int4 four = make_int4(1, 2, 3, 4);
+    *reinterpret_cast<int4 *>(row) = four; // finds misaligned: multiple of 16
     zero[threadIdx.x] = row[2];
 }
 
