@@ -54,12 +54,12 @@ std::string raceHint(const Scene &scene, const Group &group)
                "split "
                "the work into two launches.";
 
-    const bool isInWarp = !(traits & Evidence::AcrossWarps) && scene.launch.block.volume() > cpu::warpLanes;
+    // Threads may share a warp by mere luck of the block's shape, so only code that counts on warps is told of them.
+    const bool isVolatile = example.role == Role::VolatileWrite || example.role == Role::VolatileRead;
+    const bool isInWarp = !(traits & Evidence::AcrossWarps) && (isVolatile || kernel.program->usesWarps);
     const std::string_view barrier = isInWarp ? "`__syncwarp()`" : "`__syncthreads()`";
-    const std::string_view why = traits & Evidence::AcrossWarps ? ""
-                                 : example.role == Role::VolatileWrite || example.role == Role::VolatileRead
-                                     ? "The threads of a warp need not run in step, even with `volatile`. "
-                                     : "The threads of a warp need not run in step. ";
+    const std::string_view why = !isInWarp ? "" : isVolatile ? "The threads of a warp need not run in step, even with `volatile`. "
+                                                            : "The threads of a warp need not run in step. ";
     if (kernel.program->ops[which.site].kind == cpu::OpKind::Call) {
         if (line == earlier)
             return {};
