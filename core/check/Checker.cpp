@@ -27,6 +27,13 @@ Address Checker::allocate(uint64_t bytes, const std::string &name, uint32_t elem
     return address;
 }
 
+Address Checker::adopt(std::span<std::byte> bytes, const std::string &name, uint32_t elementBytes)
+{
+    const Address address = m_run->device.adopt(bytes, name, elementBytes);
+    m_run->arrays[address] = {.name = name, .bytes = bytes.size(), .layout = {elementBytes}};
+    return address;
+}
+
 void Checker::release(Address address)
 {
     m_run->release(address);
@@ -38,7 +45,7 @@ void Checker::upload(Address to, std::span<const std::byte> from)
         return;
     m_run->device.upload(to, from);
     const auto [array, offset] = m_run->find(to);
-    array.set.copy(offset, SetBytes(), 0, from.size());
+    array.markSet(offset, from.size());
 }
 
 void Checker::download(std::span<std::byte> to, Address from)
@@ -55,6 +62,14 @@ void Checker::copy(Address to, Address from, uint64_t bytes)
     m_run->device.copy(to, from, bytes);
     const auto [target, offset] = m_run->find(to);
     const auto [source, sourceOffset] = m_run->find(from);
+    if (source.set.isComplete()) {
+        target.markSet(offset, bytes);
+        return;
+    }
+    if (target.set.isComplete()) {
+        target.set = SetBytes(target.bytes);
+        target.set.mark(0, target.bytes);
+    }
     target.set.copy(offset, source.set, sourceOffset, bytes);
 }
 
@@ -64,7 +79,7 @@ void Checker::fill(Address to, std::byte value, uint64_t bytes)
         return;
     m_run->device.fill(to, value, bytes);
     const auto [array, offset] = m_run->find(to);
-    array.set.copy(offset, SetBytes(), 0, bytes);
+    array.markSet(offset, bytes);
 }
 
 std::unique_ptr<device::Module> Checker::load(std::string_view image)

@@ -42,6 +42,8 @@ public:
     device::LaunchResult launch(device::Module &module, const device::Launch &launch,
                                 const device::LaunchControl &control) override;
 
+    /// Makes initialised host memory an allocation, without a copy. Launches change it, and it must outlive them.
+    device::Address adopt(std::span<std::byte> bytes, const std::string &name, uint32_t elementBytes);
     /// What messages call the allocation or variable at `address` from now on; after a swap, call it for both.
     /// `shape` may be empty, and an `elementBytes` of 0 leaves it to the type of the kernel's parameter.
     void describe(device::Address address, const std::string &name, uint32_t elementBytes,

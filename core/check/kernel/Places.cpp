@@ -1,7 +1,7 @@
 #include "core/check/kernel/Places.h"
 
 #include "core/cpu/program/Program.h"
-#include "core/ptx/Module.h"
+#include "core/ptx/DebugInfo.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -9,38 +9,68 @@
 namespace wg::check {
 namespace {
 
-/// -G marks inlined code with the header's lines alone, so there the user's last line stands for it.
-std::vector<Place> placesIn(const ptx::Function &function, const std::vector<bool> &isUsers)
+class PlaceFinder
 {
-    const auto own = [&](const ptx::Location &at) {
-        return size_t(at.file) < isUsers.size() && isUsers[at.file] ? Place{at.file, at.line} : Place{};
-    };
-    const auto first = std::ranges::find_if(function.body, [](const auto &each) { return each.outermost.line != 0; });
-    Place last = first == function.body.end() ? Place{} : own(first->outermost);
-    if (!last && function.isKernel && first != function.body.end())
-        last = {first->outermost.file, first->outermost.line};
-    const bool isOwnFunction = bool(last);
-
-    std::vector<Place> places;
-    for (const ptx::Instruction &instruction : function.body) {
-        const Place place = own(instruction.location) ? own(instruction.location) : own(instruction.outermost);
-        if (place || !isOwnFunction)
-            last = place;
-        places.push_back(last);
+public:
+    PlaceFinder(const ptx::Module &module, std::span<const std::string> headers) : m_module(module)
+    {
+        const auto normal = [](const std::string &path) { return std::filesystem::path(path).lexically_normal(); };
+        for (const std::string &file : module.files)
+            m_isUsers.push_back(m_isUsers.size() == 1 || std::ranges::any_of(headers, [&](const auto &each) {
+                                    return normal(each) == normal(file);
+                                }));
     }
-    return places;
-}
+
+    /// One for each instruction. In the user's function, one without a line of its own takes the last before it.
+    std::vector<Place> placesIn(const ptx::Function &function)
+    {
+        const auto first =
+            std::ranges::find_if(function.body, [](const auto &each) { return each.outermost.line != 0; });
+        Place last = first == function.body.end() ? Place{} : own(first->outermost);
+        if (!last && function.isKernel && first != function.body.end())
+            last = {first->outermost.file, first->outermost.line};
+        const bool isOwnFunction = bool(last);
+
+        std::vector<Place> places;
+        for (const ptx::Instruction &instruction : function.body) {
+            Place place = own(instruction.location) ? own(instruction.location) : own(instruction.outermost);
+            if (!place && isOwnFunction && instruction.location.line != 0)
+                place = inlinedAt(function, places.size());
+            if (place || !isOwnFunction)
+                last = place;
+            places.push_back(last);
+        }
+        return places;
+    }
+
+private:
+    Place own(const ptx::Location &at) const
+    {
+        return size_t(at.file) < m_isUsers.size() && m_isUsers[at.file] ? Place{at.file, at.line} : Place{};
+    }
+
+    /// -G marks inlined code with the header's lines alone, and tells of the call only in its debug information.
+    Place inlinedAt(const ptx::Function &function, size_t instruction)
+    {
+        if (!m_debug)
+            m_debug = ptx::readDebugInfo(m_module);
+        Place place;
+        for (const ptx::DebugScope &scope : m_debug->functions[&function - m_module.functions.data()].scopes)
+            if (scope.begin <= instruction && instruction < scope.end && own(scope.call))
+                place = own(scope.call);
+        return place;
+    }
+
+    const ptx::Module &m_module;
+    std::vector<bool> m_isUsers;
+    std::optional<ptx::DebugInfo> m_debug;
+};
 
 } // namespace
 
 std::vector<Place> placesOf(const cpu::Program &program, std::span<const std::string> headers)
 {
-    const auto normal = [](const std::string &path) { return std::filesystem::path(path).lexically_normal(); };
-    std::vector<bool> isUsers;
-    for (const std::string &file : program.module->files)
-        isUsers.push_back(isUsers.size() == 1 ||
-                          std::ranges::any_of(headers, [&](const auto &each) { return normal(each) == normal(file); }));
-
+    PlaceFinder finder(*program.module, headers);
     std::vector<Place> places;
     const ptx::Function *function = nullptr;
     std::vector<Place> byInstruction;
@@ -48,7 +78,7 @@ std::vector<Place> placesOf(const cpu::Program &program, std::span<const std::st
     for (const cpu::Op &op : program.ops) {
         if (op.function != function) {
             function = op.function;
-            byInstruction = placesIn(*function, isUsers);
+            byInstruction = finder.placesIn(*function);
             at = 0;
         }
         if (op.instruction)

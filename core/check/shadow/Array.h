@@ -21,6 +21,14 @@ struct Array {
     Usage usage;
     std::unique_ptr<History> history; ///< Null if the kernel cannot race on it.
 
+    void markSet(uint64_t offset, uint64_t count)
+    {
+        if (count == bytes)
+            set.markAll();
+        else if (!set.isComplete())
+            set.mark(offset, count);
+    }
+
     void beginLaunch(Usage use)
     {
         usage = use;

@@ -31,8 +31,17 @@ bool Ledger::restart()
 }
 
 History::History(uint64_t bytes, uint32_t cellBytes)
-    : m_cellShift(std::countr_zero(cellBytes)), m_cells(bytes / cellBytes + 1), m_first(m_cells * sizeof(Mark))
+    : m_cellShift(std::countr_zero(cellBytes)), m_cells(bytes / cellBytes + 1),
+      m_summaries((m_cells / runLanes + 1) * sizeof(Mark)), m_first(m_cells * sizeof(Mark))
 {}
+
+void History::spreadOutRun(uint64_t cell) const
+{
+    const Mark mark = std::atomic_ref(summary(cell)).exchange(spreadOut);
+    for (Mark at = 0; mark > spreadOut && at < runLanes; ++at)
+        std::atomic_ref(first()[cell / runLanes * runLanes + at])
+            .store(mark + at * markStep, std::memory_order_relaxed);
+}
 
 Mark *History::allocateMore()
 {

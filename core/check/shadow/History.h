@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/check/kernel/Role.h"
+#include "core/check/shadow/Runs.h"
 #include "core/cpu/memory/ZeroedBytes.h"
 
 #include <atomic>
@@ -59,11 +60,18 @@ public:
     /// In the first mark of a cell that has more.
     static constexpr Mark hasMore = 1;
 
+    /// In place of the summary of a run whose cells have marks of their own.
+    static constexpr Mark spreadOut = 1;
+
     /// `cellBytes` is a power of two.
     History(uint64_t bytes, uint32_t cellBytes);
 
     unsigned cellShift() const { return m_cellShift; }
     Mark *first() const { return reinterpret_cast<Mark *>(m_first.data()); }
+    /// In global memory, a run of cells that consecutive lanes have touched together has only this mark, that of its
+    /// first cell. Most of a launch's output then takes a sixteenth of the memory.
+    Mark &summary(uint64_t cell) const { return reinterpret_cast<Mark *>(m_summaries.data())[cell / runLanes]; }
+    void spreadOutRun(uint64_t cell) const;
     /// The other marks of one cell.
     Mark *more(uint64_t cell)
     {
@@ -77,6 +85,7 @@ private:
 
     unsigned m_cellShift;
     uint64_t m_cells;
+    cpu::ZeroedBytes m_summaries;
     cpu::ZeroedBytes m_first;
     cpu::ZeroedBytes m_moreBytes;
     std::atomic<Mark *> m_more = nullptr;

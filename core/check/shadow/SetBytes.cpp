@@ -20,17 +20,6 @@ void SetBytes::markUnaligned(uint64_t offset, uint64_t bytes)
 
 void SetBytes::copy(uint64_t offset, const SetBytes &source, uint64_t sourceOffset, uint64_t bytes)
 {
-    if (source.isComplete()) {
-        if (bytes == m_bytes)
-            markAll();
-        else if (!isComplete())
-            mark(offset, bytes);
-        return;
-    }
-    if (isComplete()) {
-        m_words = cpu::ZeroedBytes(wordCount() + sizeof(uint64_t));
-        mark(0, m_bytes);
-    }
     m_fullWords = 0;
     const uint64_t whole = (offset | sourceOffset) % 4 == 0 ? bytes / 4 * 4 : 0;
     std::memmove(words() + offset / 4, source.words() + sourceOffset / 4, whole / 4);

@@ -12,6 +12,7 @@ namespace wg::check {
 class SetBytes
 {
 public:
+    /// All are set, however many there are.
     SetBytes() = default;
     /// None is set at first.
     explicit SetBytes(uint64_t bytes) : m_bytes(bytes), m_words(wordCount() + sizeof(uint64_t)) {}
@@ -66,7 +67,7 @@ public:
         m_fullWords = 0;
     }
 
-    /// Gives `bytes` bytes the state of those of `source`.
+    /// Gives `bytes` bytes the state of those of `source`, which is not complete. Neither is this one.
     void copy(uint64_t offset, const SetBytes &source, uint64_t sourceOffset, uint64_t bytes);
     /// Whether all are set by now. The time that it takes adds up to one pass over the array.
     bool isFilled();

@@ -50,10 +50,19 @@ void RaceSweep::run()
     const unsigned shift = m_history.cellShift();
     const unsigned cellsEach = m_access.bytes >> shift;
     Mark *const marks = m_history.first();
-    m_block.work += m_access.lanes.count() * (m_inShared ? 1 : workOfGlobalLane);
+    unsigned lanes = 0;
     forEachRun(m_access, [&](auto count, unsigned first, uint64_t offset) {
+        lanes += count;
         uint64_t cell = offset >> shift;
-        if (count > 1 && cellsEach == 1 && passesQuickly(marks + cell, first))
+        const bool isRun = count > 1 && cellsEach == 1;
+        if (!m_inShared) {
+            if (isRun && cell % runLanes == 0 && passesInSummary(m_history.summary(cell), first))
+                return;
+            for (uint64_t run = cell / runLanes * runLanes; run < cell + count * cellsEach; run += runLanes)
+                if (loadMark(m_history.summary(run)) != History::spreadOut)
+                    m_history.spreadOutRun(run);
+        }
+        if (isRun && passesQuickly(marks + cell, first))
             return;
         for (unsigned lane = first; lane < first + count; ++lane) {
             for (const uint64_t end = cell + cellsEach; cell < end; ++cell) {
@@ -66,6 +75,32 @@ void RaceSweep::run()
             }
         }
     });
+    m_block.work += lanes * (m_inShared ? 1 : workOfGlobalLane);
+}
+
+bool RaceSweep::passesInSummary(Mark &summary, unsigned lane)
+{
+    const Mark old = loadMark(summary);
+    const Mark stamp = old - lane * markStep;
+    if (old > History::spreadOut && stamp != m_replaces && stamp != m_keeps)
+        learnFrom(old, lane);
+    if (old == 0 || (old != History::spreadOut && stamp == m_replaces)) {
+        storeMark(summary, m_mark + lane * markStep);
+        return true;
+    }
+    return old != History::spreadOut && stamp == m_keeps;
+}
+
+/// If a cell's only mark is the thread's own, what to do about it holds for all the lanes with that stamp.
+void RaceSweep::learnFrom(Mark only, unsigned lane)
+{
+    const Stamp &stamp = m_ledger.stampOf(only);
+    if (m_ledger.laneOf(only) != lane || stamp.block != m_stamp.block)
+        return;
+    if (standsFor(m_stamp.role, stamp.role))
+        m_replaces = only - lane * markStep;
+    else if (stamp.time == m_stamp.time && standsFor(stamp.role, m_stamp.role))
+        m_keeps = only - lane * markStep;
 }
 
 /// Deals with a run of cells that are all untouched, or all the same threads' own.
@@ -105,13 +140,10 @@ void RaceSweep::examine(uint64_t index, unsigned lane, Mark first)
     if (first & History::hasMore) {
         for (unsigned at = 0; at < History::depth - 1; ++at)
             recall(loadMark(m_history.more(index)[at]));
-    } else if (const Past &own = cell.pasts[0]; own.lane == lane && own.stamp->block == m_stamp.block) {
-        if (standsFor(m_stamp.role, own.stamp->role)) {
-            m_replaces = first - lane * markStep;
-        } else if (own.stamp->time == m_stamp.time && standsFor(own.stamp->role, m_stamp.role)) {
-            m_keeps = first - lane * markStep;
+    } else {
+        learnFrom(first, lane);
+        if (first - lane * markStep == m_keeps)
             return;
-        }
     }
 
     Past now{m_mark + lane * markStep, &m_stamp, lane, true};

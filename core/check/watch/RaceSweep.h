@@ -34,6 +34,8 @@ private:
         void remove(Past *past);
     };
 
+    bool passesInSummary(Mark &summary, unsigned lane);
+    void learnFrom(Mark only, unsigned lane);
     bool passesQuickly(Mark *marks, unsigned lane) const;
     void examine(uint64_t index, unsigned lane, Mark first);
     /// Notes a race, if there is one. True if the access only repeats another block's store.

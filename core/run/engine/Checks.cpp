@@ -10,9 +10,8 @@
 namespace wg::run {
 namespace {
 
-/// Each buffer's host copy goes as soon as the checker has its own.
-void giveBuffers(check::Checker &checker, Execution &execution, const lab::Plan &plan, HostValues &values,
-                 MemoryPool &pool)
+/// The checker works in the filled buffers themselves, so they must stay.
+void giveBuffers(check::Checker &checker, Execution &execution, const lab::Plan &plan, const HostValues &values)
 {
     execution.onMoved = [&](size_t index) {
         const lab::Buffer &buffer = plan.buffers[index];
@@ -20,13 +19,14 @@ void giveBuffers(check::Checker &checker, Execution &execution, const lab::Plan 
     };
     for (size_t i = 0; i < plan.buffers.size(); ++i) {
         const lab::Buffer &buffer = plan.buffers[i];
+        const uint32_t elementBytes = buffer.layout.type.bytes;
         if (!execution.isVariable(i))
-            execution.place(i, checker.allocate(buffer.layout.bytes(), buffer.name, buffer.layout.type.bytes));
-        execution.onMoved(i);
-        if (buffer.isInitialized())
+            execution.place(i, buffer.isInitialized()
+                                   ? checker.adopt(values.before[i]->bytes(), buffer.name, elementBytes)
+                                   : checker.allocate(buffer.layout.bytes(), buffer.name, elementBytes));
+        else if (buffer.isInitialized())
             checker.upload(execution.address(i), values.before[i]->bytes());
-        values.before[i].reset();
-        pool.trim(0);
+        execution.onMoved(i);
     }
 }
 
@@ -43,7 +43,7 @@ void runChecked(check::Checker &checker, Workbench &bench, const DebugBuild &bui
     HostValues values(plan, built.fills, bench.pool, os::Memory::Sharing::Private, control);
     execution.readVariables(values);
     values.fill();
-    giveBuffers(checker, execution, plan, values, bench.pool);
+    giveBuffers(checker, execution, plan, values);
     Execution::Tally tally;
     execution.runSteps(tally, control, progress);
 }

@@ -63,6 +63,15 @@ KERNEL(tileSync, 1, 64)
     out[threadIdx.x] = s[threadIdx.x ^ (BUG ? 8 : 4)]; // finds race
 }
 
+KERNEL(tilesOfTwoWarps, 1, 128)
+{
+    __shared__ int s[128];
+    auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+    s[threadIdx.x] = cg::reduce(tile, in[threadIdx.x], cg::plus<int>());
+    tile.sync();
+    out[threadIdx.x] = s[threadIdx.x ^ 32];
+}
+
 KERNEL(coalescedThreads, 1, 50)
 {
     if (threadIdx.x % 3 == 0) {
