@@ -73,6 +73,7 @@ void findDetours(Kernel &kernel, uint32_t begin, uint32_t end, std::span<const u
         bool follows = false; ///< It comes after the meeting.
         bool leadsThere = false;
         bool leadsPast = false;
+        bool leadsPastLoop = false;
     };
     for (const uint32_t meeting : meetings) {
         std::vector<Reach> reaches(end - begin + 1);
@@ -81,27 +82,31 @@ void findDetours(Kernel &kernel, uint32_t begin, uint32_t end, std::span<const u
             if (at == meeting || reach(at).follows)
                 forEachSuccessor(ops[at], at, [&](uint32_t next) { reach(next).follows = true; });
 
-        if (const std::optional<Loop> loop = innermostLoop(ops, meeting, end)) {
-            const ptx::Instruction *lastInText =
-                std::ranges::max(ops.subspan(loop->first, loop->last - loop->first + 1), {}, &Op::instruction)
-                    .instruction;
-            for (uint32_t at = loop->last + 1; at < end; ++at)
-                reach(at).follows |= ops[at].instruction > lastInText;
-        }
-
+        const std::optional<Loop> loop = innermostLoop(ops, meeting, end);
+        const ptx::Instruction *lastOfLoop =
+            loop ? std::ranges::max(ops.subspan(loop->first, loop->last - loop->first + 1), {}, &Op::instruction)
+                       .instruction
+                 : nullptr;
         for (uint32_t at = end; at-- > begin;) {
             const Op &op = ops[at];
             Reach &here = reach(at);
             here.leadsThere = at == meeting;
-            here.leadsPast = here.follows && isWork(op, at);
+            here.leadsPastLoop = loop && at > loop->last && op.instruction > lastOfLoop && isWork(op, at);
+            here.leadsPast = here.leadsPastLoop || (here.follows && isWork(op, at));
             forEachSuccessor(op, at, [&](uint32_t next) {
                 here.leadsThere |= reach(next).leadsThere;
                 here.leadsPast |= reach(next).leadsPast;
+                here.leadsPastLoop |= reach(next).leadsPastLoop;
             });
-            if (op.kind != OpKind::Branch || op.target <= at || !here.leadsThere)
+            if (op.kind != OpKind::Branch)
                 continue;
             for (const bool taken : {false, true}) {
-                if (const Reach &way = reach(taken ? op.target : at + 1); !way.leadsThere && way.leadsPast) {
+                const uint32_t next = taken ? op.target : at + 1;
+                const bool skips =
+                    here.leadsThere && op.target > at && !reach(next).leadsThere && reach(next).leadsPast;
+                const bool leavesLoop =
+                    loop && at > meeting && at <= loop->last && next > loop->last && reach(next).leadsPastLoop;
+                if (skips || leavesLoop) {
                     kernel.facts[meeting].detours.push_back({at, taken});
                     kernel.facts[at].startsDetour = true;
                 }

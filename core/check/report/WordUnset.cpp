@@ -67,6 +67,9 @@ Finding wordUnset(const Scene &scene, const Group &group)
         const Subject subject = scene.subjectOf(which.array, example.offset);
         Scene::locate(finding, subject, evidence);
         source = subject.element(example.offset);
+        if (subject.space == ptx::Space::Local && subject.bytes == subject.elementBytes &&
+            subject.bytes > sizeof(uint64_t))
+            source = "a part of " + source;
         hint = unsetHint(scene, which, evidence, subject);
     }
     if (example.use == Use::Update && finding.line == finding.otherLine)

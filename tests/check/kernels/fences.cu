@@ -191,3 +191,34 @@ KERNEL(producerAndConsumerWarps, 1, 96)
         out[lane] = s[31 - lane]; // finds race
     }
 }
+
+KERNEL(lookBackThroughPackedFlags, 20, 32)
+{
+    volatile int *status = zero;
+    if (threadIdx.x != 0)
+        return;
+    int id = atomicAdd(zero + 1000, 1), sum = 0;
+    status[id] = 1 << 2 | 1;
+    for (int before = id - 1, word = 0; before >= 0 && (word & 3) != 2; --before) {
+        do
+            word = status[before];
+        while ((word & 3) == 0);
+        sum += word >> 2;
+    }
+    status[id] = (sum + 1) << 2 | 2;
+    out[id] = sum;
+}
+
+KERNEL(hashTable, 4, 64)
+{
+    int key = GLOBAL_ID % 100 + 1;
+    for (int slot = key * 7 % 128;; slot = (slot + 1) % 128) {
+        int old = atomicCAS(zero + slot, 0, key);
+        if (old == 0)
+            out[slot] = key;
+        if (old == 0 || old == key) {
+            atomicAdd(zero + 200 + slot, 1);
+            break;
+        }
+    }
+}

@@ -79,6 +79,20 @@ KERNEL(loopsOfDifferentLength, 1, 64)
     out[threadIdx.x] = total;
 }
 
+KERNEL(leavesTheLoopSooner, 1, 64)
+{
+    int at = threadIdx.x;
+    do {
+        __syncthreads(); // finds barrier-divergence
+        if (threadIdx.x == 5) {
+            out[5] = 0;
+            return;
+        }
+        at += 64;
+    } while (at < (BUG ? 100 : 128));
+    out[threadIdx.x] = 1;
+}
+
 KERNEL(othersWaitAtTheNext, 1, 64)
 {
     if (threadIdx.x < 32 || !BUG)
