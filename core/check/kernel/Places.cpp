@@ -29,13 +29,14 @@ public:
         Place last = first == function.body.end() ? Place{} : own(first->outermost);
         if (!last && function.isKernel && first != function.body.end())
             last = {first->outermost.file, first->outermost.line};
+        const int ownFile = last.file;
         const bool isOwnFunction = bool(last);
 
         std::vector<Place> places;
         for (const ptx::Instruction &instruction : function.body) {
             Place place = own(instruction.location) ? own(instruction.location) : own(instruction.outermost);
             if (!place && isOwnFunction && instruction.location.line != 0)
-                place = inlinedAt(function, places.size());
+                place = {ownFile, lineOfInlinedCall(function, places.size())};
             if (place || !isOwnFunction)
                 last = place;
             places.push_back(last);
@@ -50,15 +51,17 @@ private:
     }
 
     /// -G marks inlined code with the header's lines alone, and tells of the call only in its debug information.
-    Place inlinedAt(const ptx::Function &function, size_t instruction)
+    /// That numbers the files in its own way, but the outermost call is in the function's file.
+    int lineOfInlinedCall(const ptx::Function &function, size_t instruction)
     {
         if (!m_debug)
             m_debug = ptx::readDebugInfo(m_module);
-        Place place;
+        ptx::Location call;
         for (const ptx::DebugScope &scope : m_debug->functions[&function - m_module.functions.data()].scopes)
-            if (scope.begin <= instruction && instruction < scope.end && own(scope.call))
-                place = own(scope.call);
-        return place;
+            if (scope.begin <= instruction && instruction < scope.end &&
+                (call.line == 0 || scope.call.file == call.file))
+                call = scope.call;
+        return call.line;
     }
 
     const ptx::Module &m_module;
