@@ -108,6 +108,8 @@ TEST_F(Editing, CallTipsFollowTheArgument)
     EXPECT_EQ(argumentInTip("if ("), "no tip");
     typeInto(&editor, "fmaf(");
     EXPECT_TRUE(editor.isCallTipActive());
+    typeInto(&editor, "warpS\n");
+    EXPECT_TRUE(eventually([this] { return editor.isCallTipActive(); }));
 }
 
 TEST_F(Editing, HoverExplainsNamesAsPlainText)

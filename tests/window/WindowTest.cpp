@@ -1,6 +1,8 @@
 #include "tests/window/Driver.h"
 #include "tests/window/Labs.h"
 
+#include "tests/support/Waiting.h"
+#include "ui/charts/SweepPanel.h"
 #include "ui/charts/TimingPanel.h"
 #include "ui/common/Theme.h"
 #include "ui/editor/PtxPane.h"
@@ -265,6 +267,16 @@ TEST_F(Window, EveryPanelIsReachedByKeyboardAndEveryControlHasAName)
     EXPECT_TRUE(editor().hasFocus());
     EXPECT_LE(window->minimumSizeHint().width(), 1024);
     EXPECT_LE(window->minimumSizeHint().height(), 700);
+}
+
+TEST_F(Window, ASweepBringsItsPanelForward)
+{
+    startWith("//@ sweep n = 100, 200, 300\n" + multiplyLab);
+    press(Qt::CTRL | Qt::Key_F5);
+    EXPECT_PRED2(says, verdict().text, "sweep");
+    const run::SweepReport sweep = awaitSignal(window->runner().client(), &worker::Client::sweepFinished);
+    EXPECT_EQ(std::ranges::count(sweep.points, Status::Pass, &run::SweepPoint::status), 3);
+    EXPECT_TRUE(eventually([this] { return Docks::isInFront(window->panels().sweep); }));
 }
 
 TEST_F(Window, AnExampleOpensAsAnUnsavedCopy)

@@ -7,6 +7,7 @@
 #include "ui/editor/Highlighting.h"
 
 #include <QHelpEvent>
+#include <QTimer>
 #include <QToolTip>
 
 namespace wg::ui {
@@ -27,6 +28,9 @@ Assistant::Assistant(Editor &editor) : QObject(&editor), m_editor(editor)
     editor.send(Editor::SCI_CALLTIPSETPOSITION, true); // Above, because diagnostics and completions appear below.
     editor.viewport()->installEventFilter(this);
     connect(&editor, &Editor::SCN_CHARADDED, this, &Assistant::suggest);
+    // The list takes the place of a call tip, which comes back once the word is in.
+    connect(&editor, qOverload<const char *, int>(&Editor::SCN_AUTOCSELECTION), this,
+            [this] { QTimer::singleShot(0, this, &Assistant::updateCallTip); });
     connect(&editor, &Editor::cursorPositionChanged, this, [this] {
         if (m_editor.isCallTipActive())
             updateCallTip();

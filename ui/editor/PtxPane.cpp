@@ -40,10 +40,9 @@ protected:
         setMarginWidth(0, QStringLiteral("99999"));
     }
 
-    bool focusNextPrevChild(bool next) override
-    {
-        return QWidget::focusNextPrevChild(next);
-    } // NOLINT(bugprone-parent-virtual-call)
+    // Scintilla keeps Tab for itself, which a pane that cannot be edited has no use for.
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+    bool focusNextPrevChild(bool next) override { return QWidget::focusNextPrevChild(next); }
 
 private:
     void styleUpTo(int end)
