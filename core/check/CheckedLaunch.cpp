@@ -129,10 +129,8 @@ CheckedLaunch::Outcome CheckedLaunch::run(const device::LaunchControl &control)
         fault.reset();
     if (fault && !isStuckInWarp)
         outcome.findings.push_back(*fault);
-    outcome.checkedBlocks = m_watched.checkedBlocks;
-    // A launch that ends in a fault has been checked as far as it runs.
-    if (fault && fault->kind != FindingKind::Timeout)
-        outcome.checkedBlocks = m_scene.launch.grid.volume();
+    // A block that ends in a fault has been checked as far as it runs.
+    outcome.checkedBlocks = m_watched.checkedBlocks + (fault && fault->kind != FindingKind::Timeout ? 1 : 0);
     outcome.work = m_watched.work;
     return outcome;
 }

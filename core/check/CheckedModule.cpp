@@ -11,7 +11,8 @@ CheckedCode::CheckedCode(cpu::CpuDevice &device, Arrays &arrays, std::string_vie
         const std::string symbol(variable.name);
         if (const std::optional<device::Range> range = m_module->variable(symbol)) {
             m_variables.push_back(range->address);
-            arrays[range->address] = {Names::ofVariable(symbol), symbol, range->bytes, m_names.layoutOfVariable(symbol)};
+            arrays[range->address] = {Names::ofVariable(symbol), symbol, range->bytes,
+                                      m_names.layoutOfVariable(symbol)};
         }
     }
 }

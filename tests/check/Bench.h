@@ -35,7 +35,8 @@ public:
     {
         std::string text;
         for (const Finding &finding : checker.findings())
-            text += std::to_string(finding.line) + ": " + std::string(name(finding.kind)) + ": " + finding.message + "\n";
+            text +=
+                std::to_string(finding.line) + ": " + std::string(name(finding.kind)) + ": " + finding.message + "\n";
         return text;
     }
 

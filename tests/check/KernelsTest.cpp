@@ -52,7 +52,8 @@ void checkFile(const std::string &file, bool withMistakes)
     const std::string source = text.str();
     const std::string ptx =
         debugPtx("#define KERNEL(name, blocks, threads) extern \"C\" __global__ void name(int *out, const int *in, int "
-                 "*zero, int n)\n#line 1\n" + source,
+                 "*zero, int n)\n#line 1\n" +
+                     source,
                  {withMistakes ? "-DBUG=1" : "-DBUG=0"});
     std::vector<int> iota(elements);
     std::iota(iota.begin(), iota.end(), 0);
@@ -68,15 +69,19 @@ void checkFile(const std::string &file, bool withMistakes)
         EXPECT_EQ(bench.checker.checkedFraction(), 1);
         EXPECT_EQ(findings.size(), withMistakes ? specimen.expected.size() : 0);
         for (const Expected &each : withMistakes ? specimen.expected : std::vector<Expected>())
-            EXPECT_TRUE(std::ranges::any_of(findings, [&](const Finding &finding) {
-                return name(finding.kind) == each.kind && (finding.line == each.line || finding.otherLine == each.line) &&
-                       finding.message.find(each.words) != std::string::npos;
-            })) << each.line << ": " << each.kind << ": " << each.words;
+            EXPECT_TRUE(std::ranges::any_of(findings,
+                                            [&](const Finding &finding) {
+                                                return name(finding.kind) == each.kind &&
+                                                       (finding.line == each.line || finding.otherLine == each.line) &&
+                                                       finding.message.find(each.words) != std::string::npos;
+                                            }))
+                << each.line << ": " << each.kind << ": " << each.words;
     }
 }
 
 class Mistakes : public testing::TestWithParam<const char *>
-{};
+{
+};
 
 TEST_P(Mistakes, AreNamed)
 {

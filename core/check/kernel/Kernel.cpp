@@ -120,7 +120,7 @@ private:
         const bool isVolatile = hasAny(instruction, {"volatile", "cv"});
         if (op.kind == OpKind::Store)
             return isAtomic ? Role::AtomicWrite : isVolatile ? Role::VolatileWrite : Role::Write;
-        if (isAtomic || (isVolatile && readsFlag(at)))
+        if (isAtomic || ((isVolatile || instruction.has("cg")) && readsFlag(at)))
             return Role::AtomicRead;
         return isVolatile ? Role::VolatileRead : settlesAhead ? Role::Peek : Role::Read;
     }

@@ -58,8 +58,9 @@ std::string raceHint(const Scene &scene, const Group &group)
     const bool isVolatile = example.role == Role::VolatileWrite || example.role == Role::VolatileRead;
     const bool isInWarp = !(traits & Evidence::AcrossWarps) && (isVolatile || kernel.program->usesWarps);
     const std::string_view barrier = isInWarp ? "`__syncwarp()`" : "`__syncthreads()`";
-    const std::string_view why = !isInWarp ? "" : isVolatile ? "The threads of a warp need not run in step, even with `volatile`. "
-                                                            : "The threads of a warp need not run in step. ";
+    const std::string_view why = !isInWarp    ? ""
+                                 : isVolatile ? "The threads of a warp need not run in step, even with `volatile`. "
+                                              : "The threads of a warp need not run in step. ";
     if (kernel.program->ops[which.site].kind == cpu::OpKind::Call) {
         if (line == earlier)
             return {};

@@ -14,7 +14,7 @@ struct Moment {
     uint64_t block = 0;
     unsigned lane = 0;
     Time time = 0;
-    bool isAtomic = false; ///< It needs no fence to be seen.
+    bool isAtomic = false; ///< Or volatile: it may be the signal itself, which comes after the fence.
 };
 
 /// The order that fences, atomics and flags make among threads. A vector clock for each thread would take the square

@@ -65,7 +65,7 @@ bool Order::isBeforeByFinerOrder(const Stamp &stamp, unsigned itsLane, unsigned 
         return false;
     constexpr uint64_t workOfSearch = 50;
     m_block.work += workOfSearch;
-    const bool isAtomic = isAmong(stamp.role, updateRoles | rolesOf(Role::AtomicRead, Role::AtomicWrite));
+    const bool isAtomic = isAmong(stamp.role, listenRoles | signalRoles);
     return m_block.launch.signals.covers(m_fencing[lane].knowledge, m_block.index,
                                          {stamp.block, itsLane, stamp.time, isAtomic});
 }

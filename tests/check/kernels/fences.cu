@@ -74,6 +74,15 @@ KERNEL(lockWithoutFence, 4, 32)
     }
 }
 
+KERNEL(unlockByVolatileStore, 4, 8)
+{
+    while (atomicCAS(zero, 0, 1) != 0) {
+    }
+    zero[1] += 1;
+    __threadfence();
+    *(volatile int *)zero = 0;
+}
+
 KERNEL(wrongLock, 2, 40)
 {
     int *lock = zero + (BUG ? threadIdx.x % 2 : 0);
