@@ -38,6 +38,8 @@ History::History(uint64_t bytes, uint32_t cellBytes)
 void History::spreadOutRun(uint64_t cell) const
 {
     const Mark mark = std::atomic_ref(summary(cell)).exchange(spreadOut);
+    // A fresh page that is read before it is written takes two faults, and the second interrupts every core.
+    std::atomic_ref(first()[cell]).fetch_or(0, std::memory_order_relaxed);
     for (Mark at = 0; mark > spreadOut && at < runLanes; ++at)
         std::atomic_ref(first()[cell / runLanes * runLanes + at])
             .store(mark + at * markStep, std::memory_order_relaxed);
