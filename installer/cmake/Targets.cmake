@@ -11,6 +11,10 @@ target_include_directories(wg_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(wg_options INTERFACE
     -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
     $<$<BOOL:${WARPGLASS_WERROR}>:-Werror>)
+if(CMAKE_UNITY_BUILD)
+    # GCC takes the sources that a unity build includes for headers, where this warning would be right.
+    target_compile_options(wg_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 
 # Lists the sources of the current folder, with those of the subfolders that have no CMakeLists.txt.
 function(warpglass_sources result)
