@@ -82,6 +82,7 @@ TEST_P(CpuRig, NamesTheFirstThreadThatLeavesItsBufferAndWritesNothingOutside)
     EXPECT_EQ(fault->index, 400);
     EXPECT_EQ(fault->thread, (ThreadId{{3, 0, 0}, {16, 0, 0}}));
     EXPECT_EQ(std::accumulate(memory.begin() + 400, memory.end(), 0), 0);
+    EXPECT_EQ(memory[399], 1);
 }
 
 TEST_P(CpuRig, TracedCodeStopsAtTheEndOfItsBufferToo)
@@ -92,6 +93,13 @@ TEST_P(CpuRig, TracedCodeStopsAtTheEndOfItsBufferToo)
     const device::Address address = m_device.adopt(std::as_writable_bytes(std::span(memory).first(count)), "out", 4);
     EXPECT_EQ(launch({4096}, {256}, address).fault.value().index, count);
     EXPECT_EQ(std::accumulate(memory.begin() + count, memory.end(), 0), 0);
+}
+
+TEST_P(CpuRig, AFaultEndsALaunchThatWouldNotEndByItself)
+{
+    load("(int *in) { while (in[threadIdx.x + 1] == 0) in += 32; *in = 1; }");
+    std::vector<int> in(64);
+    EXPECT_EQ(launch({65535, 65535}, {32}, in).fault.value().kind, FindingKind::OutOfBounds);
 }
 
 TEST_P(CpuRig, RefusesPointersThatAreNotTheDevices)

@@ -47,7 +47,7 @@ void Gang::start(Dim3 firstBlock, const Lanes &threads)
     m_state.scheduler.start(threads);
     m_barriers.reset();
     m_next = &m_program.ops[m_program.entry];
-    m_abandoned = false;
+    m_abandoned = m_state.hasFaulted = false;
     m_opsUntilPause = opsBetweenPauses;
     m_pauses = m_yields = 0;
     m_clock = 0;
@@ -160,6 +160,16 @@ void Gang::move(Slot to, Slot from)
 void Gang::compute(const Op &op)
 {
     Registers &registers = m_state.registers;
+    // By far the commonest op of debug builds: a step along an array.
+    if (op.algebra == Algebra::Sum) {
+        const Value a = registers[op.inputs[0]];
+        const Value b = registers[op.inputs[1]];
+        if ((a.isUniform() || b.isUniform()) && !a.isRow() && !b.isRow()) {
+            registers[op.outputs[0]] = {Value::wrapped(a.base + b.base, widthOf(op.type)),
+                                        a.pattern ? a.pattern : b.pattern};
+            return;
+        }
+    }
     std::array<Value, maxComputeOperands> inputs;
     std::array<uint64_t, maxComputeOperands> bases;
     bool isUniform = true;

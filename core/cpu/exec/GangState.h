@@ -57,6 +57,7 @@ struct GangState {
     LaunchState *launch = nullptr;
     std::unique_ptr<Observer> observer;
     Dim3 firstBlock{0, 0, 0};
+    bool hasFaulted = false;
     bool hasStored = false; ///< To global or shared memory, since this was last cleared.
 };
 

@@ -62,9 +62,11 @@ LaunchState::~LaunchState()
 std::optional<std::string> LaunchState::poll()
 {
     using namespace std::chrono_literals;
-    if (m_control.stop.stop_requested())
-        m_ended = true;
     const Clock::time_point now = Clock::now();
+    if (m_control.stop.stop_requested() || now > m_endAfterFault.load())
+        m_ended = true;
+    if (hasEnded())
+        return std::nullopt;
     const uint64_t done = blocksDone();
     if (m_control.progress && std::this_thread::get_id() == m_launchingThread && now - m_lastReport >= 100ms) {
         m_lastReport = now;
@@ -86,14 +88,21 @@ std::optional<std::string> LaunchState::poll()
     return std::nullopt;
 }
 
-void LaunchState::fail(Finding finding)
+void LaunchState::failSoon(Finding finding)
 {
     const std::lock_guard lock(m_mutex);
     const auto blockOf = [&](const Finding &fault) {
         return fault.thread ? grid.indexOf(fault.thread->block) : ~uint64_t{0};
     };
+    if (!m_fault)
+        m_endAfterFault = Clock::now() + std::chrono::milliseconds(100);
     if (!m_fault || blockOf(finding) < blockOf(*m_fault))
         m_fault = std::move(finding);
+}
+
+void LaunchState::fail(Finding finding)
+{
+    failSoon(std::move(finding));
     m_ended = true;
 }
 

@@ -48,7 +48,10 @@ public:
     /// out of time, if it is.
     std::optional<std::string> poll();
 
-    /// Each of these ends the launch. Of several faults, that of the earliest block is kept.
+    /// Notes a fault, and lets the launch go on for a moment, so that a short one shows what its other threads do.
+    /// Of several faults, that of the earliest block is kept.
+    void failSoon(Finding finding);
+    /// Each of these ends the launch at once.
     void fail(Finding finding);
     void fail(std::exception_ptr exception);
 
@@ -69,6 +72,7 @@ private:
     Clock::time_point m_lastReport = m_start;
 
     alignas(64) std::atomic<bool> m_ended = false;
+    std::atomic<Clock::time_point> m_endAfterFault = Clock::time_point::max();
     std::atomic<size_t> m_outputBytes = 0;
     alignas(64) std::atomic<uint64_t> m_blocksDone = 0;
     std::atomic<uint64_t> m_blocksDoneWhenSeen = 0;

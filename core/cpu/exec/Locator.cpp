@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace wg::cpu {
 namespace {
 
@@ -132,16 +134,21 @@ void Locator::reject(const BadAccess &access) const
 {
     if (m_gang.observer) {
         m_gang.observer->badAccess(access);
-        return;
+    } else if (!std::exchange(m_gang.hasFaulted, true)) {
+        m_gang.launch->failSoon(findingOf(access));
     }
+}
+
+Finding Locator::findingOf(const BadAccess &access) const
+{
     using Reason = BadAccess::Reason;
     const std::string_view verb = access.op.kind == OpKind::Load ? "reads" : "writes";
     if (access.reason == Reason::Wild) {
         const bool isNull = uint64_t(access.offset) < (uint64_t{1} << 32) && access.op.space != ptx::Space::Shared;
-        m_gang.fail(FindingKind::OutOfBounds, access.op, access.lane,
-                    isNull ? fmt::format("{} through a null pointer.", verb)
-                           : fmt::format("{} at {:#x}, which is not in any of the device's memory.", verb,
-                                         uint64_t(access.offset)));
+        return m_gang.findingAt(FindingKind::OutOfBounds, access.op, access.lane,
+                                isNull ? fmt::format("{} through a null pointer.", verb)
+                                       : fmt::format("{} at {:#x}, which is not in any of the device's memory.", verb,
+                                                     uint64_t(access.offset)));
     }
     const Region &region = *access.region;
     const std::string why = access.reason == Reason::OutOfBounds ? fmt::format("which has {} bytes", region.bytes)
@@ -157,7 +164,7 @@ void Locator::reject(const BadAccess &access) const
         finding.buffer = region.name;
         finding.index = access.offset / region.elementBytes - (access.offset % region.elementBytes < 0);
     }
-    throw Fault{std::move(finding)};
+    return finding;
 }
 
 } // namespace wg::cpu

@@ -34,7 +34,7 @@ public:
     }
     /// The same, as if the op's address had this value.
     bool reachAll(const Op &op, const Value &value, uint32_t bytes, Reach &reach);
-    /// Calls `visit` for each region's lanes. The other lanes are told to the observer, or end the launch.
+    /// Calls `visit` for each region's lanes. The other lanes are told to the observer, or are the launch's fault.
     void reachEach(const Op &op, uint32_t bytes, const std::function<void(const Reach &)> &visit);
 
     template <class Visit>
@@ -49,6 +49,7 @@ public:
 private:
     static std::optional<BadAccess::Reason> flawOf(const Op &op, const Place &place, uint32_t bytes);
     void reject(const BadAccess &access) const;
+    Finding findingOf(const BadAccess &access) const;
 
     GangState &m_gang;
     alignas(64) std::array<int32_t, maxLanes> m_offsets{};
