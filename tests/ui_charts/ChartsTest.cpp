@@ -169,7 +169,7 @@ TEST(SweepPanel, ShowsProgressAndNeverCallsAWrongPointFastest)
     present(panel, dockSize);
     QSignalSpy starts(&panel, &ui::SweepPanel::sweepRequested);
     QSignalSpy stops(&panel, &ui::SweepPanel::stopRequested);
-    clickButton(panel, "Run Sweep");
+    clickButton(panel, "Run sweep");
     EXPECT_EQ(starts.size(), 1);
     panel.setFinished({.diagnostics = {{.message = "There is no sweep line."}}});
     EXPECT_TRUE(visibleText(panel).contains("There is no sweep line."));

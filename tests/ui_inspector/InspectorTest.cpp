@@ -222,17 +222,23 @@ TEST_F(Inspector, TwoViewsZoomTogether)
     clickButton(panel, "Two views side by side");
     QCoreApplication::processEvents();
     EXPECT_EQ(view(1)->plane().source(), cells::Source::Host);
+    press(Qt::Key_Tab);
+    EXPECT_TRUE(pane(1)->isAncestorOf(QApplication::focusWidget())) << "Tab goes on to the second pane";
     goTo("200");
     press(Qt::Key_Plus);
     press(Qt::Key_Plus);
     EXPECT_FALSE(grid(1)->camera().fits());
     EXPECT_EQ(grid(1)->camera().scale(), grid(0)->camera().scale());
     EXPECT_EQ(view(1)->current(), 200u);
-    trigger("Link the Two Views");
+    trigger("Link the two views");
     press(Qt::Key_0);
     EXPECT_FALSE(grid(1)->camera().fits());
+    trigger("Link the two views");
     clickButton(panel, "Two views side by side");
     EXPECT_EQ(panel.findChildren<ui::Pane *>().size(), 1);
+    press(Qt::Key_Plus);
+    clickButton(panel, "Two views side by side");
+    EXPECT_FALSE(grid(0)->camera().fits() || grid(1)->camera().fits()) << "the new view follows the old";
 }
 
 TEST_F(Inspector, FindingsAndHighlightsAreOnTheirCells)
@@ -302,7 +308,7 @@ TEST_F(Inspector, EveryViewDrawsOddBuffers)
     run::Buffer faulted = input;
     faulted.device = nullptr;
     const auto always = [](std::optional<double> value) { return [value](uint64_t) { return value; }; };
-    trigger("Blue and Orange");
+    trigger("Blue and orange");
     for (const run::Buffer &buffer :
          {faulted, makeBuffer("one", layoutOf("bool", {1}), always(1), always(0)),
           makeBuffer("nan", layoutOf("half", {3, 1}), always(NAN), always(1)),
@@ -326,7 +332,7 @@ TEST_F(Inspector, ExportsTheBuffer)
 {
     const QTemporaryDir folder;
     show(input);
-    trigger("Export Buffer");
+    trigger("Export buffer");
     auto *dialog = widget<QFileDialog>(panel);
     widget<QLineEdit>(*dialog, "fileNameEdit")->setText(folder.filePath("out"));
     static_cast<QDialog *>(dialog)->accept();

@@ -70,11 +70,11 @@ QString ChartView::exportTo(const QString &path)
 void ChartView::askToExport()
 {
     const QStringList filters{tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("Comma-separated values (*.csv)")};
-    askWhereToSave(this, tr("Export Chart"), accessibleName(), filters, [this](const QString &path) {
+    askWhereToSave(this, tr("Export chart"), accessibleName(), filters, [this](const QString &path) {
         const QString problem = exportTo(path);
         if (problem.isEmpty())
             return;
-        auto *box = new QMessageBox(QMessageBox::Warning, tr("Export Chart"),
+        auto *box = new QMessageBox(QMessageBox::Warning, tr("Export chart"),
                                     tr("%1 could not be written: %2").arg(path, problem), QMessageBox::Ok, this);
         box->setTextFormat(Qt::PlainText);
         box->setAttribute(Qt::WA_DeleteOnClose);

@@ -78,6 +78,8 @@ protected:
     void resizeEvent(QResizeEvent *event) override;
     void showEvent(QShowEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
+    void focusInEvent(QFocusEvent * /*event*/) override { viewport()->update(); }
+    void focusOutEvent(QFocusEvent * /*event*/) override { viewport()->update(); }
 
 private:
     static constexpr int headingHeight = 26;

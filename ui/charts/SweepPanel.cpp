@@ -64,7 +64,7 @@ SweepPanel::SweepPanel(QWidget *parent) : QWidget(parent), m_private(std::make_u
     sheet->addWidget(makeDivider());
     sheet->addLayout(body, 1);
     d.empty = new EmptyState("plot", {}, {});
-    d.empty->setButton(tr("Run Sweep"));
+    d.empty->setButton(tr("Run sweep"));
     d.pages = makePages(this, d.empty, sheet);
     followShape(body, this);
     d.showEmpty({});
@@ -131,7 +131,7 @@ void SweepPanel::Private::present(const run::SweepReport &report, bool isStillRu
         const auto error = std::ranges::find(sweep.diagnostics, Severity::Error, &Diagnostic::severity);
         return showEmpty(error == sweep.diagnostics.end() ? QString() : QString::fromStdString(error->message));
     }
-    button->setText(isRunning ? tr("Stop") : tr("Run Sweep"));
+    button->setText(isRunning ? tr("Stop") : tr("Run sweep"));
     button->setIcon(icon(isRunning ? "stop" : "run"));
     progress->setVisible(isRunning);
     progress->setMaximum(int(sweep.pointCount));

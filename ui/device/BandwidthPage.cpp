@@ -44,7 +44,7 @@ QString speedText(const run::Bandwidth &copy)
 BandwidthPage::BandwidthPage()
     : m_empty(new EmptyState("bolt", {}, {})),
       m_chart(new ChartView(tr("Bandwidth"), [this](ChartView &view) { draw(view); })),
-      m_list(makeList(tr("Speeds"), {tr("Largest copy"), tr("Speed")})), m_again(new QPushButton(tr("Measure Again")))
+      m_list(makeList(tr("Speeds"), {tr("Largest copy"), tr("Speed")})), m_again(new QPushButton(tr("Measure again")))
 {
     auto *button = new QHBoxLayout;
     button->setContentsMargins(6, 0, 6, 4);

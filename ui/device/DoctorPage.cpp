@@ -80,7 +80,7 @@ void DoctorPage::setRemedies(const std::vector<run::Remedy> &remedies)
         grid->addWidget(headingLabel(QString::fromStdString(remedy.subject)), row, 1, Qt::AlignTop);
         grid->addWidget(text, row++, 2);
     }
-    auto *again = new QPushButton(icon("refresh"), tr("Check Again"));
+    auto *again = new QPushButton(icon("refresh"), tr("Check again"));
     // Queued, because the request replaces the button.
     connect(again, &QPushButton::clicked, this, &DoctorPage::request, Qt::QueuedConnection);
     grid->addWidget(again, row, 0, 1, 3, Qt::AlignLeft);

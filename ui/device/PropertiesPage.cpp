@@ -40,7 +40,7 @@ PropertiesPage::PropertiesPage()
             m_meaning->setText(item->data(0, Qt::AccessibleDescriptionRole).toString());
     });
 
-    auto *copy = new QAction(tr("Copy All"), m_facts);
+    auto *copy = new QAction(tr("Copy all"), m_facts);
     m_facts->addAction(copy);
     m_facts->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(copy, &QAction::triggered, this, [this] {

@@ -38,21 +38,21 @@ QLayout *InspectorPanel::Private::makeCommands()
     const auto zoomBy = [this](double factor) { return [this, factor] { active->view()->zoom(factor); }; };
 
     menu->addSeparator();
-    menu->addAction(add(tr("Zoom &In"), {Qt::Key_Plus, Qt::Key_Equal}, zoomBy(2)));
-    menu->addAction(add(tr("Zoom &Out"), {Qt::Key_Minus}, zoomBy(0.5)));
+    menu->addAction(add(tr("Zoom &in"), {Qt::Key_Plus, Qt::Key_Equal}, zoomBy(2)));
+    menu->addAction(add(tr("Zoom &out"), {Qt::Key_Minus}, zoomBy(0.5)));
     menu->addAction(add(tr("&Fit"), {Qt::Key_0}, zoomBy(0)));
-    link = add(tr("&Link the Two Views"), {}, [this] { followPlace(active); });
+    link = add(tr("&Link the two views"), {}, [this] { followPlace(active); });
     link->setCheckable(true);
     link->setChecked(true);
     link->setEnabled(false);
     menu->addAction(link);
     menu->addSeparator();
-    menu->addAction(add(tr("&Go to Index"), {Qt::CTRL | Qt::Key_G}, [this] {
+    menu->addAction(add(tr("&Go to index"), {Qt::CTRL | Qt::Key_G}, [this] {
         index->setFocus();
         index->selectAll();
     }));
-    menu->addAction(add(tr("&Copy as Text"), {QKeySequence::Copy}, [this] { copy(); }));
-    menu->addAction(add(tr("&Export Buffer…"), {}, [this] { exportBuffer(); }));
+    menu->addAction(add(tr("&Copy as text"), {QKeySequence::Copy}, [this] { copy(); }));
+    menu->addAction(add(tr("&Export buffer…"), {}, [this] { exportBuffer(); }));
     splitter->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(splitter, &QWidget::customContextMenuRequested, panel,
             [this](QPoint point) { menu->popup(splitter->mapToGlobal(point)); });
@@ -158,9 +158,9 @@ void InspectorPanel::Private::exportBuffer()
     const cells::Plane plane = active->view()->plane();
     if (!plane.values())
         return details->say(tr("The buffer held nothing before the launch."));
-    const QString title = plane.source() == cells::Source::Host     ? tr("Export the Host's Values")
-                          : plane.source() == cells::Source::Before ? tr("Export the Values Before the Launch")
-                                                                    : tr("Export the Device's Values");
+    const QString title = plane.source() == cells::Source::Host     ? tr("Export the host's values")
+                          : plane.source() == cells::Source::Before ? tr("Export the values before the launch")
+                                                                    : tr("Export the device's values");
     const QStringList filters{tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"), tr("PNG image (*.png)")};
     askWhereToSave(panel, title, QString::fromStdString(plane.buffer().name), filters,
                    [this, plane](const QString &path) {

@@ -90,8 +90,7 @@ Pane *InspectorPanel::Private::addPane()
     connect(pane, &Pane::changed, panel, [this, pane] {
         if (pane == active)
             showDetails();
-        else
-            followPlace(active);
+        followPlace(active);
         showStrip();
     });
     connect(pane, &Pane::used, panel, [this, pane] { setActive(pane); });

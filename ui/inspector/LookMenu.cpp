@@ -34,15 +34,15 @@ LookMenu::LookMenu(QWidget *parent) : QMenu(parent)
         m_look.notation = buffer::Notation(choice);
         emit changed();
     });
-    addChoices(addMenu(tr("Colour &Map")), {tr("&Viridis"), tr("&Grey"), tr("&Blue and Orange, Around Zero")}, 0,
+    addChoices(addMenu(tr("Colour &map")), {tr("&Viridis"), tr("&Grey"), tr("&Blue and orange, around zero")}, 0,
                [this](int choice) {
                    m_look.colorMap = ColorMap(choice);
                    emit changed();
                });
-    m_blocks = addMenu(tr("&Block Boundaries"));
-    m_range = addAction(tr("Fixed &Range…"), this, &LookMenu::askForRange);
+    m_blocks = addMenu(tr("&Block boundaries"));
+    m_range = addAction(tr("Fixed &range…"), this, &LookMenu::askForRange);
     m_range->setCheckable(true);
-    QAction *alpha = addAction(tr("&Alpha in Images"), this, [this](bool isOn) {
+    QAction *alpha = addAction(tr("&Alpha in images"), this, [this](bool isOn) {
         m_look.usesAlpha = isOn;
         emit changed();
     });
@@ -77,7 +77,7 @@ void LookMenu::askForRange()
 
     auto *dialog = new QDialog(parentWidget());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Fixed Range"));
+    dialog->setWindowTitle(tr("Fixed range"));
     const cells::Range start = m_valueRange.low < m_valueRange.high ? m_valueRange : cells::Range{0, 1};
     auto *low = new QLineEdit(briefText(start.low));
     auto *high = new QLineEdit(briefText(start.high));

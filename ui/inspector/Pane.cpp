@@ -260,10 +260,8 @@ void Pane::present(Kind kind, const Content &content)
             view->setFocus();
     }
     showOverlays();
-    if (std::exchange(m_owesReveal, false) && view->current()) {
+    if (std::exchange(m_owesReveal, false) && view->current())
         view->reveal(*view->current());
-        emit placeChanged();
-    }
     emit changed();
 }
 
