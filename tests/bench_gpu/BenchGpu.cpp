@@ -30,6 +30,7 @@ public:
     void measure(const char *title, int rounds, uint64_t elements, bool prepare,
                  const std::function<void()> &between = {});
     void fault();
+    void setPause(int milliseconds) { m_pauseMilliseconds = milliseconds; }
     void useHostFunction(bool uses) { m_usesHostFunction = uses; }
     void stop();
 
@@ -39,6 +40,7 @@ private:
     std::string m_device;
     Client m_client;
     int m_edits = 0;
+    int m_pauseMilliseconds = 200;
     bool m_usesHostFunction = false;
 };
 
@@ -81,7 +83,7 @@ void Bench::measure(const char *title, int rounds, uint64_t elements, bool prepa
         const run::Request request = multiply(elements);
         if (prepare)
             m_client.prepare(request);
-        test::pause(between || round == 0 ? 1500 : 200);
+        test::pause(between || round == 0 ? 1500 : m_pauseMilliseconds);
         if (between)
             between();
         QElapsedTimer timer;
@@ -124,13 +126,16 @@ int main(int argc, char **argv)
     try {
         Bench bench(argc > 1 ? argv[1] : "gpu");
         bench.measure("400 elements, compiled during the typing pause", 15, 400, true);
-        bench.measure("400 elements, with the compile", 15, 400, false);
+        bench.setPause(0);
+        bench.measure("400 elements, with the compile, back to back", 31, 400, false);
+        bench.setPause(200);
+        bench.measure("400 elements, with the compile, after 200 ms idle", 15, 400, false);
         bench.measure("33,553,921 elements, with the compile", 7, 33'553'921, false);
         bench.measure("400 elements, just after a fault", 3, 400, false, [&] { bench.fault(); });
         bench.measure("400 elements, just after Stop", 3, 400, false, [&] { bench.stop(); });
         bench.useHostFunction(true);
         bench.measure("400 elements and a host function, compiled during the typing pause", 9, 400, true);
-        bench.measure("400 elements and a host function, with the compile", 9, 400, false);
+        bench.measure("400 elements and a host function, with the compile, after 200 ms idle", 9, 400, false);
     } catch (const std::exception &error) {
         fmt::print(stderr, "{}\n", error.what());
         return 1;

@@ -60,18 +60,21 @@ def with_nvcc(count: int, edit: int) -> None:
         subprocess.run([program], check=True)
 
 
-def measure(work: Callable[[int, int], None], count: int, rounds: int) -> None:
+def measure(work: Callable[[int, int], None], count: int, rounds: int, idle: float = 0) -> None:
     samples = []
     for _ in range(rounds + 1):
+        time.sleep(idle)
         start = time.perf_counter()
         work(count, time.time_ns() // 1000 % 2**30)
         samples.append(1000 * (time.perf_counter() - start))
     warm = samples[1:]
     spread = f"{min(warm):.1f} to {max(warm):.1f}"
-    print(f"{work.__name__}, {count} elements: median {statistics.median(warm):.1f} ms ({spread})", flush=True)
+    title = f"{work.__name__}, {count} elements, after {idle} s idle"
+    print(f"{title}: median {statistics.median(warm):.1f} ms ({spread})", flush=True)
 
 
 if __name__ == "__main__":
-    measure(with_cupy, 400, 15)
+    measure(with_cupy, 400, 31)
+    measure(with_cupy, 400, 15, idle=0.2)
     measure(with_cupy, 33_553_921, 3)
     measure(with_nvcc, 400, 3)

@@ -17,8 +17,9 @@ constexpr double watchdogMilliseconds = 2000;
 /// A smaller launch is not worth delaying for a trial.
 constexpr double fewestThreads = 1 << 17;
 constexpr double trialSeconds = 0.4;
-/// One core of the CPU device keeps pace with about this many cycles a second of one CUDA core.
-constexpr double cudaCyclesPerCore = 4e9;
+/// One core of the CPU device keeps pace with about this many cycles a second of one CUDA core, on the kernels of
+/// tests/bench_cpu that fill a card.
+constexpr double cudaCyclesPerCore = 2.5e10;
 
 double threadsOf(const lab::Launch &launch)
 {
