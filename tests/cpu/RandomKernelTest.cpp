@@ -70,7 +70,7 @@ public:
     /// Its meaning is true if the thread has returned.
     Code<bool> statements(int depth)
     {
-        const Code<bool> first = statement(depth);
+        Code<bool> first = statement(depth);
         if (below(3) == 0)
             return first;
         const Code<bool> rest = statements(depth);

@@ -49,6 +49,7 @@ public:
             if (sides[way] != join)
                 speculate(m_routine.blocks[sides[way]], m_routine.blocks[index], results[way], assigned);
         std::vector<std::pair<Ref, Ref>> choices;
+        choices.reserve(assigned.size());
         for (const Ref target : assigned)
             choices.emplace_back(
                 target, m_emitter.compute(target.width == Width::Word ? "selp.b32" : "selp.u64",
