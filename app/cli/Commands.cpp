@@ -3,12 +3,14 @@
 #include "app/cli/Exchange.h"
 #include "app/cli/Json.h"
 #include "app/cli/Listing.h"
+#include "app/cli/Program.h"
 #include "app/cli/Replay.h"
 #include "app/cli/StatusLine.h"
 #include "app/cli/Text.h"
 #include "core/buffer/DataFile.h"
 #include "core/compile/Source.h"
 #include "core/exchange/Import.h"
+#include "core/run/engine/Programs.h"
 #include "core/worker/Client.h"
 
 #include <QCoreApplication>
@@ -73,7 +75,13 @@ Status runFile(Client &client, const Options &options, const Listing &listing)
 {
     StatusLine statusLine;
     std::vector<Finding> shown;
-    QObject::connect(&client, &Client::progressed, [&](const run::Progress &progress) { statusLine.show(progress); });
+    QObject::connect(&client, &Client::progressed, [&](const run::Progress &progress) {
+        if (progress.stage != run::Progress::Stage::Program)
+            return statusLine.show(progress);
+        statusLine.clear();
+        print(stdout, options.json ? "" : progress.output);
+        print(stderr, options.json ? "" : progress.errorOutput);
+    });
     QObject::connect(&client, &Client::earlyFindings, [&](const std::vector<Finding> &findings) {
         statusLine.clear();
         for (const Finding &finding : shown = findings)
@@ -89,7 +97,8 @@ Status runFile(Client &client, const Options &options, const Listing &listing)
         return report.status();
     }
     print(stderr, listing.text(report.compilation.diagnostics));
-    print(stdout, report.output.empty() || report.output.ends_with('\n') ? report.output : report.output + '\n');
+    print(stdout, report.program ? "" : report.output);
+    print(stdout, report.output.empty() || report.output.ends_with('\n') ? "" : "\n");
     for (const Finding &finding : report.findings) {
         if (std::ranges::count(shown, finding) == 0)
             print(stdout, listing.text(finding));
@@ -197,11 +206,22 @@ Status carryOut(Options options)
             request.source = exchange::importScript(request.source);
         request.path = QFileInfo(QString::fromStdString(options.file)).absoluteFilePath().toStdString();
         request.delivery = options.dumps.empty() ? run::Delivery::None : run::Delivery::Shared;
+        completeProgramRequest(options);
     }
     const Listing listing(options.file, request.source);
     Client client({.program = QCoreApplication::applicationFilePath(),
                    .staysWarm = false,
                    .remoteCommand = QString::fromStdString(options.remoteCommand)});
+    if ((options.command == Command::Why || options.command == Command::Trace) && run::isProgram(request)) {
+        // A replay follows what the program did.
+        run::Request first = request;
+        first.checks = run::Checks::Off;
+        client.run(first);
+        const auto report = awaitSignal<run::Report>(client, &Client::finished);
+        if (!report.program || !report.program->recording)
+            throw Error(report.verdict());
+        request.program.recording = report.program->recording;
+    }
     switch (options.command) {
     case Command::Compile: return compileFile(client, options, listing);
     case Command::Why: return explainCell(client, options, listing);

@@ -199,6 +199,10 @@ QJsonObject toJson(const run::Report &report, const std::string &file)
         {"checked_fraction", report.checkedFraction},
         {"stdout", json(report.output)}};
     addTimings(object, report.timings);
+    if (report.program) {
+        object["exit_code"] = report.program->exitCode;
+        object["stderr"] = json(report.program->errorOutput);
+    }
     return object;
 }
 

@@ -57,10 +57,19 @@ void addOptions(CLI::App &app, Options &options)
                                     "Limit the compile and, separately, the run with its checks")
         ->type_name("SECONDS");
     addPairs(app, "--dump", "BUFFER=PATH.npy", "Save a buffer as the run left it", options.dumps);
+    addPairs(app, "--compare", "BUFFER=ARRAY", "In a whole program, compare a buffer with a host array",
+             options.comparisons);
+    addPairs(app, "--shape", "BUFFER=ROWS,COLUMNS", "In a whole program, give a buffer a shape", options.shapes);
     app.add_option("--remote", options.remoteCommand,
                    "Do the work in COMMAND warpglass-cli worker, as in --remote 'ssh lab'")
         ->type_name("COMMAND");
     app.add_flag("--json", options.json, "Print one JSON object");
+}
+
+void addProgramOptions(CLI::App &command, Options &options)
+{
+    command.add_option("MORE_SOURCES", options.request.program.moreSources,
+                       "A whole program's other source files. Its own arguments follow --");
 }
 
 } // namespace
@@ -83,7 +92,7 @@ std::optional<Options> parseOptions(int argc, char **argv)
         added->add_option("FILE", options.file, "A .cu file")->required();
         return added->footer("warpglass-cli --help lists the options that all commands take.");
     };
-    addWithFile(Command::Run, "run", "Compile, launch, check and compare");
+    addProgramOptions(*addWithFile(Command::Run, "run", "Compile, launch, check and compare"), options);
     addWithFile(Command::Compile, "compile", "Show diagnostics, kernels and their resources")
         ->add_flag("--ptx", options.showsPtx, "Show the PTX too");
     addWithFile(Command::Why, "why", "List every write to one element")
@@ -106,8 +115,10 @@ std::optional<Options> parseOptions(int argc, char **argv)
     add(Command::Doctor, "doctor", "Show what is installed, and how to mend what is not");
     add(Command::Worker, "worker", "Serve Warpglass on the standard streams");
 
+    char **separator = std::find(argv, argv + argc, std::string_view("--"));
+    options.request.program.arguments.assign(std::min(separator + 1, argv + argc), argv + argc);
     try {
-        app.parse(argc, argv);
+        app.parse(int(separator - argv), argv);
     } catch (const CLI::Success &success) {
         app.exit(success);
         return std::nullopt;

@@ -17,6 +17,8 @@ struct Options {
     std::string file;     ///< As the user wrote it.
     run::Request request; ///< Without its source and path.
     std::vector<Dump> dumps;
+    std::vector<std::pair<std::string, std::string>> comparisons;
+    std::vector<std::pair<std::string, std::string>> shapes;
     std::string remoteCommand;
     std::string output; ///< What `import` and `export` write.
     bool replacesOutput = false;

@@ -15,6 +15,11 @@ const device::Properties &Checker::properties() const
     return m_run->device.properties();
 }
 
+void Checker::setHeapBytes(uint64_t bytes)
+{
+    m_run->device.setHeapBytes(bytes);
+}
+
 uint64_t Checker::freeBytes()
 {
     return m_run->device.freeBytes();

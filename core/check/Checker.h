@@ -27,6 +27,8 @@ public:
 
     const device::Properties &properties() const override;
     uint64_t freeBytes() override;
+    /// How much `malloc` in kernels can hand out.
+    void setHeapBytes(uint64_t bytes);
     device::Address allocate(uint64_t bytes, const std::string &name, uint32_t elementBytes) override;
     void release(device::Address address) override;
     void upload(device::Address to, std::span<const std::byte> from) override;

@@ -126,7 +126,8 @@ std::string typeProbes(const Request &request, const std::string &fileName)
     for (size_t index = 0; index < request.types.size(); ++index) {
         const Name &type = request.types[index];
         probes += lineMarker(std::max(type.line, 1), fileName) +
-                  fmt::format("__device__ {} (*{}{})[1];\n", type.text, probePrefix, index);
+                  fmt::format("static_assert(sizeof({0}) > 0); __device__ {0} (*{1}{2})[1];\n", type.text, probePrefix,
+                              index);
     }
     return probes;
 }

@@ -141,6 +141,34 @@ std::string standardDefinition(std::string_view name, bool isDeclaredBySource)
     return {};
 }
 
+/// <cmath> takes an integer as a double, where NVRTC's own overloads are ambiguous.
+std::string integerOverloads(const Scan &scan, const Reach &deviceCode)
+{
+    constexpr std::string_view support =
+        "template <class T, class = decltype(T() % 1)> using __integer_as_double = double;\n";
+    std::string text;
+    for (const std::string_view name : std::set(deviceCode.names().begin(), deviceCode.names().end())) {
+        const auto declares = [&](const Declaration &declaration) {
+            return declaration.declares(name) && scan.lexed.code[declaration.range.begin] != "using";
+        };
+        if (!listsWord(mathNames, name) || listsWord(" abs fma ldexp frexp modf scalbn remquo ", name) ||
+            scan.findMacro(name) || std::ranges::any_of(scan.declarations, declares))
+            continue;
+        if (!listsWord(" pow hypot atan2 fmod remainder fmin fmax fdim copysign nextafter ", name)) {
+            text += fmt::format("template <class T, class D = __integer_as_double<T>> __forceinline__ auto {0}(T x) {{ "
+                                "return {0}(D(x)); }}\n",
+                                name);
+            continue;
+        }
+        // The compiler's own forms win where they fit exactly.
+        text += fmt::format(
+            "template <class A, class B, class = decltype(A() * 1.0 * B()), class = char[__is_class(A) || "
+            "__is_class(B) ? -1 : 1]> __forceinline__ double {0}(A a, B b) {{ return {0}(double(a), double(b)); }}\n",
+            name);
+    }
+    return text.empty() ? text : std::string(support) + text;
+}
+
 } // namespace
 
 bool isMathName(std::string_view name)
@@ -158,7 +186,7 @@ std::string makePrelude(const Scan &scan, const Reach &deviceCode)
         if (deviceCode.contains(declaration) && scan.lexed.code[declaration.range.begin + 1] != "std")
             declared.insert(declaration.names.begin(), declaration.names.end());
     }
-    std::string prelude = "namespace std {}\n";
+    std::string prelude = "namespace std {}\n" + integerOverloads(scan, deviceCode);
     for (const std::string_view name : standardNamesUsed(scan, deviceCode))
         prelude += standardDefinition(name, declared.contains(name) && name != "min" && name != "max");
 

@@ -35,6 +35,7 @@ void resolveDriver(QLibrary &library, Driver &api)
     get(api.devicePrimaryCtxRelease, "cuDevicePrimaryCtxRelease_v2");
     get(api.ctxSetCurrent, "cuCtxSetCurrent");
     get(api.ctxSynchronize, "cuCtxSynchronize");
+    get(api.ctxSetLimit, "cuCtxSetLimit");
     get(api.memGetInfo, "cuMemGetInfo_v2");
     get(api.memAlloc, "cuMemAlloc_v2");
     get(api.memFree, "cuMemFree_v2");

@@ -46,6 +46,7 @@ struct Driver {
     int (*devicePrimaryCtxRelease)(int device);
     int (*ctxSetCurrent)(Handle context);
     int (*ctxSynchronize)();
+    int (*ctxSetLimit)(int limit, size_t value);
     int (*memGetInfo)(size_t *free, size_t *total);
     int (*memAlloc)(uint64_t *address, size_t bytes);
     int (*memFree)(uint64_t address);

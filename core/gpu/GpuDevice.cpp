@@ -126,6 +126,11 @@ GpuDevice::~GpuDevice()
     m_driver.devicePrimaryCtxRelease(m_card);
 }
 
+bool GpuDevice::setLimit(int limit, uint64_t bytes)
+{
+    return m_driver.ctxSetLimit(limit, bytes) == result::Success;
+}
+
 uint64_t GpuDevice::freeBytes()
 {
     size_t free = 0;

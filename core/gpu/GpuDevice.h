@@ -17,6 +17,8 @@ public:
 
     const device::Properties &properties() const override { return m_properties; }
     uint64_t freeBytes() override;
+    /// `limit` is a CUlimit. False if the driver refuses.
+    bool setLimit(int limit, uint64_t bytes);
     device::Address allocate(uint64_t bytes, const std::string &name, uint32_t elementBytes) override;
     void release(device::Address address) override;
     void upload(device::Address to, std::span<const std::byte> from) override;

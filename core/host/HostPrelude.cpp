@@ -24,6 +24,7 @@ constexpr std::string_view annotations = R"(
 constexpr std::string_view toolkit = R"(
 #include <cuda_runtime_api.h>
 #include <driver_functions.h>
+#include <library_types.h>
 #include <vector_functions.h>
 #define __CUDA_RUNTIME_H__
 #define CUDA_VERSION CUDART_VERSION

@@ -104,8 +104,8 @@ Memory::Memory(const std::string &handle, uint64_t bytes) : m_size(bytes)
     void *data = mmap(nullptr, bytes, PROT_READ, MAP_SHARED, file, 0);
     if (data == MAP_FAILED)
         refuseMemory(bytes, file);
-    close(file);
     m_data = static_cast<std::byte *>(data);
+    m_file = file;
 }
 
 Memory::~Memory()

@@ -112,7 +112,8 @@ Status Report::status() const
 {
     if (hasErrors(compilation.diagnostics))
         return Status::Error;
-    if (std::ranges::any_of(findings, isError) || std::ranges::any_of(buffers, isWrong))
+    if (std::ranges::any_of(findings, isError) || std::ranges::any_of(buffers, isWrong) ||
+        (program && program->exitCode != 0))
         return Status::Wrong;
     if (isStopped)
         return Status::Stopped;
@@ -129,6 +130,9 @@ std::string Report::verdict() const
         parts.emplace_back("Stopped");
     summarizeFindings(findings, parts);
     summarizeDiffs(buffers, parts);
+    if (program && (parts.empty() || (program->exitCode != 0 && std::ranges::none_of(findings, isError))))
+        parts.push_back(program->exitCode == 0 ? "The program ran to its end"
+                                               : fmt::format("The program ended with status {}", program->exitCode));
     if (parts.empty())
         parts.emplace_back("Ran, with nothing to compare");
     if (timings.kernel)
@@ -162,9 +166,15 @@ Timing Timing::of(std::vector<double> samples)
 
 std::string Progress::text() const
 {
-    constexpr const char *names[] = {
-        "Starting",          "Compiling", "Filling the buffers", "Computing the expected values",
-        "Running host code", "Running",   "Comparing",           "Checking"};
+    constexpr const char *names[] = {"Starting",
+                                     "Compiling",
+                                     "Filling the buffers",
+                                     "Computing the expected values",
+                                     "Running host code",
+                                     "Running the program",
+                                     "Running",
+                                     "Comparing",
+                                     "Checking"};
     std::string text = names[size_t(stage)];
     if (!fraction)
         return text + "…";

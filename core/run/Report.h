@@ -5,6 +5,7 @@
 #include "core/compile/Signature.h"
 #include "core/device/Properties.h"
 #include "core/os/Memory.h"
+#include "core/program/Recording.h"
 
 #include <functional>
 #include <map>
@@ -94,6 +95,13 @@ enum class Status : uint8_t {
 
 enum class CheckState : uint8_t { Off, Running, Done, Stopped, Failed };
 
+/// What a run of a whole program adds to a report.
+struct ProgramReport {
+    int exitCode = 0;
+    std::string errorOutput; ///< What it wrote to standard error, cut at maxOutputBytes.
+    std::shared_ptr<const program::Recording> recording;
+};
+
 struct Report {
     Compilation compilation;
     device::Properties device; ///< Its name is empty if none was reached.
@@ -110,6 +118,8 @@ struct Report {
     /// Request::risksWatchdog.
     bool needsConsent = false;
 
+    std::optional<ProgramReport> program; ///< If a whole program has run.
+
     Status status() const;
     /// One line of plain text on what happened, and on which device.
     std::string verdict() const;
@@ -120,7 +130,17 @@ inline constexpr size_t maxOutputBytes = size_t{1} << 20;
 
 /// Where a piece of work stands.
 struct Progress {
-    enum class Stage : uint8_t { Starting, Compiling, Filling, Expecting, HostCode, Launching, Comparing, Checking };
+    enum class Stage : uint8_t {
+        Starting,
+        Compiling,
+        Filling,
+        Expecting,
+        HostCode,
+        Program,
+        Launching,
+        Comparing,
+        Checking
+    };
 
     Stage stage = Stage::Starting;
     std::optional<double> fraction;
@@ -128,6 +148,9 @@ struct Progress {
     int line = 0;                             ///< The directive that is being carried out.
     std::string warning;                      ///< Something to know before this stage begins.
     std::optional<device::Properties> device; ///< Told once, as soon as it is known.
+
+    std::string output; ///< What a program has printed since the last Progress.
+    std::string errorOutput;
 
     /// "Running: 12%, about 3 min left"
     std::string text() const;

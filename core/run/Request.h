@@ -3,6 +3,12 @@
 #include "core/lab/Lab.h"
 
 #include <cstdint>
+#include <map>
+#include <memory>
+
+namespace wg::program {
+struct Recording;
+}
 
 namespace wg::run {
 
@@ -13,6 +19,20 @@ enum class Delivery : uint8_t {
     Shared,
     Copied, ///< Through the worker's stream, as from another machine.
     None,   ///< Only the diffs are wanted, which is quickest.
+};
+
+/// What only a whole program needs.
+struct ProgramRequest {
+    std::vector<std::string> moreSources; ///< Absolute paths.
+    std::vector<std::string> arguments;
+    std::string input;
+    std::string folder;                                  ///< Where it runs; if empty, beside its source.
+    std::map<std::string, std::vector<uint64_t>> shapes; ///< By buffer.
+    std::map<std::string, std::string> comparisons;      ///< By buffer, the host array that it should match.
+    /// Of the last run. The client adds it for the checks, snapshots and replays.
+    std::shared_ptr<const program::Recording> recording;
+
+    bool operator==(const ProgramRequest &) const = default;
 };
 
 /// What to compile or run. The window and the command line send the same.
@@ -32,6 +52,8 @@ struct Request {
     std::optional<uint64_t> launchLimit;
     /// For a second look, after the debug build has not explained a GPU's fault.
     bool checksOptimizedBuild = false;
+
+    ProgramRequest program;
 
     bool operator==(const Request &) const = default;
 };

@@ -62,6 +62,12 @@ public:
         put(uint64_t{choice.index()});
         std::visit([this](const auto &value) { put(value); }, choice);
     }
+    void put(const std::shared_ptr<const program::Recording> &recording)
+    {
+        put(recording != nullptr);
+        if (recording)
+            put(*recording);
+    }
     /// By its number in the message, and in full only the first time.
     void put(const run::Values &values)
     {
@@ -75,7 +81,7 @@ public:
         put(values->size());
         if (handle.empty())
             bytes.append(reinterpret_cast<const char *>(values->data()), values->size());
-        else
+        else if (m_lent)
             (*m_lent)[handle] = values;
     }
 
@@ -127,6 +133,10 @@ public:
         require(index < sizeof...(Types));
         size_t candidate = 0;
         ((candidate++ == index ? void(choice = next<Types>()) : void()), ...);
+    }
+    void get(std::shared_ptr<const program::Recording> &recording)
+    {
+        recording = next<bool>() ? std::make_shared<program::Recording>(next<program::Recording>()) : nullptr;
     }
     void get(run::Values &values)
     {

@@ -74,6 +74,11 @@ Attachments attachmentsOf(const run::Request &request)
             ifRelative(option.substr(2), [&](const QString &path) { collector.searchFolders += QDir(path); });
     }
     collector.addHeaders(plan.lab->source, folder);
+    for (const std::string &path : request.program.moreSources) {
+        const QFileInfo source(QString::fromStdString(path));
+        if (const std::string *text = collector.add(source.filePath()))
+            collector.addHeaders(*text, source.dir());
+    }
     return std::move(collector.files);
 }
 

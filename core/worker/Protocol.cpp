@@ -73,7 +73,9 @@ std::string frame(const Reply &reply, SharedValues &lent)
 
 Order readOrder(std::string_view payload)
 {
-    return messageIn<Order>(payload, nullptr);
+    // A program's recording comes back from the client, which still holds its memory.
+    SharedValues mapped;
+    return messageIn<Order>(payload, &mapped);
 }
 
 Reply readReply(std::string_view payload, SharedValues *mapped)

@@ -56,6 +56,7 @@ void RunActivity::onProgress(const run::Progress &progress)
 void RunActivity::onResults(const run::Report &report)
 {
     m_report = report;
+    m_workers.recording = request.program.recording = report.program ? report.program->recording : nullptr;
     const bool isChecked = request.checks != run::Checks::Off && report.status() != run::Status::Error &&
                            !report.needsConsent &&
                            (report.launchCount > 0 || report.findings.empty() || m_checksStarted);

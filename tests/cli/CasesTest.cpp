@@ -77,9 +77,11 @@ TEST_P(Case, GetsItsVerdict)
     }
     EXPECT_EQ(outcome["findings"], QJsonArray());
     EXPECT_GT(outcome["checked_fraction"].toDouble(), 0) << outcome;
-    if (!GetParam().starts_with("faulty")) {
+    if (QFile printed(file.dir().filePath(file.completeBaseName() + ".stdout")); printed.open(QIODevice::ReadOnly)) {
+        EXPECT_EQ(outcome["stdout"].toString(), QString(printed.readAll()));
+    } else if (!GetParam().starts_with("faulty")) {
         EXPECT_EQ(outcome["status"], "pass");
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Cases, Case, testing::ValuesIn(casesIn({"correct", "faulty", "files"})), caseName);
+INSTANTIATE_TEST_SUITE_P(Cases, Case, testing::ValuesIn(casesIn({"correct", "faulty", "files", "programs"})), caseName);

@@ -141,6 +141,8 @@ TEST(Hiding, StandardNamesGoWithNvidiasHeaders)
 typedef unsigned long long uint64_t;
 __global__ void k(half *h, uint64_t *u, std::int32_t *i) {
     *h = std::numeric_limits<float>::max() + INFINITY;
+    h[1] = sqrt(*i) + std::pow(2, *i) + fmax(1.f, 2.0) + floor(*u);
+    static_assert(sizeof(pow(2.f, 2.f)) == 4 && sizeof(sqrt(2.f)) == 4 && sizeof(sqrt(2)) == 8);
     atomicAdd(u, UINT_MAX + std::is_same_v<int, int32_t> + *i);
 })"),
               "");
@@ -274,11 +276,11 @@ TEST(Signatures, ComeFromDebugInformationForTheRest)
 {
     const Result result = compile({.source = R"(
 typedef struct { char tag; float2 at; short w[2]; } Cell;
-struct Unused { double d; bool b; };
+template <class T> struct Unused { T d; bool b; };
 enum Mode { A };
 __device__ Cell table[2];
 __global__ void k(const Cell *cells, Cell, Mode mode, float **rows) {})",
-                                   .types = {{"Cell"}, {"Unused"}},
+                                   .types = {{"Cell"}, {"Unused<double>"}},
                                    .variables = {"table"}});
     ASSERT_EQ(problems(result), "");
     EXPECT_EQ(signatureOf(result.findKernel("k")), "const Cell *|cells|24 Cell||24 Mode|mode|4 float **|rows|8 ");
@@ -293,7 +295,7 @@ __global__ void k(const Cell *cells, Cell, Mode mode, float **rows) {})",
     EXPECT_EQ(result.types.at("Cell"), cell);
     EXPECT_EQ(result.kernels.at(0).parameters.at(0).type, cell);
     EXPECT_TRUE(result.kernels[0].parameters[0].isConst);
-    EXPECT_EQ(result.types.at("Unused").bytes, 16U);
+    EXPECT_EQ(result.types.at("Unused<double>").bytes, 16U);
     ASSERT_EQ(result.variables.size(), 1U);
     EXPECT_EQ(result.variables[0].element, cell);
 }

@@ -65,6 +65,7 @@ int cuDevicePrimaryCtxRetain(void **, int) { return 0; }
 int cuDevicePrimaryCtxRelease_v2(int) { return 0; }
 int cuCtxSetCurrent(void *) { return 0; }
 int cuCtxSynchronize() { return launchState; }
+int cuCtxSetLimit(int, size_t) { return 0; }
 int cuMemGetInfo_v2(size_t *free, size_t *total) { return give(free, cardBytes) + give(total, cardBytes); }
 int cuMemAlloc_v2(void **address, size_t bytes) { return give(address, std::malloc(bytes)); }
 int cuMemFree_v2(void *address) { std::free(address); return 0; }

@@ -64,18 +64,19 @@ void Stage::describe(device::Address address, Array array)
 std::unique_ptr<device::Module> Stage::load(std::string_view image)
 {
     std::unique_ptr<device::Module> module = CpuDevice::load(image);
-    m_names = std::make_unique<check::Names>(std::string(image));
-    m_debug = ptx::readDebugInfo(m_names->module());
-    for (size_t index = 0; index < m_debug.variables.size(); ++index) {
-        const ptx::Variable &variable = m_names->module().variables[index];
-        const ptx::DebugVariable &described = m_debug.variables[index];
+    m_current = &m_loaded[module.get()];
+    m_current->names = std::make_unique<check::Names>(std::string(image));
+    m_current->debug = ptx::readDebugInfo(m_current->names->module());
+    for (size_t index = 0; index < m_current->debug.variables.size(); ++index) {
+        const ptx::Variable &variable = m_current->names->module().variables[index];
+        const ptx::DebugVariable &described = m_current->debug.variables[index];
         const std::string symbol(variable.name);
         if (const auto range = variable.space == ptx::Space::Shared ? std::nullopt : module->variable(symbol))
-            describe(range->address,
-                     {.name = described.name,
-                      .finalName = described.name,
-                      .layout = layoutOfVariable(m_debug, described.type, range->bytes, byteSize(variable.type)),
-                      .symbol = symbol});
+            describe(range->address, {.name = described.name,
+                                      .finalName = described.name,
+                                      .layout = layoutOfVariable(m_current->debug, described.type, range->bytes,
+                                                                 byteSize(variable.type)),
+                                      .symbol = symbol});
     }
     return module;
 }
@@ -84,6 +85,7 @@ device::LaunchResult Stage::launch(device::Module &module, const device::Launch 
                                    const device::LaunchControl &control)
 {
     aboutToLaunch();
+    m_current = &m_loaded.at(&module);
     m_take = std::make_unique<Take>(*this, m_launches++, module, launch, control);
     const bool goesOn = m_director(*m_take);
     m_fault = m_take->fault();
@@ -105,9 +107,11 @@ const cpu::Region *Stage::regionNamed(const std::string &finalName) const
 
 const check::Kernel &Stage::kernel(device::Module &module, const std::string &symbol, bool literal)
 {
-    std::unique_ptr<check::Kernel> &kernel = m_kernels[{symbol, literal}];
+    std::unique_ptr<check::Kernel> &kernel = m_kernels[{&module, symbol, literal}];
     if (!kernel) {
-        const auto frameVariables = [this](const ptx::Function &function) { return m_names->frameVariables(function); };
+        const auto frameVariables = [this](const ptx::Function &function) {
+            return m_current->names->frameVariables(function);
+        };
         kernel = std::make_unique<check::Kernel>(
             lower(module, symbol, {.literal = literal, .frameVariables = frameVariables}), m_scenario.headers());
     }

@@ -64,15 +64,20 @@ public:
     const std::map<device::Address, Array> &arrays() const { return m_arrays; }
     /// The fault that ended the play, if one did.
     const std::optional<Finding> &fault() const { return m_fault; }
-    const ptx::DebugInfo &debugInfo() const { return m_debug; }
+    const ptx::DebugInfo &debugInfo() const { return m_current->debug; }
     const check::Kernel &kernel(device::Module &module, const std::string &symbol, bool literal);
 
 private:
+    struct Loaded {
+        std::unique_ptr<check::Names> names;
+        ptx::DebugInfo debug;
+    };
+
     Scenario &m_scenario;
     Director m_director;
-    std::unique_ptr<check::Names> m_names;
-    ptx::DebugInfo m_debug;
-    std::map<std::pair<std::string, bool>, std::unique_ptr<check::Kernel>> m_kernels;
+    std::map<const device::Module *, Loaded> m_loaded;
+    Loaded *m_current = nullptr; ///< That of the latest launch.
+    std::map<std::tuple<const device::Module *, std::string, bool>, std::unique_ptr<check::Kernel>> m_kernels;
     std::map<device::Address, Array> m_arrays;
     std::unique_ptr<Take> m_take;
     int m_launches = 0;

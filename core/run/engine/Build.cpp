@@ -139,9 +139,6 @@ Build buildSource(std::string source, const Request &request, const Target &targ
 /// The proposal goes at the end, so that every line keeps its number.
 Build buildProposal(std::string source, const Request &request, const Target &target, CompileCache &cache)
 {
-    if (compile::outline(source).hasMain)
-        throw Error("This is a whole program with a main(). To run one of its kernels, add //@ buffer and //@ launch "
-                    "lines.");
     Build bare = buildSource(source, request, target, cache);
     if (!bare.succeeded())
         return bare;
@@ -166,14 +163,14 @@ Build buildProposal(std::string source, const Request &request, const Target &ta
     return build;
 }
 
+} // namespace
+
 bool saysWhatToRun(const lab::Lab &lab)
 {
     const auto has = [&](auto kind) { return std::ranges::any_of(lab.directives, kind); };
     return !lab.diagnostics.empty() || has(&lab::Directive::as<lab::LaunchDirective>) ||
            (has(&lab::Directive::as<lab::ExpectDirective>) && !compile::outline(lab.source).hasKernels);
 }
-
-} // namespace
 
 Compilation Build::compilation() const
 {

@@ -3,6 +3,7 @@
 #include "core/run/engine/DebugBuild.h"
 #include "core/run/engine/Execution.h"
 #include "core/run/engine/Jobs.h"
+#include "core/run/engine/Programs.h"
 #include "core/run/engine/Stopwatch.h"
 
 #include <algorithm>
@@ -48,14 +49,14 @@ void runChecked(check::Checker &checker, Workbench &bench, const DebugBuild &bui
     execution.runSteps(tally, control, progress);
 }
 
+} // namespace
+
 Diagnostic uncheckedBecause(Diagnostic cause)
 {
     cause.severity = Severity::Warning;
     cause.message.insert(0, "This run could not be checked on the CPU device. ");
     return cause;
 }
-
-} // namespace
 
 void prepareChecks(Workbench &bench, const Request &request, const ProgressSink &progress)
 {
@@ -64,6 +65,8 @@ void prepareChecks(Workbench &bench, const Request &request, const ProgressSink 
 
 CheckReport checkLab(Workbench &bench, const Request &request, const ProgressSink &progress)
 {
+    if (request.program.recording)
+        return checkProgram(bench, request, progress);
     const Stopwatch watch;
     const DebugBuild built = buildForDebugging(bench, request, progress);
     const std::vector<Diagnostic> &diagnostics = built.build.diagnostics;

@@ -12,6 +12,11 @@ void prepareRun(Workbench &bench, const Request &request, const ProgressSink &pr
 /// Everything but the checks.
 Report runLab(Workbench &bench, const Request &request, const ProgressSink &progress);
 
+/// Fills in the diff of a buffer that has both values.
+void compareBuffer(Buffer &buffer, const buffer::ToleranceRequest &tolerance);
+
+/// A warning that says why there were no checks.
+Diagnostic uncheckedBecause(Diagnostic cause);
 void prepareChecks(Workbench &bench, const Request &request, const ProgressSink &progress);
 /// Runs the debug build on the CPU device, from fills of its own: they are the same in every process.
 CheckReport checkLab(Workbench &bench, const Request &request, const ProgressSink &progress);

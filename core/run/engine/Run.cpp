@@ -4,6 +4,7 @@
 #include "core/run/engine/CpuPass.h"
 #include "core/run/engine/GpuPass.h"
 #include "core/run/engine/Jobs.h"
+#include "core/run/engine/Programs.h"
 #include "core/run/engine/Watchdog.h"
 
 #include <algorithm>
@@ -172,18 +173,8 @@ void Run::compare(HostValues &values)
     m_progress({Progress::Stage::Comparing});
     const Stopwatch watch;
     for (size_t i = 0; i < m_report.buffers.size(); ++i) {
-        Buffer &buffer = m_report.buffers[i];
-        if (!buffer.host)
-            continue;
-        const buffer::View device = buffer.view(buffer.device);
-        const buffer::View host = buffer.view(buffer.host);
-        buffer.diff = buffer::compare(device, host, m_build.plan.buffers[i].tolerance);
-        if (!buffer.diff->firstIndex)
-            continue;
-        buffer.firstDeviceValue = device.format(*buffer.diff->firstIndex);
-        buffer.firstHostValue = host.format(*buffer.diff->firstIndex);
-        buffer.pattern = buffer::findPattern(buffer.name, device, host, buffer.before ? buffer.before->data() : nullptr,
-                                             *buffer.diff);
+        if (m_report.buffers[i].host)
+            compareBuffer(m_report.buffers[i], m_build.plan.buffers[i].tolerance);
     }
     timings.compare = Timing::of({watch.milliseconds()});
 }
@@ -207,9 +198,24 @@ void Run::execute()
 
 } // namespace
 
+void compareBuffer(Buffer &buffer, const buffer::ToleranceRequest &tolerance)
+{
+    const buffer::View device = buffer.view(buffer.device);
+    const buffer::View host = buffer.view(buffer.host);
+    buffer.diff = buffer::compare(device, host, tolerance);
+    if (!buffer.diff->firstIndex)
+        return;
+    buffer.firstDeviceValue = device.format(*buffer.diff->firstIndex);
+    buffer.firstHostValue = host.format(*buffer.diff->firstIndex);
+    buffer.pattern =
+        buffer::findPattern(buffer.name, device, host, buffer.before ? buffer.before->data() : nullptr, *buffer.diff);
+}
+
 Compilation compileLab(Workbench &bench, const Request &request, const ProgressSink &progress)
 {
     try {
+        if (isProgram(request) && host::hasCompiler())
+            return compileProgram(bench, request, progress);
         Target target = bench.choose(request.device).target;
         target.output = compile::Output::Cubin;
         target.proposesLaunch = false;
@@ -231,7 +237,9 @@ void prepareRun(Workbench &bench, const Request &request, const ProgressSink &pr
         if (const std::optional<int> ordinal = bench.choose(request.device).gpu)
             bench.gpu(*ordinal);
         Report unused;
-        if (!request.source.empty())
+        if (isProgram(request))
+            prepareProgram(bench, request, progress);
+        else if (!request.source.empty())
             Run(bench, request, progress, unused).build();
     } catch (const Error &) {
         // The run will meet the same error, and report it.
@@ -244,7 +252,9 @@ Report runLab(Workbench &bench, const Request &request, const ProgressSink &prog
     Report report;
     try {
         Run run(bench, request, progress, report);
-        if (run.build())
+        if (isProgram(request))
+            runProgram(bench, request, progress, report);
+        else if (run.build())
             run.execute();
     } catch (const Error &error) {
         report.compilation.diagnostics.push_back(error.diagnostic());

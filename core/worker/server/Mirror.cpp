@@ -14,6 +14,9 @@ Mirror::Mirror(const Attachments &files, run::Request &request)
         throw Error("The remote machine has no temporary folder for the lab's files: " +
                     m_root.errorString().toStdString());
     request.path = mirrored(request.path).toStdString();
+    for (std::string &path : request.program.moreSources)
+        path = mirrored(path).toStdString();
+    request.program.folder.clear();
     for (const auto &[path, bytes] : files) {
         QFile file(mirrored(path));
         if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), qint64(bytes.size())) < 0 || !file.flush())
@@ -50,6 +53,14 @@ void Mirror::restorePaths(Answer &answer) const
     if (report) {
         for (Finding &finding : report->findings)
             restore(finding.file);
+    }
+    if (report && report->program && report->program->recording) {
+        program::Recording recording = *report->program->recording;
+        for (compile::Request &unit : recording.units)
+            restore(unit.path);
+        for (program::Step &step : recording.steps)
+            restore(step.file);
+        report->program->recording = std::make_shared<program::Recording>(std::move(recording));
     }
 }
 

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wg::os {
+
+/// A process with a private channel beside its standard streams. It is killed when this object ends. One thread uses
+/// it.
+class Child
+{
+public:
+    using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+    struct Command {
+        std::string program;
+        std::vector<std::string> arguments; ///< The first is the name that it knows itself by.
+        std::string folder;                 ///< Empty for this process's own.
+        std::string input;
+        int channel = 3; ///< The file descriptor of its end of the channel.
+    };
+
+    struct Ending {
+        int exitCode = 0; ///< As a shell would give it: 128 and the number of a signal.
+        bool wasKilled = false;
+    };
+
+    enum class Received : uint8_t { All, Closed, TimedOut };
+
+    /// `onOutput` is called from the functions below, as the child prints, and with no text a few times a second while
+    /// it is silent. Throws Error if it cannot start.
+    Child(const Command &command, std::function<void(std::string_view text, bool isError)> onOutput);
+    ~Child();
+    Child(const Child &) = delete;
+    Child &operator=(const Child &) = delete;
+
+    /// Does nothing once the child has ended.
+    void send(std::span<const std::byte> bytes);
+    Received receive(std::span<std::byte> bytes, Deadline deadline = {});
+    /// Tells it that its time is up, with a signal that it may catch.
+    void interrupt();
+    /// Waits for its end. With `kills`, that is at once.
+    Ending finish(bool kills);
+
+private:
+    bool waitForChannel(short events, Deadline deadline);
+    bool readOutput(int stream);
+
+    std::function<void(std::string_view, bool)> m_onOutput;
+    int m_process = 0;
+    int m_files[3] = {-1, -1, -1}; ///< The channel, its standard output and its standard error.
+    Ending m_ending;
+};
+
+} // namespace wg::os

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/compile/scan/Scan.h"
+#include "core/program/Build.h"
+
+namespace wg::program {
+
+/// One source's host code, ready for the system's compiler.
+struct HostText {
+    std::string text;
+    std::vector<std::string> options;
+    host::Condensed lines;
+    std::vector<std::tuple<std::string, int, std::string>> uncheckedCalls;
+    bool defersLines = false; ///< `__LINE__` is looked up at run time, which a constant expression cannot do.
+};
+
+/// With `keepsLines`, `__LINE__` is an ordinary constant, and a kernel that grows by a line costs a new build.
+/// Throws Error for a captured array that the source does not have.
+HostText makeHostText(const compile::Scan &scan, const BuildRequest &request, size_t unit, bool keepsLines);
+
+/// The source of the runtime that every program is linked with.
+std::string runtimeSource();
+
+/// Names the first thing in a source that Warpglass cannot run yet.
+std::optional<Diagnostic> findUnsupported(const compile::Scan &scan);
+
+} // namespace wg::program

@@ -1,0 +1,336 @@
+#include "core/program/serve/Space.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <utility>
+
+namespace wg::program {
+namespace {
+
+enum Direction : uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Inferred };
+
+constexpr const char *directionNames[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
+                                          "cudaMemcpyDeviceToDevice"};
+constexpr uint64_t maxAddressTableBytes = 64 << 10;
+
+/// The size of the whole, or the largest number if that overflows.
+uint64_t extentOf(Space::Rows rows, uint64_t bytes, uint64_t count)
+{
+    return count > 1 && rows.pitch > (UINT64_MAX - bytes) / (count - 1) ? UINT64_MAX : rows.pitch * (count - 1) + bytes;
+}
+
+Region regionOf(const Block &block, Space::Rows rows)
+{
+    return {block.entry.recorded.value_or(0), rows.address - block.allocation.address, rows.pitch};
+}
+
+/// The destination is 0 and the source 1.
+std::string operandName(const Call &call, size_t operand)
+{
+    const bool isPlain = call.function == "cudaMemcpy" || call.function == "cudaMemcpyAsync" || operand == 0;
+    const std::string text = isPlain ? call.argument(operand) : "";
+    return text.empty() ? (operand == 0 ? "the destination" : "the source") : text;
+}
+
+void forEachRun(bool isContiguous, uint64_t bytes, uint64_t rows, const std::function<void(uint64_t, uint64_t)> &work)
+{
+    for (uint64_t row = 0; row < (isContiguous ? 1 : rows); ++row)
+        work(row, isContiguous ? bytes * rows : bytes);
+}
+
+} // namespace
+
+void Space::carryOut(Step step, bool isContiguous, const std::function<void(uint64_t, uint64_t)> &work)
+{
+    const auto start = std::chrono::steady_clock::now();
+    forEachRun(isContiguous, step.bytes, step.rows, work);
+    step.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    milliseconds += step.milliseconds;
+    m_journal.add(std::move(step));
+}
+
+void Space::upload(Step step, Block &block, Rows to, const std::function<void(std::span<std::byte>)> &fetch)
+{
+    step.kind = Step::Kind::Upload;
+    step.target = regionOf(block, to);
+    const std::span<std::byte> data = m_journal.dataFor(step);
+    fetch(data);
+    carryOut(step, to.pitch == step.bytes, [&](uint64_t row, uint64_t bytes) {
+        m_device.upload(to.address + row * to.pitch, data.subspan(row * step.bytes, bytes));
+    });
+}
+
+void Space::download(Step step, Block &block, Rows to, Rows from)
+{
+    step.kind = Step::Kind::Download;
+    step.target = regionOf(block, from);
+    // A replay has other addresses, and learns from these which of its own they stand for.
+    const uint64_t total = step.bytes * step.rows;
+    const bool isRecorded = total <= maxAddressTableBytes && block.allocation.element.bytes > 0 &&
+                            mayHoldAddresses(block.allocation.element);
+    const std::span<std::byte> data = isRecorded ? m_journal.dataFor(step) : m_journal.scratch(total);
+    carryOut(step, from.pitch == step.bytes, [&](uint64_t row, uint64_t bytes) {
+        m_device.download(data.subspan(row * step.bytes, bytes), from.address + row * from.pitch);
+    });
+    forEachRun(to.pitch == step.bytes, step.bytes, step.rows, [&](uint64_t row, uint64_t bytes) {
+        m_link.write(to.address + row * to.pitch, data.subspan(row * step.bytes, bytes));
+    });
+}
+
+/// Null for host memory. Managed memory counts as that: the device gets its changes at the next launch.
+Block *Space::deviceSide(const Call &call, size_t operand, Rows rows, uint64_t bytes, uint64_t count) const
+{
+    Block *block = onDevice(rows.address);
+    if (rows.address == 0)
+        throw Refusal{Status::InvalidValue, operandName(call, operand) + " is a null pointer."};
+    if (rows.pitch < bytes)
+        throw Refusal{Status::InvalidPitchValue,
+                      fmt::format("A pitch of {} bytes is less than the width of {}.", rows.pitch, bytes)};
+    if (const std::string freed = block ? "" : describeFreed(rows.address);
+        !freed.empty() && !m_link.isHostMemory(rows.address))
+        throw Refusal{Status::InvalidValue, fmt::format("It uses {}.", freed)};
+    if (!block)
+        return nullptr;
+    const uint64_t offset = rows.address - block->allocation.address;
+    if (const uint64_t extent = extentOf(rows, bytes, count); extent > block->allocation.bytes - offset) {
+        throw Refusal{Status::InvalidValue,
+                      fmt::format("It covers {} bytes{}, but {} has only {}{}.", extent,
+                                  offset > 0 ? fmt::format(" from byte {}", offset) : "", block->name(),
+                                  block->allocation.bytes,
+                                  block->allocation.line > 0 ? fmt::format(" (line {})", block->allocation.line) : "")};
+    }
+    return block->kind == Block::Kind::Managed ? nullptr : block;
+}
+
+void Space::checkDirection(const Call &call, Rows to, Rows from, uint64_t direction)
+{
+    if (direction > Inferred)
+        throw Refusal{Status::InvalidMemcpyDirection, "That is no direction of a copy."};
+    if (direction == Inferred)
+        return;
+    const uint64_t addresses[] = {to.address, from.address};
+    const bool saysDevice[] = {direction == HostToDevice || direction == DeviceToDevice, direction >= DeviceToHost};
+    bool isDevices[2];
+    bool isHosts[2];
+    for (size_t side = 0; side < 2; ++side) {
+        const Block *block = onDevice(addresses[side]);
+        const Block *hostSide = onHost(addresses[side]);
+        isDevices[side] = block && !block->agreed;
+        isHosts[side] = !block && (!hostSide || hostSide->kind == Block::Kind::Variable);
+    }
+    const auto isWrong = [&](size_t side) { return saysDevice[side] ? isHosts[side] : isDevices[side]; };
+    if (!isWrong(0) && !isWrong(1))
+        return;
+    const size_t side = isWrong(0) ? 0 : 1;
+    std::string reason = fmt::format("The direction is {}, but {} is {} memory.", directionNames[direction],
+                                     operandName(call, side), saysDevice[side] ? "not device" : "device");
+    if (const Block *variable = onHost(addresses[side]); variable && saysDevice[side])
+        reason += fmt::format(" {} is a variable of the device: use cudaMemcpyToSymbol or cudaMemcpyFromSymbol.",
+                              variable->name());
+    else if (isWrong(0) && isWrong(1) && saysDevice[0] != saysDevice[1])
+        reason += " The destination comes first and the source second: swap the two, or the direction.";
+    // CUDA refuses a host pointer on the device's side, and may let the opposite pass.
+    if ((isWrong(0) && saysDevice[0]) || (isWrong(1) && saysDevice[1]))
+        throw Refusal{Status::InvalidValue, reason};
+    m_journal.addMistake(call.place, reason);
+}
+
+void Space::noteCopy(const Call &call, Block &block, Rows rows, uint64_t bytes, uint64_t count, bool isDownload)
+{
+    uint64_t &end = block.copiedEnd[isDownload];
+    end = std::max(end, rows.address - block.allocation.address + extentOf(rows, bytes, count));
+    if (block.allocation.element.bytes == 0)
+        block.allocation.element =
+            call.pointee(isDownload ? 0 : 1).value_or(call.pointee(isDownload ? 1 : 0).value_or(compile::Type()));
+    if (call.function == "cudaMemcpy" && rows.address == block.allocation.address && bytes < block.allocation.bytes &&
+        !block.doubts[isDownload])
+        block.doubts[isDownload] = {call.place, call.argument(2), bytes};
+    std::string size = block.doubts[isDownload] ? block.doubts[isDownload]->count : "";
+    std::erase(size, ' ');
+    if (bytes == sizeof(void *) &&
+        (size == "sizeof(" + call.argument(0) + ')' || size == "sizeof(" + call.argument(1) + ')')) {
+        m_journal.addMistake(
+            call.place,
+            fmt::format("This copies 8 of the {} bytes of {}: {} is the size of a pointer, not of what it points to.",
+                        block.allocation.bytes, block.name(), size),
+            block.name());
+        block.doubts[isDownload].reset();
+    }
+}
+
+void Space::reportShortCopies(const Block &block)
+{
+    const Allocation &allocation = block.allocation;
+    for (const bool isDownload : {false, true}) {
+        const std::optional<Block::Doubt> &doubt = block.doubts[isDownload];
+        if (!doubt || doubt->bytes != block.copiedEnd[isDownload] ||
+            doubt->bytes * allocation.element.bytes != allocation.bytes)
+            continue;
+        // A count that is said to be in bytes may just happen to be that share of the whole.
+        const auto says = [&](const char *word) { return doubt->count.find(word) != std::string::npos; };
+        if (says("sizeof") || says("ytes") || says("BYTES") || says("/") || says("strlen"))
+            continue;
+        m_journal.addMistake(
+            doubt->place,
+            fmt::format(
+                "This copies {} of the {} bytes of {}. The count is in bytes, not elements: write {} * sizeof({}).",
+                doubt->bytes, allocation.bytes, block.name(), doubt->count, allocation.element.name),
+            block.name());
+    }
+}
+
+void Space::copy(const Call &call, Rows to, Rows from, uint64_t bytes, uint64_t rows, uint64_t direction)
+{
+    Block *target = deviceSide(call, 0, to, bytes, rows);
+    Block *source = deviceSide(call, 1, from, bytes, rows);
+    checkDirection(call, to, from, direction);
+    Step step{Step::Kind::Copy, call.place.file, call.place.line, 0, {}, {}, bytes, rows};
+    const bool isContiguous = to.pitch == bytes && from.pitch == bytes;
+    // Pinned memory has two addresses here, and a copy that names the device's must come between the host's changes.
+    for (Block *block : {target, source}) {
+        if (block && block->agreed) {
+            reconcile(*block, call.place);
+            m_isLent = block->isAhead = true;
+        }
+    }
+    if (target && source) {
+        step.target = regionOf(*target, to);
+        step.source = regionOf(*source, from);
+        carryOut(step, isContiguous, [&](uint64_t row, uint64_t count) {
+            m_device.copy(to.address + row * to.pitch, from.address + row * from.pitch, count);
+        });
+    } else if (target) {
+        noteCopy(call, *target, to, bytes, rows, false);
+        upload(step, *target, to, [&](std::span<std::byte> data) {
+            forEachRun(from.pitch == bytes, bytes, rows, [&](uint64_t row, uint64_t count) {
+                m_link.read(data.subspan(row * bytes, count), from.address + row * from.pitch);
+            });
+        });
+    } else if (source) {
+        noteCopy(call, *source, from, bytes, rows, true);
+        download(step, *source, to, from);
+    } else {
+        forEachRun(isContiguous, bytes, rows, [&](uint64_t row, uint64_t count) {
+            const std::span<std::byte> data = m_journal.scratch(count);
+            m_link.read(data, from.address + row * from.pitch);
+            m_link.write(to.address + row * to.pitch, data);
+        });
+    }
+    settle();
+}
+
+void Space::fill(const Call &call, Rows to, uint8_t value, uint64_t bytes, uint64_t rows)
+{
+    const Block *block = deviceSide(call, 0, to, bytes, rows);
+    if (block && !block->agreed) {
+        return carryOut(
+            {Step::Kind::Fill, call.place.file, call.place.line, 0, regionOf(*block, to), {}, bytes, rows, value},
+            to.pitch == bytes,
+            [&](uint64_t row, uint64_t count) { m_device.fill(to.address + row * to.pitch, std::byte(value), count); });
+    }
+    const uint64_t address = block ? block->hostAddress + (to.address - block->allocation.address) : to.address;
+    if (const Block *hostSide = onHost(address); !hostSide || hostSide->kind == Block::Kind::Variable)
+        throw Refusal{Status::InvalidValue,
+                      operandName(call, 0) + " is not device memory. For host memory, use memset."};
+    settle();
+    forEachRun(to.pitch == bytes, bytes, rows, [&](uint64_t row, uint64_t count) {
+        std::memset(m_journal.scratch(count).data(), value, count);
+        m_link.write(address + row * to.pitch, m_journal.scratch(count));
+    });
+}
+
+/// Where both sides have changed a byte, the host's wins.
+void Space::reconcile(Block &block, const host::Place &place)
+{
+    const Allocation &allocation = block.allocation;
+    const std::span<std::byte> agreed = block.agreed->bytes();
+    std::vector<std::byte> fetched(block.shared ? 0 : allocation.bytes);
+    const std::span<std::byte> hosts = block.shared ? block.shared->bytes().first(allocation.bytes) : fetched;
+    if (!block.shared)
+        m_link.read(hosts, block.hostAddress);
+    bool hostHasChanged = std::memcmp(hosts.data(), agreed.data(), agreed.size()) != 0;
+
+    if (std::exchange(block.isAhead, false)) {
+        const std::span<std::byte> devices = hostHasChanged ? m_journal.scratch(allocation.bytes) : hosts;
+        m_device.download(devices, allocation.address);
+        for (size_t at = 0; hostHasChanged && at < hosts.size(); ++at)
+            hosts[at] = hosts[at] == agreed[at] ? devices[at] : hosts[at];
+        if (!block.shared && std::memcmp(devices.data(), agreed.data(), agreed.size()) != 0)
+            m_link.write(block.hostAddress, hosts);
+        std::memcpy(agreed.data(), devices.data(), agreed.size());
+        hostHasChanged = hostHasChanged && std::memcmp(hosts.data(), agreed.data(), agreed.size()) != 0;
+    }
+    if (!hostHasChanged)
+        return;
+    // Whole words, so that a replay finds whole addresses.
+    const size_t first = (std::ranges::mismatch(hosts, agreed).in1 - hosts.begin()) / 8 * 8;
+    const size_t last = std::mismatch(hosts.rbegin(), hosts.rend(), agreed.rbegin()).first.base() - hosts.begin();
+    const std::span<std::byte> changed = hosts.first(std::min(hosts.size(), (last + 7) / 8 * 8)).subspan(first);
+    std::memcpy(agreed.data() + first, changed.data(), changed.size());
+    upload({.file = place.file, .line = place.line, .bytes = changed.size()}, block,
+           {allocation.address + first, changed.size()},
+           [&](std::span<std::byte> data) { std::memcpy(data.data(), changed.data(), changed.size()); });
+}
+
+void Space::lend(const Call &call, const std::vector<Block *> &written)
+{
+    for (const auto &[address, block] : m_byHostAddress) {
+        if (!block->agreed)
+            continue;
+        const bool isUntouched =
+            block->isProtected ||
+            (block->shared && std::memcmp(block->shared->data(), block->agreed->data(), block->agreed->size()) == 0);
+        if (!isUntouched)
+            reconcile(*block, call.place);
+        m_isLent = block->isAhead = true;
+    }
+    for (Block *block : written) {
+        block->launchLine = call.place.line;
+        if (block->shared && !std::exchange(block->isProtected, true))
+            m_link.protect(block->hostAddress, block->shared->size(), true);
+    }
+}
+
+void Space::settle()
+{
+    if (!std::exchange(m_isLent, false))
+        return;
+    for (const auto &[address, block] : m_byHostAddress) {
+        if (std::exchange(block->isProtected, false))
+            m_link.protect(address, block->shared->size(), false);
+        if (block->isAhead && m_hasDevice)
+            reconcile(*block, {});
+    }
+}
+
+bool Space::touch(const Call &call, uint64_t address)
+{
+    Block *block = onHost(address);
+    if (!block || !block->shared)
+        return false;
+    if (!std::exchange(block->isProtected, false))
+        return true; // Another thread was first.
+    m_link.protect(block->hostAddress, block->shared->size(), false);
+    if (!m_hasDevice)
+        return true;
+    constexpr uint64_t nearby = 64;
+    const uint64_t offset = address - block->hostAddress;
+    const std::span<std::byte> around = block->shared->bytes()
+                                            .subspan(offset / nearby * nearby)
+                                            .first(std::min(nearby, block->shared->size() - offset / nearby * nearby));
+    const std::vector<std::byte> before(around.begin(), around.end());
+    reconcile(*block, {});
+    if (!std::ranges::equal(before, around)) {
+        m_journal.addMistake(m_link.placeOfBacktrace(call),
+                             fmt::format("The host uses {} while the kernel launched on line {} may still be writing "
+                                         "it. A launch does not wait: call cudaDeviceSynchronize() first.",
+                                         block->name(), block->launchLine),
+                             block->name());
+    }
+    return true;
+}
+
+} // namespace wg::program

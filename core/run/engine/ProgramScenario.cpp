@@ -1,0 +1,54 @@
+#include "core/run/engine/ProgramScenario.h"
+
+#include "core/program/Replay.h"
+#include "core/run/engine/Programs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace wg::run {
+
+ProgramScenario::ProgramScenario(ProgramRequest request, std::vector<program::Code> codes)
+    : m_request(std::move(request)), m_codes(std::move(codes))
+{
+    for (const program::Code &code : m_codes) {
+        if (code)
+            std::ranges::copy(code->headers, std::back_inserter(m_headers));
+    }
+    for (const program::Allocation &allocation : m_request.recording->allocations)
+        m_layouts.push_back(run::layoutOf(allocation, m_request));
+}
+
+const buffer::Layout &ProgramScenario::layoutOf(const std::string &buffer) const
+{
+    constexpr size_t maxListed = 12;
+    const std::vector<program::Allocation> &allocations = m_request.recording->allocations;
+    std::string names;
+    for (size_t index = 0; index < std::min(allocations.size(), program::maxBuffers); ++index) {
+        if (allocations[index].name == buffer)
+            return m_layouts[index];
+        if (index < maxListed)
+            names += (index == 0 ? " It has " : ", ") + allocations[index].name;
+    }
+    throw Error(fmt::format("The program has no buffer called {}.{}{}", buffer, names, names.empty() ? "" : "."));
+}
+
+void ProgramScenario::play(replay::Stage &stage)
+{
+    const program::Recording &recording = *m_request.recording;
+    const auto replay = std::make_shared<program::Replay>(stage, recording, m_codes);
+    stage.keep(replay);
+    stage.setHeapBytes(recording.heapBytes);
+    replay->onPlaced = [&](uint32_t index) {
+        const program::Allocation &allocation = recording.allocations[index];
+        stage.describe(replay->address(index), {allocation.name, allocation.name, m_layouts[index], allocation.symbol});
+    };
+    replay->keepBuffers();
+    while (const std::optional<program::Replay::Launch> next = replay->next()) {
+        if (stage.launch(*next->module, next->launch, control).cancelled)
+            return;
+    }
+}
+
+} // namespace wg::run

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/lab/Scope.h"
+#include "core/program/Build.h"
+#include "core/program/Recording.h"
+#include "core/replay/engine/Stage.h"
+#include "core/run/Request.h"
+
+namespace wg::run {
+
+/// A whole program as a replay needs it: its recording, with its device code built for debugging.
+class ProgramScenario final : public replay::Scenario
+{
+public:
+    ProgramScenario(ProgramRequest request, std::vector<program::Code> codes);
+
+    /// It holds for the plays that follow.
+    device::LaunchControl control;
+
+    void play(replay::Stage &stage) override;
+    uint64_t launchCount() const override { return m_request.recording->launches; }
+    const std::vector<std::string> &headers() const override { return m_headers; }
+    const lab::Scope &scope() const override { return m_scope; }
+    const buffer::Layout &layoutOf(const std::string &buffer) const override;
+
+private:
+    ProgramRequest m_request;
+    std::vector<program::Code> m_codes;
+    std::vector<std::string> m_headers;
+    std::vector<buffer::Layout> m_layouts; ///< By allocation.
+    lab::Scope m_scope;
+};
+
+} // namespace wg::run
