@@ -235,6 +235,8 @@ TEST_F(Window, FilesLayoutAndLookComeBack)
     window->open({path("one.cu")});
     editor().goTo(10);
     press(Qt::CTRL | Qt::Key_Equal);
+    EXPECT_NE(editor().wrapMode(), Editor::WrapNone);
+    window->findChild<QAction *>("wrap")->trigger();
     ui::Theme::instance().apply(ui::Theme::Mode::Dark);
     window->findChild<QDockWidget *>("launch")->close();
     ASSERT_TRUE(window->close());
@@ -247,6 +249,7 @@ TEST_F(Window, FilesLayoutAndLookComeBack)
     EXPECT_EQ(page().document().name(), "one.cu");
     EXPECT_EQ(editor().currentLine(), 10);
     EXPECT_EQ(editor().send(Editor::SCI_GETZOOM), 1);
+    EXPECT_EQ(editor().wrapMode(), Editor::WrapNone);
     EXPECT_TRUE(ui::Theme::instance().isDark());
     EXPECT_TRUE(window->findChild<QDockWidget *>("launch")->isHidden());
     EXPECT_EQ(window->recentFiles(), (QStringList{path("two.cu"), path("one.cu")}));

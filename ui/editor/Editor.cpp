@@ -38,6 +38,7 @@ Editor::Editor(Document &document, QWidget *parent)
     setBackspaceUnindents(true);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);
+    setWrapIndentMode(WrapIndentIndented);
     setAnnotationDisplay(AnnotationIndented);
     send(SCI_SETENDATLASTLINE, false); // So that notes can come and go without moving the caret's line.
     send(SCI_SETMULTIPLESELECTION, true);

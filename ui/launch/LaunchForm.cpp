@@ -167,7 +167,7 @@ LaunchForm::Axes LaunchForm::addAxes(const QString &label, const QString &name)
         const QString axis(QChar("xyz"[i]));
         fields[i] = addField(name.arg(axis));
         fields[i]->setPlaceholderText(axis);
-        fields[i]->setMinimumWidth(30);
+        fields[i]->setMinimumWidth(24);
         layout->addWidget(fields[i]);
     }
     m_form->addRow(mutedLabel(label), row);

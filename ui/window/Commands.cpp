@@ -132,10 +132,8 @@ void Commands::addRunMenu()
     })->setIcon(icon("stop", &Colors::error));
     addForEditor(menu, "startSweep", tr("S&weep"), {Qt::CTRL | Qt::Key_F5}, [runner](Editor &) { runner->sweep(); });
     menu->addSeparator();
-    QAction *onEdit = add(menu, "runOnEdit", tr("Run on &edit"), {}, [] {});
-    onEdit->setCheckable(true);
-    onEdit->setChecked(runner->runsOnEdit());
-    connect(onEdit, &QAction::toggled, runner, &Runner::setRunsOnEdit);
+    addSwitch(menu, "runOnEdit", tr("Run on &edit"), runner->runsOnEdit(),
+              [runner](bool isOn) { runner->setRunsOnEdit(isOn); });
     addChoices(menu, tr("&Checks"), {tr("&Off"), tr("On, &sampling very large launches"), tr("On, for &every block")},
                int(runner->checks()), [runner](int choice) { runner->setChecks(run::Checks(choice)); });
     menu->addSeparator();
@@ -170,14 +168,14 @@ void Commands::addViewMenu()
     add(text, "zoomOut", tr("&Smaller"), {Qt::CTRL | Qt::Key_Minus},
         [workspace] { workspace->setZoom(workspace->zoom() - 1); });
     add(text, "zoomReset", tr("&Usual size"), {Qt::CTRL | Qt::Key_0}, [workspace] { workspace->setZoom(0); });
+    addSwitch(text, "wrap", tr("&Wrap long lines"), workspace->wrapsLines(),
+              [workspace](bool isOn) { workspace->setWrapsLines(isOn); });
     addForEditor(text, "fold", tr("&Fold or unfold all"), {Qt::CTRL | Qt::Key_Period},
                  [](Editor &editor) { editor.foldAll(); });
     addChoices(menu, tr("&Theme"), {tr("As the &desktop"), tr("&Light"), tr("Dar&k")}, int(Theme::instance().mode()),
                [](int choice) { Theme::instance().apply(Theme::Mode(choice)); });
     menu->addSeparator();
-    QAction *arrange = add(menu, "arrange", tr("&Arrange panels"), {}, [] {});
-    arrange->setCheckable(true);
-    connect(arrange, &QAction::toggled, docks, &Docks::setArranging);
+    addSwitch(menu, "arrange", tr("&Arrange panels"), false, [docks](bool isOn) { docks->setArranging(isOn); });
     add(menu, "resetLayout", tr("&Reset the layout"), {}, [docks] { docks->resetLayout(); });
 }
 
@@ -272,6 +270,15 @@ QAction *Commands::addForEditor(QMenu *menu, const char *name, const QString &te
 {
     m_editorActions << add(menu, name, text, keys, [this, act] { act(*m_window.workspace().editor()); });
     return m_editorActions.back();
+}
+
+void Commands::addSwitch(QMenu *menu, const char *name, const QString &text, bool isOn,
+                         const std::function<void(bool)> &set)
+{
+    QAction *command = add(menu, name, text, {}, [] {});
+    command->setCheckable(true);
+    command->setChecked(isOn);
+    connect(command, &QAction::toggled, this, set);
 }
 
 void Commands::addChoices(QMenu *menu, const QString &title, const QStringList &texts, int current,

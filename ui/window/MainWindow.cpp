@@ -67,6 +67,7 @@ MainWindow::MainWindow(const QString &storageFolder)
     m_runner.setDeviceChoice(m_settings.value("device", "auto").toString().toStdString());
     m_runner.setRunsOnEdit(m_settings.value("runOnEdit").toBool());
     m_workspace.setZoom(m_settings.value("zoom").toInt());
+    m_workspace.setWrapsLines(m_settings.value("wrapsLines", true).toBool());
     new Commands(*this);
 
     if (!restoreGeometry(m_settings.value("geometry").toByteArray())) {
@@ -166,6 +167,7 @@ void MainWindow::storeSettings()
     m_settings.setValue("layout", saveState(settingsVersion));
     m_settings.setValue("theme", int(Theme::instance().mode()));
     m_settings.setValue("zoom", m_workspace.zoom());
+    m_settings.setValue("wrapsLines", m_workspace.wrapsLines());
     m_settings.setValue("device", QString::fromStdString(m_runner.deviceChoice()));
     m_settings.setValue("runOnEdit", m_runner.runsOnEdit());
     QStringList paths;

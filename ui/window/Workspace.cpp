@@ -118,6 +118,7 @@ Page *Workspace::add(std::unique_ptr<Document> document)
             [this, page] { setZoom(int(page->editor().send(Editor::SCI_GETZOOM))); });
     emit pageAdded(page);
     m_tabs->addTab(page, {});
+    setWrapsLines(m_wrapsLines);
     setCurrent(page);
     return page;
 }
@@ -213,6 +214,13 @@ void Workspace::setZoom(int points)
         if (page->editor().send(Editor::SCI_GETZOOM) != m_zoom)
             page->editor().zoomTo(m_zoom);
     }
+}
+
+void Workspace::setWrapsLines(bool isOn)
+{
+    m_wrapsLines = isOn;
+    for (Page *page : pages())
+        page->editor().setWrapMode(isOn ? Editor::WrapWhitespace : Editor::WrapNone);
 }
 
 QString Workspace::folder() const

@@ -53,6 +53,8 @@ public:
 
     int zoom() const { return m_zoom; }
     void setZoom(int points);
+    bool wrapsLines() const { return m_wrapsLines; }
+    void setWrapsLines(bool isOn);
     /// Where file dialogs start.
     QString folder() const;
 
@@ -78,6 +80,7 @@ private:
     FindBar *m_findBar;
     QPointer<Page> m_subject;
     int m_zoom = 0;
+    bool m_wrapsLines = true;
 };
 
 } // namespace wg::ui
