@@ -38,7 +38,7 @@ struct Spot {
     uint64_t position = 0;
     Kind kind = Kind::Read;
 
-    auto operator<=>(const Spot &) const = default;
+    auto operator<=>(const Spot &) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 /// Frames the cell. A finding also has a flag in its corner.
