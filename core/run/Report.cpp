@@ -140,7 +140,7 @@ std::string Report::verdict() const
                                     device.isGpu ? device.name : "the CPU device"));
     else if (!device.name.empty())
         parts.push_back("on " + (device.isGpu ? device.name : "the CPU device"));
-    if (!isStopped || checks == CheckState::Done)
+    if (!isStopped || checks != CheckState::Off)
         parts.push_back(checksSummary(checks, checkedFraction));
 
     std::string line;

@@ -4,6 +4,7 @@
 
 #include <QCoreApplication>
 #include <QFile>
+#include <QScopeGuard>
 
 #include <gtest/gtest.h>
 
@@ -152,6 +153,24 @@ TEST_F(WorkerClient, ASnapshotBeforeTheFirstLaunchHoldsTheFill)
     m_client.snapshot(passing, 0);
     const run::Buffer buffer = awaitSignal(m_client, &Client::snapshotReady).buffers.at(0);
     EXPECT_EQ(buffer.view(buffer.device).format(5), "5");
+}
+
+TEST_F(WorkerClient, ALaunchThatWouldOutlastTheWatchdogWaitsForConsent)
+{
+    const QByteArray libraries = qgetenv("LD_LIBRARY_PATH");
+    const QScopeGuard restore([&] { qputenv("LD_LIBRARY_PATH", libraries); });
+    qputenv("LD_LIBRARY_PATH", MOCK_CUDA_FOLDER ":" + libraries);
+    qputenv("MOCK_CUDA", "display");
+    run::Request request{.source = "//@ buffer int a[512]\n//@ launch k<<<dim3(65535, 65535), 512>>>(a)\n"
+                                   "__global__ void k(volatile int *a) { a[threadIdx.x] = blockIdx.x; }",
+                         .device = "gpu",
+                         .checks = run::Checks::Off,
+                         .risksWatchdog = false};
+    const run::Report asked = finish(request);
+    EXPECT_TRUE(asked.needsConsent) << asked.verdict();
+    EXPECT_EQ(asked.launchCount, 0U);
+    request.risksWatchdog = true;
+    EXPECT_EQ(finish(request).launchCount, 1U);
 }
 
 TEST(WorkerLifetime, NoWorkerOutlivesItsClientButReportsDo)
