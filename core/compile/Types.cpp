@@ -170,7 +170,7 @@ Type describeType(const ptx::DebugInfo &info, ptx::TypeId id)
 Parameter describeParameter(const ptx::DebugInfo &info, const ptx::DebugVariable &variable)
 {
     const ptx::DebugType &outer = info.plain(variable.type);
-    const bool isPointer = outer.kind == ptx::DebugType::Kind::Pointer;
+    const bool isPointer = outer.kind == ptx::DebugType::Kind::Pointer || outer.kind == ptx::DebugType::Kind::Reference;
     return {variable.name,
             info.spell(variable.type),
             describeType(info, isPointer ? outer.target : variable.type),

@@ -66,7 +66,8 @@ template <class = void> double rsqrt(double x) { return 1 / sqrt(x); }
 
 constexpr std::string_view idleKernels = R"(
 struct WgSite { int unit, line; const char *file, *text; };
-struct WgUnnamed {};
+struct WgArgument {};
+template <class Declared, class T> WgArgument wgArgument(T &) { return {}; }
 void wgConfigure(WgSite, dim3, dim3, size_t = 0, cudaStream_t = 0);
 template <class Kernel, int Unit, class... Arguments> void wgEnterKernel(const Arguments &...) {}
 )";

@@ -25,7 +25,8 @@ std::string replacementBody(const Tokens &tokens, const Declaration &function)
     std::string arguments;
     for (const compile::ParameterTokens &parameter : compile::readParameters(tokens, function.parameters)) {
         arguments += arguments.empty() ? "" : ", ";
-        arguments += parameter.name ? tokens[*parameter.name].text : "WgUnnamed()";
+        arguments += parameter.name ? fmt::format("wgArgument<decltype({0})>({0})", tokens[*parameter.name].text)
+                                    : "WgArgument()";
         arguments += parameter.isPack && parameter.name ? "..." : "";
     }
     return fmt::format("{{ struct WgKernel; wgEnterKernel<WgKernel, WG_UNIT>({}); }}", arguments);

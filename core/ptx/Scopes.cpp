@@ -82,7 +82,8 @@ std::optional<Operand> Scopes::find(std::string_view name)
     uint32_t number = UINT32_MAX;
     std::from_chars(name.data() + stemSize, name.data() + name.size(), number);
 
-    for (auto entry = m_entries.rbegin(); entry != m_entries.rend(); ++entry) {
+    for (auto entry = m_entries.end(); entry != m_entries.begin();) {
+        --entry;
         if (entry->count > 0) {
             if (number < entry->count && entry->name == stem)
                 return useRegister(*entry, number, name);

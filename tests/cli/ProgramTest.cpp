@@ -94,7 +94,7 @@ __managed__ int total = 100;
 namespace n { __device__ int counter; static __global__ void count(int, int by = 5) { counter += by; } }
 __device__ int negate(int v) { return -v; }
 __device__ int (*chosen)(int) = negate;
-__global__ void walk(const Node *node) { for (; node; node = node->next) total += node->value; }
+__global__ void walk(const Node &first) { for (const Node *node = &first; node; node = node->next) total += node->value; }
 __global__ void set(int *p) { *p = 1; }
 __global__ void set(float *p) { *p = 2; }
 extern "C" __global__ void call(int (*f)(int), int *p) { *p = f(*p); }
@@ -106,7 +106,7 @@ int main() {
     cudaMallocManaged(&nodes, 2 * sizeof(Node));
     nodes[0] = {1, nodes + 1}; nodes[1] = {2, NULL};
     total += 10;
-    walk << < 1, 1 >> > (nodes);
+    walk << < 1, 1 >> > (*nodes);
     cudaMallocHost(&pinned, 4); cudaMalloc(&d, 4); cudaMallocManaged(&f, 4); cudaMalloc(&rows, 8);
     if (nodes) ::set<<<1, 1>>>(pinned); else set<<<1, 1>>>(d);
     set<<<dim3(1), 1, 0, 0>>>(f);

@@ -40,7 +40,7 @@ void finishTokens(Tokens &tokens, const char *end)
     for (const uint32_t at : open)
         tokens[at].partner = uint32_t(tokens.size() - 1);
     for (int count = 0; count < 2; ++count)
-        tokens.push_back({Token::Kind::End, {end, 0}, 0, 0, uint32_t(tokens.size())});
+        tokens.push_back({Token::Kind::End, {end, end}, 0, 0, uint32_t(tokens.size())});
 }
 
 class SourceLexer

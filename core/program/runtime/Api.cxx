@@ -108,8 +108,8 @@ void wgLaunch(int unit, const char *name, const WgArgument *arguments, int count
         const Configuration &configuration = configurations[--configurationCount % 16];
         WgAt at(configuration.site, "", "");
         Call call = launchCall({unit, name}, configuration, nullptr, false);
-        for (int index = 0; index < count; ++index)
-            call.data(&arguments[index].bytes, sizeof(size_t)).data(arguments[index].value, arguments[index].bytes);
+        for (const WgArgument *each = arguments; each < arguments + count; ++each)
+            call.data(&each->bytes, sizeof(size_t)).data(each->isReference ? &each->value : each->value, each->bytes);
         at.pass(call);
     }
 }

@@ -23,19 +23,24 @@ int wgRegister(int unit, const volatile void *variable, const char *name);
 void wgCapture(WgSite site, const volatile void *array);
 #define WG_LINE_ wgLine(WG_HERE(""))
 
-struct WgUnnamed {};
+// An unnamed parameter has no bytes, and a reference is passed as its address.
 struct WgArgument {
     const volatile void *value;
     size_t bytes;
+    bool isReference;
 };
-template <class T> WgArgument wgArgument(T &value) { return {__builtin_addressof(value), sizeof value}; }
-inline WgArgument wgArgument(const WgUnnamed &) { return {nullptr, 0}; }
+template <class T> constexpr bool wgIsReference = false;
+template <class T> constexpr bool wgIsReference<T &> = true;
+template <class Declared, class T> WgArgument wgArgument(T &value)
+{
+    return {__builtin_addressof(value), wgIsReference<Declared> ? sizeof(void *) : sizeof value, wgIsReference<Declared>};
+}
 void wgConfigure(WgSite site, dim3 grid, dim3 block, size_t sharedBytes = 0, cudaStream_t stream = 0);
 void wgLaunch(int unit, const char *kernel, const WgArgument *arguments, int count);
 
 template <class Kernel, int Unit, class... T> void wgEnterKernel(const T &...values)
 {
-    const WgArgument arguments[] = {wgArgument(values)..., {}};
+    const WgArgument arguments[] = {values..., {}};
     wgLaunch(Unit, typeid(Kernel *).name(), arguments, sizeof...(T));
 }
 

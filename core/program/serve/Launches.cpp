@@ -69,10 +69,13 @@ uint32_t Session::activeBlocks(const KnownKernel &known, uint64_t threads, uint6
 void Session::checkShape(const KnownKernel &known, const device::Launch &launch, uint64_t sharedBytes) const
 {
     const device::Properties &card = m_device.properties();
+    const bool lacksRegisters = known.resources.registers * launch.block.volume() > card.registersPerBlock;
+    // CUDA 13 changed the code of a shape past the limits. A program gets that of the headers it was built with.
     if (const auto broken = device::brokenLimit(card, {}, launch.grid, launch.block, 0))
-        throw Refusal{Status::InvalidConfiguration, *broken};
+        throw Refusal{compile::compilerInfo().major >= 13 ? Status::InvalidValue : Status::InvalidConfiguration,
+                      *broken};
     if (const auto broken = device::brokenLimit(card, known.resources, launch.grid, launch.block, 0))
-        throw Refusal{Status::LaunchOutOfResources, *broken};
+        throw Refusal{lacksRegisters ? Status::LaunchOutOfResources : Status::InvalidValue, *broken};
     if (sharedBytes > known.dynamicSharedLimit) {
         const bool canOptIn = sharedBytes + known.resources.staticSharedBytes <= card.sharedBytesPerBlockOptIn;
         throw Refusal{Status::InvalidValue,

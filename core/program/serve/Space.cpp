@@ -23,7 +23,8 @@ std::string variableIn(const std::string &argument)
     bool isPastAmpersand = false;
     for (size_t at = 0; at < tokens.size(); at = tokens[at] == "[" ? tokens[at].partner + 1 : at + 1) {
         if (tokens[at].isName() && tokens[at] != "this")
-            name = (isPastAmpersand && !name.empty() ? name + '_' : "") + std::string(tokens[at].text);
+            name = isPastAmpersand && !name.empty() ? fmt::format("{}_{}", name, tokens[at].text)
+                                                    : std::string(tokens[at].text);
         if (tokens[at] == "&" && !std::exchange(isPastAmpersand, true))
             name.clear();
     }

@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 namespace wg::run {
@@ -259,7 +260,12 @@ void runProgram(Workbench &bench, const Request &request, const ProgressSink &pr
     report.device = choice.target.device;
     progress({.stage = Progress::Stage::Compiling, .device = report.device});
     const Stopwatch watch;
-    const program::Program program = program::build(programBuildRequest(bench, request, choice.target));
+    // A GPU's context takes longer than a kernel's compile, and must be made on this thread.
+    auto building = std::async(choice.gpu ? std::launch::async : std::launch::deferred, program::build,
+                               programBuildRequest(bench, request, choice.target));
+    if (choice.gpu)
+        bench.gpu(*choice.gpu);
+    const program::Program program = building.get();
     report.compilation = compilationOf(program, choice.target, watch.milliseconds());
     report.timings.compile = Timing::of({report.compilation.milliseconds});
     if (!choice.note.empty())
