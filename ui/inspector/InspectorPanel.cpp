@@ -253,6 +253,11 @@ void InspectorPanel::clear()
     m_private->showSubjects({});
 }
 
+void InspectorPanel::showAfterLaunches(quint64 launches)
+{
+    m_private->slider->setLaunches(launches);
+}
+
 void InspectorPanel::setSnapshot(quint64 launches, const run::Report &report)
 {
     Private &d = *m_private;

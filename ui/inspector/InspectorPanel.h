@@ -36,6 +36,8 @@ public:
     void setReport(const run::Report &report);
     /// Forgets every run, for a change to another file.
     void clear();
+    /// Moves the slider, as the user can.
+    void showAfterLaunches(quint64 launches);
     /// Answers snapshotRequested().
     void setSnapshot(quint64 launches, const run::Report &report);
 

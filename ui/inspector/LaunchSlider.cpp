@@ -41,6 +41,11 @@ quint64 LaunchSlider::launches() const
     return m_slider->value();
 }
 
+void LaunchSlider::setLaunches(quint64 launches)
+{
+    m_slider->setValue(int(std::min<quint64>(launches, INT_MAX)));
+}
+
 bool LaunchSlider::isAtEnd() const
 {
     return m_slider->value() == m_slider->maximum();

@@ -18,6 +18,7 @@ public:
     /// Goes to the end, without a moved().
     void setLaunchCount(quint64 count);
     quint64 launches() const;
+    void setLaunches(quint64 launches);
     bool isAtEnd() const;
     /// The buffers in view are those that the slider stands at.
     void arrived();

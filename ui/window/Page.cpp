@@ -84,8 +84,12 @@ bool Page::isCompiled() const
 run::Request Page::newRequest() const
 {
     const QString &folder = m_document->folder();
+    run::ProgramRequest program = programSettings;
+    for (std::string &source : program.moreSources)
+        source = absolutePath(QString::fromStdString(source)).toStdString();
     return {.source = std::string(m_document->text()),
-            .path = folder.isEmpty() ? "" : QDir(folder).filePath(m_document->name()).toStdString()};
+            .path = folder.isEmpty() ? "" : QDir(folder).filePath(m_document->name()).toStdString(),
+            .program = std::move(program)};
 }
 
 bool Page::includes(const QString &path) const
@@ -111,6 +115,7 @@ void Page::startRun(run::Request request)
 void Page::setReport(const run::Report &report)
 {
     m_report = report;
+    m_request.program.recording = report.program ? report.program->recording : nullptr;
     Problems problems;
     for (const Diagnostic &diagnostic : report.compilation.diagnostics)
         problems.push_back(Problem::of(diagnostic));

@@ -44,6 +44,8 @@ public:
     void setReport(const run::Report &report);
     void setFindings(const std::vector<Finding> &findings);
 
+    run::ProgramRequest programSettings;
+
     /// Errors first. Their `file` is absolute, or empty for this document.
     Problems problems() const;
 

@@ -15,6 +15,7 @@
 #include "ui/window/Docks.h"
 #include "ui/window/NoticeBar.h"
 #include "ui/window/Page.h"
+#include "ui/window/Programs.h"
 #include "ui/window/Runner.h"
 #include "ui/window/Workspace.h"
 
@@ -40,6 +41,7 @@ Panels::Panels(Workspace &workspace, Runner &runner, Docks &docks)
     connectSource();
     connectResults();
     connectDevice();
+    new Programs(workspace, runner, *this, docks);
 }
 
 void Panels::connectSource()
@@ -194,7 +196,8 @@ void Panels::showReport()
     inspector->setReport(report);
     errors->setReport(report);
     timings->setReport(report);
-    output->setOutput(report.output);
+    if (!report.program)
+        output->setOutput(report.output);
 }
 
 void Panels::showOutcome(const Page &page)
