@@ -108,6 +108,30 @@ template <int rows> __global__ void step(float (*y)[700], const float *x, int t,
 }
 )";
 
+TEST_F(Labs, AnExportedProgramHasTheLabsNumbersAndVerdict)
+{
+    QStringList dumps;
+    QByteArray source = everything;
+    for (const char *name : {"normal", "fine", "small", "pairs"}) {
+        dumps << "--dump" << QString("%1=%1.npy").arg(name);
+        source += QString("//@ expect %1 = file(\"%1.npy\")\n//@ tolerance %1 rtol=0\n").arg(name).toUtf8();
+    }
+    expectClean(runLab(everything, dumps));
+    write("lab.cu", source);
+    ASSERT_EQ(call({"export", "lab.cu", "program.cu"}).exitCode, 0);
+    const Outcome right = call({"run", "program.cu", "--json", "--device", "cpu"});
+    EXPECT_EQ(right.exitCode, 0) << right;
+    EXPECT_EQ(right["stdout"].toString().count(": 0 of "), 6) << right;
+
+    write("lab.cu", multiply("if (at < n) product[at] = at == 7 ? 0 : a[at] * b[at];"));
+    EXPECT_EQ(call({"export", "lab.cu", "program.cu"}).exitCode, 2);
+    EXPECT_EQ(call({"export", "lab.cu", "lab.cu", "--force"}).exitCode, 2);
+    ASSERT_EQ(call({"export", "lab.cu", "program.cu", "--force"}).exitCode, 0);
+    const Outcome wrong = call({"run", "program.cu", "--json", "--device", "cpu"});
+    EXPECT_EQ(wrong["exit_code"], 1);
+    EXPECT_TRUE(wrong["stdout"].toString().contains("product: 1 of 400")) << wrong;
+}
+
 TEST_F(Labs, AnExportedScriptKeepsALoopWhoseRoundsAreAlike)
 {
     write("lab.cu", everything);
