@@ -172,13 +172,27 @@ private:
         return m_launch.block.size() < rank ? 64 : ((rank == 1 ? 1024 : rank == 2 ? 64 : 16) + tile - 1) / tile * tile;
     }
 
+    /// The largest size that stays inside the buffers that the lab has for this kernel, if it has any.
+    std::optional<int64_t> existingSide(size_t rank) const
+    {
+        std::optional<int64_t> side;
+        for (const Parameter &parameter : m_signature.parameters) {
+            const std::optional<size_t> index = m_plan.findBuffer(parameter.name);
+            const double count = index ? double(m_plan.buffers[*index].layout.count()) : 0;
+            // A single cell is a result, such as a sum, and says nothing of the size.
+            if (count > 1)
+                side = std::min(side.value_or(INT32_MAX), int64_t(std::pow(count + 0.5, 1.0 / double(rank))));
+        }
+        return side;
+    }
+
     void chooseShape()
     {
         const std::vector<const Parameter *> sizes = sizeParameters();
         const bool isMatrix = std::ranges::any_of(
             sizes, [](const Parameter *size) { return nameMatches(size->name, "height|rows|col(umn)?s|^[mh]$"); });
         const size_t rank = std::max<size_t>(m_launch.block.size(), isMatrix && sizes.size() > 1 ? 2 : 1);
-        const int64_t side = m_side = chooseSide(rank);
+        const int64_t side = m_side = existingSide(rank).value_or(chooseSide(rank));
         for (const Parameter *size : sizes) {
             const std::string name = m_sizes[size] = constantFor(size->name, side);
             assume(fmt::format("`{}` is a size, {}.", name, m_plan.scope->find(name) ? valueOf({name}) : side));

@@ -95,6 +95,8 @@ TEST(Propose, MakesRoomForWhatTheKernelReaches)
                              {pointer("char", "rgb"), value("int", "w"), value("int", "h")}),
                     "rgb[h][w][3]"));
     EXPECT_TRUE(has(proposed("k() { __shared__ float s[128]; blockIdx.x; }", {pointer("float", "a")}), ", 128>>>"));
+    EXPECT_TRUE(has(proposed("//@ buffer float a[8]\nk() { blockIdx.x; }", {pointer("float", "a"), value("int", "n")}),
+                    "const n = 8\n"));
 }
 
 std::vector<Diagnostic> compileHelpers(const std::string &source, bool needsLabSource)
