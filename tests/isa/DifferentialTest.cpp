@@ -15,7 +15,7 @@ std::unique_ptr<gpu::GpuDevice> capableGpu()
 {
     try {
         auto device = std::make_unique<gpu::GpuDevice>(0);
-        return device->properties().capability >= 80 ? std::move(device) : nullptr;
+        return device->properties().capability >= 86 ? std::move(device) : nullptr;
     } catch (const Error &) {
         return nullptr;
     }
@@ -45,7 +45,7 @@ TEST_P(Differential, GpuStillGivesThem)
 {
     const auto device = capableGpu();
     if (!device)
-        GTEST_SKIP() << "There is no GPU of compute capability 8.0 or later.";
+        GTEST_SKIP() << "There is no GPU of compute capability 8.6 or later.";
     runForms(*device, m_forms, expectGolden);
 }
 

@@ -168,7 +168,7 @@ const std::vector<FormFamily> &formFamilies()
 std::string moduleOf(std::span<const Form> forms)
 {
     std::string text = fmt::format(
-        ".version 8.5\n.target sm_80\n.address_size 64\n.shared .align 32 .b8 scratch[{}];\n", blockThreads * ownBytes);
+        ".version 8.5\n.target sm_86\n.address_size 64\n.shared .align 32 .b8 scratch[{}];\n", blockThreads * ownBytes);
     for (size_t at = 0; at < forms.size(); ++at)
         text += kernelOf(forms[at], at);
     return text;

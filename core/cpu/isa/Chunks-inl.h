@@ -8,9 +8,11 @@
 
 #include "core/cpu/isa/Lane.h"
 #include "core/cpu/isa/Operation.h"
+#include "core/cpu/isa/Target.h"
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstring>
 
 HWY_BEFORE_NAMESPACE();
@@ -54,6 +56,10 @@ struct UniformChunk {
 
 template <class T>
 constexpr size_t chunkBytes = std::is_same_v<T, bool> ? chunkLanes / 8 : chunkLanes * sizeof(Lane<T>);
+
+/// The size of a narrow integer, and otherwise one that limits nothing.
+template <class T>
+constexpr size_t bytesOf = sizeof(T) < 4 && !std::is_same_v<T, bool> ? sizeof(T) : 8;
 
 /// An input of either kind. A uniform one is read as a row whose every chunk is in the same place.
 template <class T, class Word>
@@ -102,10 +108,10 @@ struct KnownInput {
     }
 };
 
-template <class Word>
+template <size_t width, class Word>
 HWY_INLINE void storeValues(const Word *values, void *row, size_t chunk, const uint16_t *masks)
 {
-    const hn::CappedTag<Word, chunkLanes> d;
+    const hn::CappedTag<Word, width> d;
     Word *to = static_cast<Word *>(row) + chunk * chunkLanes;
     if (masks) {
         const auto bits = hn::Set(d, masks[chunk]);
@@ -122,10 +128,10 @@ HWY_INLINE void storeValues(const Word *values, void *row, size_t chunk, const u
 }
 
 /// Each of `values` has all its bits set or none.
-template <class Word>
+template <size_t width, class Word>
 HWY_INLINE void storePredicates(const Word *values, void *row, size_t chunk, const uint16_t *masks)
 {
-    const hn::CappedTag<Word, chunkLanes> d;
+    const hn::CappedTag<Word, width> d;
     uint32_t bits = 0;
 #pragma GCC unroll 4
     for (size_t lane = 0; lane < chunkLanes; lane += hn::Lanes(d)) {
@@ -150,6 +156,11 @@ struct Loops<meaning, variant, std::index_sequence<index...>> {
     static constexpr bool isPredicate = std::is_same_v<typename M::Output, bool>;
     using Word = Lane<std::conditional_t<isPredicate, In<0>, typename M::Output>>;
 
+    /// The compiler takes vectors no longer than a chunk of the narrowest type. Reading its results in longer ones
+    /// would send them through memory, and stall.
+    static constexpr size_t width =
+        std::min({bytesOf<typename M::Output>, bytesOf<In<index>>..., sizeof(Word)}) * chunkLanes / sizeof(Word);
+
     HWY_FLATTEN static void scalar(uint64_t *outputs, const uint64_t *inputs, uint32_t)
     {
         M::template scalar<variant>(outputs, inputs, variant);
@@ -168,9 +179,9 @@ struct Loops<meaning, variant, std::index_sequence<index...>> {
                 values[lane] = toLane(M::call(variant, inputs[lane]...));
         }
         if constexpr (isPredicate)
-            storePredicates(values, output, chunk, masks);
+            storePredicates<width>(values, output, chunk, masks);
         else
-            storeValues(values, output, chunk, masks);
+            storeValues<width>(values, output, chunk, masks);
     }
 
     template <class... Inputs>
@@ -193,6 +204,15 @@ struct Loops<meaning, variant, std::index_sequence<index...>> {
     {
         alignas(64) uint64_t spares[sizeof...(index)][chunkLanes];
         scattered(output, chunks, AnyInput<In<index>, Word>(inputs[index], spares[index])...);
+    }
+
+    /// For a meaning that is one IEEE operation, compiled to round to nearest: rounds as `modes` says instead. That is
+    /// several times quicker than working the direction out in each lane.
+    static void directed(void *output, const Input *inputs, Chunks chunks, uint32_t modes)
+    {
+        setHostRounding(Modes{modes}.rounding());
+        general(output, inputs, chunks, variant);
+        setHostRounding(Modes::Nearest);
     }
 
     /// Has a loop of its own for a block without divergence and each of `patterns`, whose bit i says that input i is

@@ -77,7 +77,7 @@ To convert(From value, Modes modes)
         value = flushed(value, modes);
         return finished(unlessNan(value, modes.has(Modes::Integral) ? wholeNumber(value, rounding) : value), modes);
     } else if constexpr (sizeof(To) < sizeof(From)) {
-        return clamped(flushed(narrowed(value, rounding), modes), modes);
+        return clamped(flushedResult(narrowed(value, rounding), narrowed(2 * value, rounding), modes), modes);
     } else {
         return clamped(To{modes.has(Modes::Ftz) ? finished(flushed(value, modes)) : value}, modes);
     }
@@ -123,23 +123,25 @@ Functions conversion(uint32_t modes)
         using Read = std::conditional_t<sizeof(From) < sizeof(To), From, Lane<From>>;
         return modes ? scalar<meaning>(modes) : vectorised<convert<Signless<To>, Read>>();
     } else if constexpr (HalfFormat<To> || HalfFormat<From>) {
-        if constexpr (std::is_same_v<To, float> || std::is_same_v<From, float>)
+        if constexpr (std::is_same_v<To, float> || std::is_same_v<From, float> || std::is_same_v<From, int32_t>)
             return vectorisedFor<meaning, 0>(modes);
         else
             return scalar<meaning>(modes);
-    } else if constexpr (std::is_same_v<To, int32_t> && std::is_same_v<From, float>) {
+    } else if constexpr (toInteger && sizeof(To) == 4 && std::is_same_v<From, float>) {
         return vectorisedFor<meaning, whole, whole | Modes::Zero, whole | Modes::Down, whole | Modes::Up, whole | ftz,
-                             whole | ftz | Modes::Zero>(modes);
-    } else if constexpr (toInteger && sizeof(To) == 4) {
+                             whole | ftz | Modes::Zero, whole | ftz | Modes::Down>(modes);
+    } else if constexpr (toInteger && sizeof(To) >= 4) {
         return vectorisedFor<meaning, whole, whole | Modes::Zero>(modes);
     } else if constexpr (toInteger) {
         return vectorisedFor<meaning, whole | Modes::Zero>(modes);
     } else if constexpr (std::is_same_v<To, float> && std::is_same_v<From, float>) {
         return vectorisedFor<meaning, whole, whole | Modes::Zero, whole | Modes::Down, whole | Modes::Up, Modes::Sat,
-                             ftz, ftz | Modes::Sat, ftz | whole, ftz | whole | Modes::Zero, ftz | whole | Modes::Down>(
-            modes);
+                             ftz, ftz | Modes::Sat, ftz | whole, ftz | whole | Modes::Zero, ftz | whole | Modes::Down,
+                             ftz | whole | Modes::Up>(modes);
     } else if constexpr (std::is_same_v<To, From>) {
         return vectorisedFor<meaning, whole, whole | Modes::Zero, whole | Modes::Down, whole | Modes::Up>(modes);
+    } else if constexpr (std::is_same_v<To, float> && std::is_same_v<From, int32_t>) {
+        return vectorisedFor<meaning, 0, Modes::Zero, Modes::Down, Modes::Up>(modes);
     } else if constexpr (fromInteger) {
         return vectorisedFor<meaning, 0>(modes);
     } else {

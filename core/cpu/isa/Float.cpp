@@ -120,6 +120,12 @@ float approximated(float a, Modes modes)
     return finished(flushed(function(flushed(a, modes)), modes));
 }
 
+/// A subnormal exponent gives 1, flushed or not.
+float powerOfTwo(float a, Modes modes)
+{
+    return finished(flushed(approximate::exp2(a), modes));
+}
+
 // clang-format off
 template <class T> T negate(T a, Modes modes) { return finished(unlessNan(a, -flushed(a, modes))); }
 template <class T> T absolute(T a, Modes modes) { return finished(unlessNan(a, std::abs(flushed(a, modes)))); }
@@ -136,25 +142,29 @@ bool isOfClass(T a, Modes modes)
     return answers[modes.bits];
 }
 
-/// The plain form is hot, and for floats `common` are vectorised.
-template <auto meaning, uint32_t... common>
-Functions arithmetic(uint32_t modes)
-{
-    if (modes == 0)
-        return hot<meaning>();
-    if constexpr (sizeof(typename Meaning<meaning>::Output) == 4)
-        return vectorisedFor<meaning, common...>(modes);
-    else
-        return scalar<meaning>(modes);
-}
+template <auto meaning>
+constexpr bool hasFtz = sizeof(typename Meaning<meaning>::Output) == 4;
 
 template <auto meaning>
 Functions withOrWithoutFtz(uint32_t modes)
 {
-    if constexpr (sizeof(typename Meaning<meaning>::Output) == 4)
-        return vectorisedFor<meaning, 0, ftz>(modes);
-    else
-        return vectorisedFor<meaning, 0>(modes);
+    return vectorisedFor < meaning, 0, hasFtz<meaning> ? ftz : 0 > (modes);
+}
+
+template <auto meaning>
+Functions inEveryRounding(uint32_t modes)
+{
+    const Modes::Rounding rounding = Modes{modes}.rounding();
+    const uint32_t flags = modes - rounding;
+    if (rounding == Modes::Nearest || (flags != 0 && flags != ftz))
+        return withOrWithoutFtz<meaning>(modes);
+    return flags ? directed < meaning, hasFtz<meaning> ? ftz : 0 > (rounding) : directed<meaning, 0>(rounding);
+}
+
+template <auto meaning>
+Functions arithmetic(uint32_t modes)
+{
+    return modes == 0 ? hot<meaning>() : inEveryRounding<meaning>(modes);
 }
 
 template <class T>
@@ -166,14 +176,16 @@ Functions fused(uint32_t modes)
         return hot<multiplyAdd<T>, Modes::NegateProduct>();
     if (modes == Modes::NegateAddend)
         return hot<multiplyAdd<T>, Modes::NegateAddend>();
-    return arithmetic<multiplyAdd<T>, ftz, Modes::Zero, Modes::Down, Modes::Up, ftz | Modes::Down, Modes::Sat,
-                      ftz | Modes::NegateProduct, ftz | Modes::NegateAddend>(modes);
+    if (sizeof(T) == 4 && modes & (Modes::Sat | Modes::NegateProduct | Modes::NegateAddend))
+        return vectorisedFor<multiplyAdd<float>, Modes::Sat, ftz | Modes::NegateProduct, ftz | Modes::NegateAddend>(
+            modes);
+    return arithmetic<multiplyAdd<T>>(modes);
 }
 
 Functions approximateFloat(Form &form, uint32_t modes)
 {
     if (form.is("ex2"))
-        return withOrWithoutFtz<approximated<approximate::exp2>>(modes);
+        return withOrWithoutFtz<powerOfTwo>(modes);
     if (form.is("lg2"))
         return withOrWithoutFtz<approximated<approximate::log2>>(modes);
     if (form.is("sin"))
@@ -195,12 +207,11 @@ Decoded decodeReal(Form &form, Type type)
         return operation(fused<T>(form.takeModes(ftz | Modes::Sat | Modes::NegateProduct | Modes::NegateAddend)), type,
                          {type, type, type});
     if (form.is("add"))
-        return binary(
-            arithmetic<add<T, 1>, ftz, Modes::Zero, Modes::Down, Modes::Up>(form.takeModes(ftz | Modes::Sat)));
+        return binary(arithmetic<add<T, 1>>(form.takeModes(ftz | Modes::Sat)));
     if (form.is("sub"))
-        return binary(arithmetic<add<T, -1>, ftz>(form.takeModes(ftz | Modes::Sat)));
+        return binary(arithmetic<add<T, -1>>(form.takeModes(ftz | Modes::Sat)));
     if (form.is("mul"))
-        return binary(arithmetic<multiply<T>, ftz, Modes::Zero>(form.takeModes(ftz | Modes::Sat)));
+        return binary(arithmetic<multiply<T>>(form.takeModes(ftz | Modes::Sat)));
     if (form.is("min") || form.is("max")) {
         const uint32_t modes = form.takeModes(ftz | Modes::KeepNan | Modes::XorSign);
         return binary(form.is("min") ? withOrWithoutFtz<extreme<T, false>>(modes)
@@ -226,11 +237,11 @@ Decoded decodeReal(Form &form, Type type)
     if (form.is("div") && sizeof(T) == 4 && (approximates || form.take("full")))
         return binary(approximates ? withOrWithoutFtz<divideFast>(modes) : withOrWithoutFtz<divideLoosely>(modes));
     if (form.is("div"))
-        return binary(withOrWithoutFtz<divide<T>>(modes));
+        return binary(inEveryRounding<divide<T>>(modes));
     if (form.is("rcp"))
-        return unary(withOrWithoutFtz<reciprocal<T>>(modes));
+        return unary(inEveryRounding<reciprocal<T>>(modes));
     if (form.is("sqrt"))
-        return unary(withOrWithoutFtz<root<T>>(modes));
+        return unary(inEveryRounding<root<T>>(modes));
     if (form.is("rsqrt"))
         return unary(withOrWithoutFtz<reciprocalRoot<T>>(modes));
     return sizeof(T) == 4 ? unary(approximateFloat(form, modes)) : Decoded{};

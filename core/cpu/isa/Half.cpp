@@ -62,13 +62,13 @@ struct Halves {
         if (form.is("mul"))
             return ofTwo(vectorisedFor<binary<product>, 0>(modes));
         if (form.is("min"))
-            return ofTwo(scalar<binary<extreme<float, false>>>(modes));
+            return ofTwo(vectorisedFor<binary<extreme<float, false>>, 0>(modes));
         if (form.is("max"))
-            return ofTwo(scalar<binary<extreme<float, true>>>(modes));
+            return ofTwo(vectorisedFor<binary<extreme<float, true>>, 0>(modes));
         if (form.is("neg"))
-            return ofOne(scalar<unary<negated>>(modes));
+            return ofOne(vectorisedFor<unary<negated>, 0>(modes));
         if (form.is("abs"))
-            return ofOne(scalar<unary<magnitude>>(modes));
+            return ofOne(vectorisedFor<unary<magnitude>, 0>(modes));
         if (form.is("ex2") && form.take("approx"))
             return ofOne(scalar<unary<powerOfTwo>>(modes));
         if (form.is("tanh") && form.take("approx"))

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-/// Floating-point arithmetic as a GPU does it. The host only ever rounds to nearest: the other modes follow from the
-/// nearest value and the side on which the exact one lies.
+/// Floating-point arithmetic as a GPU does it. The other rounding modes follow from the nearest value and the side on
+/// which the exact one lies.
 namespace wg::cpu::isa {
 
 template <class T>
@@ -75,7 +75,7 @@ T clamped(T value, Modes modes)
 inline float finished(float value, Modes modes = {})
 {
     const float result = clamped(value, modes);
-    return std::isnan(result) ? fromLane<float>(floatNan) : result;
+    return !modes.has(Modes::Sat) && std::isnan(result) ? fromLane<float>(floatNan) : result;
 }
 
 inline double finished(double value, Modes modes = {})

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include "core/cpu/isa/Lane.h"
 
 namespace wg::cpu::isa {
 
@@ -10,5 +10,8 @@ int64_t dispatchedTarget();
 /// Whether that target fuses a multiplication and an addition. Without that std::fma is a library's, and not every
 /// library's is exact.
 bool hasFusedMultiplyAdd();
+
+/// For this thread's vector arithmetic. Everything else takes it to be Modes::Nearest.
+void setHostRounding(Modes::Rounding rounding);
 
 } // namespace wg::cpu::isa

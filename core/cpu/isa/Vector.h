@@ -6,6 +6,7 @@
 #include "core/cpu/isa/Target.h"
 
 // Before any target's options are in force.
+#include <algorithm>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -16,13 +17,19 @@
 
 namespace wg::cpu::isa {
 
-template <class Loops, unsigned... patterns>
-Functions functionsOf(uint32_t variant)
+/// Calls `pick` with the Loops of the dispatched target, and with whether that is more than the baseline.
+template <auto meaning, uint32_t variant, class Pick>
+auto onTarget(Pick pick)
 {
-    if constexpr (sizeof...(patterns) > 0)
-        return {&Loops::scalar, &Loops::template hot<patterns...>, variant};
-    else
-        return {&Loops::scalar, &Loops::general, variant};
+#if HWY_TARGETS & HWY_AVX3
+    if (dispatchedTarget() == HWY_AVX3)
+        return pick(N_AVX3::Loops<meaning, variant>(), std::true_type());
+#endif
+#if HWY_TARGETS & HWY_AVX2
+    if (dispatchedTarget() == HWY_AVX2)
+        return pick(N_AVX2::Loops<meaning, variant>(), std::true_type());
+#endif
+    return pick(HWY_NAMESPACE::Loops<meaning, variant>(), std::false_type());
 }
 
 /// One variant of a meaning, with a vector function. `patterns` are those of Loops::hot.
@@ -30,15 +37,21 @@ Functions functionsOf(uint32_t variant)
 template <auto meaning, uint32_t variant = 0, unsigned... patterns>
 Functions vectorised()
 {
-#if HWY_TARGETS & HWY_AVX3
-    if (dispatchedTarget() == HWY_AVX3)
-        return functionsOf<N_AVX3::Loops<meaning, variant>, patterns...>(variant);
-#endif
-#if HWY_TARGETS & HWY_AVX2
-    if (dispatchedTarget() == HWY_AVX2)
-        return functionsOf<N_AVX2::Loops<meaning, variant>, patterns...>(variant);
-#endif
-    return functionsOf<HWY_NAMESPACE::Loops<meaning, variant>>(variant);
+    return onTarget<meaning, variant>([]<class Loops, class IsWide>(Loops, IsWide) -> Functions {
+        if constexpr (IsWide::value && sizeof...(patterns) > 0)
+            return {&Loops::scalar, &Loops::template hot<patterns...>, variant};
+        else
+            return {&Loops::scalar, &Loops::general, variant};
+    });
+}
+
+/// A rounding mode of a meaning that is one IEEE operation. `flags` are the rest of its variant.
+template <auto meaning, uint32_t flags>
+Functions directed(Modes::Rounding rounding)
+{
+    Functions functions = scalar<meaning>(flags | rounding);
+    functions.vector = onTarget<meaning, flags>([]<class Loops>(Loops, auto) { return &Loops::directed; });
+    return functions;
 }
 
 /// For the instructions that kernels spend their time in. Narrow types are never among them.

@@ -1,0 +1,2 @@
+warpglass_test(cpu_labs USES Qt6::Core NEEDS warpglass-cli)
+target_compile_definitions(test_cpu_labs PRIVATE WARPGLASS_CLI="$<TARGET_FILE:warpglass-cli>")
