@@ -191,6 +191,21 @@ void reciprocalOf(In o, const Vector &divisor)
     o.code.vdivps(o.d, o.code.scratch(1, word), divisor);
 }
 
+/// A double NaN keeps its sign, and is quietened.
+Emit changingSign(void (Code::*instruction)(const Vector &, const Xbyak::Operand &, const Xbyak::Operand &),
+                  uint64_t mask)
+{
+    return [=](In o) {
+        const Vector isNan = o.code.scratch(0, doubleWord);
+        const Vector quiet = o.code.scratch(1, doubleWord);
+        o.code.hasAvx512 ? o.code.vcmppd(o.code.k2, o.a, o.a, realsUnordered)
+                         : o.code.vcmppd(isNan, o.a, o.a, realsUnordered);
+        o.code.vorps(quiet, o.a, o.code.doubleWords(uint64_t{1} << 51));
+        (o.code.*instruction)(o.d, o.a, o.code.doubleWords(mask));
+        o.code.hasAvx512 ? o.code.vblendmpd(o.d | o.code.k2, o.d, quiet) : o.code.vblendvpd(o.d, o.d, quiet, isNan);
+    };
+}
+
 void defineReals(Table &table)
 {
     constexpr unsigned rounded = Form::OddNans | Form::IgnoresNanBits;
@@ -258,8 +273,8 @@ void defineReals(Table &table)
     define(table, "fma.rn.f64", fused(&Code::vfmadd213pd, &Code::vfmadd231pd));
     define(table, "fma.rn.negproduct.f64", fused(&Code::vfnmadd213pd, &Code::vfnmadd231pd));
     define(table, "fma.rn.negaddend.f64", fused(&Code::vfmsub213pd, &Code::vfmsub231pd));
-    define(table, "neg.f64", [](In o) { o.code.vxorps(o.d, o.a, o.code.doubleWords(uint64_t{1} << 63)); });
-    define(table, "abs.f64", [](In o) { o.code.vandps(o.d, o.a, o.code.doubleWords(~uint64_t{0} >> 1)); });
+    define(table, "neg.f64", changingSign(&Code::vxorps, uint64_t{1} << 63));
+    define(table, "abs.f64", changingSign(&Code::vandps, ~uint64_t{0} >> 1));
 }
 
 /// The processor gives the least integer for whatever does not fit. A GPU saturates, and gives 0 for a NaN.
