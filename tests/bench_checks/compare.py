@@ -61,7 +61,9 @@ def run_command(programs: Path, name: str, size: int) -> list[str]:
 
 def own_seconds(programs: Path, name: str) -> float:
     start = time.perf_counter()
-    done = subprocess.run([*run_command(programs, name, CASES[name].size), "--check-all"], capture_output=True, check=True)
+    done = subprocess.run(
+        [*run_command(programs, name, CASES[name].size), "--check-all"], capture_output=True, check=True
+    )
     seconds = time.perf_counter() - start
     report = json.loads(done.stdout)
     if report["checked_fraction"] != 1 or report["findings"]:
