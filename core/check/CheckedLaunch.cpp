@@ -4,6 +4,8 @@
 #include "core/check/watch/Watcher.h"
 #include "core/cpu/CpuDevice.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace wg::check {
@@ -11,6 +13,7 @@ namespace {
 
 /// So much of each launch runs on one core, where its findings come out the same way every time.
 constexpr uint64_t serialWork = 20'000'000;
+constexpr uint64_t shareAfterAMistake = 16;
 constexpr uint64_t largestBatch = 1 << 20;
 /// Later blocks may be far more work than those seen so far, so batches grow no faster than this.
 constexpr uint64_t batchGrowth = 8;
@@ -65,7 +68,11 @@ uint64_t CheckedLaunch::plannedBlocks() const
     const uint64_t all = m_scene.launch.grid.volume();
     if (!m_budget || m_order.taken() == 0)
         return all;
-    return std::min(all, *m_budget / (m_watched.work / m_order.taken() + 1));
+    const uint64_t affordable = *m_budget / (m_watched.work / m_order.taken() + 1);
+    if (affordable >= all)
+        return all;
+    // A sample's counts are partial anyway, so the student need not wait for more of a mistake that has been seen.
+    return m_watched.dossier.empty() ? affordable : affordable / shareAfterAMistake;
 }
 
 uint64_t CheckedLaunch::nextBatchSize() const
@@ -127,7 +134,16 @@ CheckedLaunch::Outcome CheckedLaunch::run(const device::LaunchControl &control)
     // Blocks may have been waiting for one that the batch left out.
     if (isDeadlock && !isStuckInWarp && m_order.left() != 0 && m_scene.kernel.program->polls && !m_scene.kernel.waits)
         fault.reset();
-    if (fault && !isStuckInWarp)
+    // The device counts the blocks of one batch.
+    if (fault && fault->kind == FindingKind::Timeout && m_scene.launch.grid.volume() > 1) {
+        const size_t thread = std::min(fault->message.find(" Thread "), fault->message.size());
+        fault->message.replace(0, thread,
+                               fmt::format("The time limit ran out during the checks, with {} of {} blocks checked.",
+                                           m_watched.checkedBlocks.load(), m_scene.launch.grid.volume()));
+    }
+    if (isStuckInWarp)
+        fault = *std::ranges::find(outcome.findings, FindingKind::WarpMask, &Finding::kind);
+    else if (fault)
         outcome.findings.push_back(*fault);
     // A block that ends in a fault has been checked as far as it runs.
     outcome.checkedBlocks = m_watched.checkedBlocks + (fault && fault->kind != FindingKind::Timeout ? 1 : 0);

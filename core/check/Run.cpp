@@ -176,10 +176,14 @@ void Checker::Run::add(Finding finding, int launch)
                std::minmax(known.line, known.otherLine) == std::minmax(finding.line, finding.otherLine);
     });
     finding.launch = launch;
-    if (same == findings.end())
+    if (same == findings.end()) {
         findings.push_back(std::move(finding));
-    else
-        same->count += finding.count;
+        return;
+    }
+    constexpr std::string_view again = " Later launches do the same.";
+    same->count += finding.count;
+    if (!same->message.ends_with(again))
+        same->message += again;
 }
 
 void Checker::Run::giveUp()

@@ -66,7 +66,7 @@ std::string boundsHint(const Scene &scene, const Case &which, const Evidence &ev
         return fmt::format(" The grid has more threads than elements: guard the {} with `if ({} < {})`.", access, index,
                            nameOfCount(scene, elements));
     }
-    if (isPastEnd && highest == elements)
+    if (isPastEnd && highest == elements && !subject.name.empty())
         return fmt::format(" That is just past the end: the last element is number {}.", elements - 1);
     return {};
 }

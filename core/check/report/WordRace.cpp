@@ -21,6 +21,30 @@ bool losesUpdates(const Scene &scene, const Group &group, uint8_t traits)
            });
 }
 
+/// A coordinate that tells the two threads apart, and that the kernel never reads.
+std::string ignoredCoordinate(const Scene &scene, const Example &example)
+{
+    using Kind = cpu::Constant::Kind;
+    const ThreadId one = scene.idOf(example.thread);
+    const ThreadId other = scene.idOf(example.other);
+    const bool inOneBlock = one.block == other.block;
+    if (!inOneBlock && one.thread != other.thread)
+        return {};
+    std::string ignored;
+    for (const unsigned axis : {0, 1, 2}) {
+        const auto along = std::array{&Dim3::x, &Dim3::y, &Dim3::z}[axis];
+        if (inOneBlock ? one.thread.*along == other.thread.*along : one.block.*along == other.block.*along)
+            continue;
+        const auto readsIt = [&](const cpu::Constant &each) {
+            return each.kind == (inOneBlock ? Kind::ThreadIndex : Kind::BlockIndex) && each.value == axis;
+        };
+        if (std::ranges::any_of(scene.kernel.program->constants, readsIt))
+            return {};
+        ignored = fmt::format("{}.{}", inOneBlock ? "threadIdx" : "blockIdx", "xyz"[axis]);
+    }
+    return ignored;
+}
+
 std::string raceHint(const Scene &scene, const Group &group)
 {
     const auto &[which, evidence] = *group.front();
@@ -43,10 +67,19 @@ std::string raceHint(const Scene &scene, const Group &group)
         return "An atomic or a flag orders no other access by itself: if one is meant to hand this data over, put "
                "`__threadfence()` before it.";
     }
+    if (const std::string ignored = ignoredCoordinate(scene, example);
+        !ignored.empty() && evidence.lowest != evidence.highest)
+        return fmt::format("These threads differ in `{}`, which the kernel never uses, so they do the same work.",
+                           ignored);
+    const bool readsFirst = isAmong(example.role, readRoles) ? line <= earlier : earlier <= line;
+    if (const Roles both = rolesOf(example.role, example.otherRole);
+        both & readRoles && both & rolesOf(Role::Count) && readsFirst)
+        return "The value can change between this read and the atomic: use the old value that the atomic function "
+               "returns.";
     if (losesUpdates(scene, group, traits))
         return "Each thread reads the old value and writes a new one, so updates get lost: use an atomic function, "
                "such "
-               "as `atomicAdd`, or give each thread a cell of its own.";
+               "as `atomicAdd` or `atomicMax`, or give each thread a cell of its own.";
     if (evidence.traits & Evidence::SameStore && line == earlier)
         return "They store different values, and any of them may remain: check the index, or let one thread store.";
     if (isAcrossBlocks)
@@ -56,7 +89,8 @@ std::string raceHint(const Scene &scene, const Group &group)
 
     // Threads may share a warp by mere luck of the block's shape, so only code that counts on warps is told of them.
     const bool isVolatile = example.role == Role::VolatileWrite || example.role == Role::VolatileRead;
-    const bool isInWarp = !(traits & Evidence::AcrossWarps) && (isVolatile || kernel.program->usesWarps);
+    const bool isInWarp = !(traits & Evidence::AcrossWarps) &&
+                          (isVolatile || kernel.program->usesWarps || scene.launch.block.x > cpu::warpLanes);
     const std::string_view barrier = isInWarp ? "`__syncwarp()`" : "`__syncthreads()`";
     const std::string_view why = !isInWarp    ? ""
                                  : isVolatile ? "The threads of a warp need not run in step, even with `volatile`. "

@@ -53,7 +53,7 @@ Finding wordUnset(const Scene &scene, const Group &group)
         finding.message = fmt::format(
             "This shuffle takes a value from lane {}, which has no part in it, so the value is arbitrary. {} {} it on "
             "line {}.{} Use the result only where the source lane is active and in the mask.",
-            example.offset, thread, spellUse(example.use), finding.otherLine, often);
+            example.offset % cpu::warpLanes, thread, spellUse(example.use), finding.otherLine, often);
         return finding;
     }
 
@@ -73,7 +73,9 @@ Finding wordUnset(const Scene &scene, const Group &group)
         hint = unsetHint(scene, which, evidence, subject);
     }
     if (example.use == Use::Update && finding.line == finding.otherLine)
-        finding.message = fmt::format("{} updates {}, which nothing has set.{}{}", thread, source, often, hint);
+        finding.message = fmt::format(
+            "{} updates {}, which nothing has set.{}{}", thread, source,
+            evidence.count > 1 ? fmt::format(" {} unset cells are updated like this.", evidence.count) : "", hint);
     else
         finding.message = fmt::format(
             "{} {} a value that comes from {}, which nothing had set when {} read it.{}{}", thread,

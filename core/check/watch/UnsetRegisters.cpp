@@ -19,7 +19,7 @@ constexpr uint64_t workOfUnsetLane = 8;
 bool movesBits(const Op &op)
 {
     static constexpr std::string_view opcodes[] = {"mov", "and", "or",   "xor", "not", "lop3", "shl",
-                                                   "shr", "shf", "prmt", "bfi", "bfe", "ld"};
+                                                   "shr", "shf", "prmt", "bfi", "bfe", "ld",   "unpack"};
     if (!op.instruction)
         return false;
     const ptx::Instruction &instruction = *op.instruction;

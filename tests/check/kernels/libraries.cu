@@ -104,6 +104,13 @@ KERNEL(releaseAndAcquire, 2, 1)
     }
 }
 
+KERNEL(halfOfAPair, 1, 32)
+{
+    __half2 pair;
+    pair.x = __float2half(threadIdx.x);
+    out[threadIdx.x] = BUG ? __high2float(pair) : __low2float(pair); // finds uninitialized-read: `pair`
+}
+
 KERNEL(halves, 2, 64)
 {
     __shared__ __half s[64];

@@ -56,6 +56,13 @@ KERNEL(blockIndexForgotten, 2, 32)
     out[BUG ? threadIdx.x : GLOBAL_ID] = GLOBAL_ID; // finds race: different values
 }
 
+KERNEL(everyBlockDoesTheSame, 2, 32)
+{
+#if BUG
+    zero[threadIdx.x] += 1; // finds race: differ in `blockIdx.x`, which the kernel never uses
+#endif
+}
+
 KERNEL(stencilInPlace, 4, 32)
 {
     int at = GLOBAL_ID;
@@ -81,6 +88,12 @@ KERNEL(binsReadTooEarly, 1, 64)
     BARRIER_UNLESS_BUG;
     if (threadIdx.x < 8)
         atomicAdd(&zero[threadIdx.x], bins[threadIdx.x]); // finds race
+}
+
+KERNEL(slotReadBeforeTheAtomic, 1, 64)
+{
+    int seen = BUG ? *zero : 0; // finds race: the old value that the atomic function returns
+    out[atomicAdd(zero, 1)] = seen;
 }
 
 KERNEL(lastThreadReadsTheSum, 2, 32)
