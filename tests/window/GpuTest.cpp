@@ -56,5 +56,42 @@ TEST_F(GpuWindow, ANullPointerWriteIsReportedAndTheNextRunPasses)
     expectToPass(400);
 }
 
+/// The workers load a mock driver, whose card drives a display.
+class DisplayCard : public testing::Test, public Driver
+{
+protected:
+    DisplayCard()
+    {
+        qputenv("LD_LIBRARY_PATH", MOCK_CUDA_FOLDER ":" + m_libraryPath);
+        qputenv("MOCK_CUDA", "display");
+    }
+
+    ~DisplayCard() override
+    {
+        qputenv("LD_LIBRARY_PATH", m_libraryPath);
+        qunsetenv("MOCK_CUDA");
+    }
+
+private:
+    const QByteArray m_libraryPath = qgetenv("LD_LIBRARY_PATH");
+};
+
+TEST_F(DisplayCard, ALaunchThatMayOutlastTheWatchdogWaitsForAnAnswer)
+{
+    startWith("//@ buffer int a[512]\n//@ launch k<<<dim3(65535, 65535), 512>>>(a)\n"
+              "__global__ void k(int *a) { if (blockIdx.x + blockIdx.y == 0) a[threadIdx.x] = 1; }\n");
+    ASSERT_TRUE(chooseDevice(true));
+    ASSERT_TRUE(run().needsConsent) << report().verdict();
+    EXPECT_PRED2(says, notice(), "drives your display");
+    click("Run anyway");
+    EXPECT_TRUE(page().request().risksWatchdog);
+    click("Stop");
+
+    ASSERT_TRUE(run().needsConsent) << "consent is for one run";
+    click("Use the CPU device");
+    EXPECT_EQ(page().request().device, "cpu");
+    EXPECT_PRED2(says, verdict().text, "on the CPU device");
+}
+
 } // namespace
 } // namespace wg::test

@@ -142,6 +142,14 @@ TEST_F(Window, StopEndsAnEndlessKernel)
     expectNextRunToPass();
 }
 
+TEST_F(Window, FindingsShowWhileTheLaunchIsStillGoing)
+{
+    startEndlessRun();
+    emit window->runner().client().earlyFindings({{.kind = FindingKind::Race, .line = 6, .message = "Two threads"}});
+    EXPECT_PRED2(says, editor().annotation(5), "Two threads");
+    EXPECT_EQ(verdict().tone, Tone::Busy);
+}
+
 TEST_F(Window, ClosingAFileStopsItsRun)
 {
     startEndlessRun();

@@ -48,7 +48,7 @@ QString placeOf(const Problem &problem)
 
 ProblemList::ProblemList(QWidget *parent) : QStackedWidget(parent), m_list(new QTreeWidget)
 {
-    addWidget(new EmptyState("ok", tr("No problems"),
+    addWidget(new EmptyState("ok", tr("No problems so far"),
                              tr("Compiler errors appear here as you type, and what the checks find after a run.")));
     addWidget(m_list);
     setFocusProxy(m_list);
