@@ -189,7 +189,9 @@ bool RaceSweep::judge(Cell &cell, uint64_t index, unsigned lane)
     }
     const bool isOwnBlock = store->stamp->block == m_stamp.block;
     const bool stores = isAmong(role, storeRoles);
-    if (stores && storesSameValue(*store, index, lane)) {
+    // Threads in step that all do `x++` store one value too, but by then the first has raced with another's read.
+    const bool hasRaced = m_reportedLane != cpu::maxLanes && isInThisAccess(*store, lane);
+    if (stores && !hasRaced && storesSameValue(*store, index, lane)) {
         const bool cameAfterStore =
             other && isAmong(other->stamp->role, readRoles) && !isInThisAccess(*store, lane) && other > store;
         if (!other || cameAfterStore) {

@@ -39,6 +39,11 @@ KERNEL(lostUpdates, 2, 64)
         atomicAdd(&zero[threadIdx.x % 4], 1);
 }
 
+KERNEL(oneWarpIncrements, 1, 32)
+{
+    ++zero[BUG ? 0 : threadIdx.x]; // finds race: 32 times. Each thread reads the old value
+}
+
 KERNEL(oneAdderInEachBlock, 4, 32)
 {
     if (threadIdx.x == 0)
