@@ -57,9 +57,12 @@ void RunActivity::onResults(const run::Report &report)
 {
     m_report = report;
     m_workers.recording = request.program.recording = report.program ? report.program->recording : nullptr;
+    // A lab's host function comes after the launches, so they are worth checking even if it took the worker with it.
+    const bool hostCrashed =
+        !report.program && std::ranges::count(report.findings, FindingKind::HostCrash, &Finding::kind) > 0;
     const bool isChecked = request.checks != run::Checks::Off && report.status() != run::Status::Error &&
                            !report.needsConsent &&
-                           (report.launchCount > 0 || report.findings.empty() || m_checksStarted);
+                           (report.launchCount > 0 || report.findings.empty() || m_checksStarted || hostCrashed);
     if (isChecked)
         m_report->checks = run::CheckState::Running;
     emit m_client.resultsReady(run::Report(*m_report));

@@ -95,6 +95,7 @@ TEST_F(Cli, HostCodeThatCrashesOrHangsIsAFindingAtItsDirective)
     EXPECT_EQ(crash.exitCode, 1);
     EXPECT_EQ(crash.finding()["kind"], "host-crash") << crash;
     EXPECT_EQ(crash.finding()["line"], 13);
+    EXPECT_EQ(crash["checked_fraction"], 1);
     const Outcome hang = runLab(withHostFunction("for (;;) *p = 1;"), {"--timeout", "4"});
     EXPECT_EQ(hang.finding()["kind"], "timeout") << hang;
     EXPECT_EQ(hang.finding()["line"], 13);
