@@ -41,6 +41,11 @@ void merge(Report &report, const CheckReport &checks)
     diagnostics.insert(diagnostics.end(), checks.diagnostics.begin(), checks.diagnostics.end());
 
     std::vector<Finding> findings = checks.findings;
+    for (Finding &finding : findings) {
+        if (finding.kind == FindingKind::Timeout && report.timings.kernel && report.findings.empty())
+            finding.message = "The run itself finished, but time ran out during its checks, with threads still at this "
+                              "line. Allow more time, or turn the checks off.";
+    }
     for (const Finding &fault : report.findings) {
         const auto cause = std::ranges::find_if(findings, [&](const Finding &found) { return explains(found, fault); });
         if (cause == findings.end()) {

@@ -169,6 +169,14 @@ TEST(Merge, AFaultThatTheChecksMissedStays)
     EXPECT_EQ(report.status(), Status::Wrong);
 }
 
+TEST(Merge, ATimeoutOfTheChecksAloneSaysThatTheRunFinished)
+{
+    run::Report report{.timings = {.kernel = run::Timing::of({1})}};
+    run::merge(report, {.findings = {findingOf(FindingKind::Timeout, 12)}});
+    EXPECT_TRUE(report.findings.at(0).message.starts_with("The run itself finished"));
+    EXPECT_EQ(report.status(), Status::Wrong);
+}
+
 TEST(Wording, TheVerdictSaysHowMuchWasCheckedAndNeverRoundsUpToAll)
 {
     run::Report report{.checks = run::CheckState::Done, .checkedFraction = 0.9999};

@@ -190,6 +190,8 @@ void Execution::runSteps(Tally &tally, device::LaunchControl control, const Prog
         }
         tally.milliseconds += result.milliseconds;
         appendOutput(tally.output, result.output);
+        if (result.fault && result.fault->kind == FindingKind::Timeout && count > 1)
+            result.fault->message += fmt::format(" That was launch {} of {}.", tally.launches + 1, count);
         if (result.fault || result.cancelled)
             interrupt(std::move(result.fault));
         meter.update(double(++tally.launches), line);
