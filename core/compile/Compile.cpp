@@ -32,7 +32,7 @@ bool isIgnoredOption(std::string_view option)
            std::ranges::any_of(prefixes, [&](std::string_view prefix) { return option.starts_with(prefix); });
 }
 
-std::vector<std::string> nvrtcOptions(const Request &request, bool isMinimal)
+std::vector<std::string> nvrtcOptions(const Request &request, const DeviceSource &source)
 {
     const CompilerInfo &nvrtc = compilerInfo();
     if (std::ranges::find(nvrtc.architectures, request.architecture) == nvrtc.architectures.end()) {
@@ -50,8 +50,10 @@ std::vector<std::string> nvrtcOptions(const Request &request, bool isMinimal)
         options.emplace_back(request.build == Build::Debug ? "-G" : "-lineinfo");
     if (request.output == Output::Cubin)
         options.emplace_back("-Xptxas=-v");
-    if (isMinimal)
+    if (source.isMinimal)
         options.emplace_back("-minimal");
+    if (source.text.find("__int128") != std::string::npos || source.text.find("__uint128") != std::string::npos)
+        options.emplace_back("--device-int128");
     for (const std::string &folder : nvrtc.includeDirectories)
         options.push_back("-I" + folder);
     for (const std::string &option : joinOptionValues(request.options)) {
@@ -115,7 +117,7 @@ private:
         const bool hasProbes = request.build == Build::Debug || request.output == Output::Diagnostics;
         NvrtcJob job{source.text + (hasProbes ? typeProbes(request, m_unit.fileName) : ""),
                      m_unit.fileName,
-                     nvrtcOptions(request, source.isMinimal),
+                     nvrtcOptions(request, source),
                      {},
                      request.output};
         for (const Name &kernel : request.kernels)

@@ -146,6 +146,10 @@ std::string hintFor(Diagnostic &diagnostic, const Scan &scan, uint32_t file)
         return quotedIn(message, 1) == "cout" || quotedIn(message, 1) == "endl"
                    ? "Device code prints with printf alone."
                    : "Most of the standard library exists only on the host. Kernels use plain arrays and pointers.";
+    if (says("device-side kernel launch")) {
+        diagnostic.message = "Warpglass does not support dynamic parallelism (a launch from device code) yet";
+        return "Launch that kernel from a //@ launch line, or make it a __device__ function and call it.";
+    }
     if (says("uint3") || says("\"const dim3\"") ||
         (says("no operator") && !diagnostic.notes.empty() && diagnostic.notes[0].find("uint3") != std::string::npos))
         return "threadIdx, blockIdx, blockDim and gridDim have three parts: write .x, .y or .z after them.";

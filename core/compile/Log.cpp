@@ -38,7 +38,7 @@ private:
     void parseLine(const QString &line)
     {
         static const QRegularExpression placed(
-            R"(^(\S.*?)\((\d+)\): (?:catastrophic |internal )?([Ee]rror|warning|remark)(?: #\S+)?: (.*))");
+            R"(^(?:warning: |error: )?(\S.*?)\((\d+)\): (?:catastrophic |internal )?([Ee]rror|[Ww]arning|remark)(?: #\S+)?: (.*))");
         static const QRegularExpression unplaced(
             R"(^(?:ptxas .*?|nvrtc: |At end of source: |: |Command-line |Catastrophic )?([Ee]rror|fatal|[Ww]arning)(?: #\S+)? *: (.*))");
         static const QRegularExpression note(R"(^(?:Note #\S+:| ) *(\S.*))");

@@ -242,6 +242,16 @@ TEST(Diagnostics, PointAtTheLaunchOrTheOption)
     EXPECT_SAYS(problems(compile({.source = source, .types = {{"Nope", 4, 5}}})), ":4:");
 }
 
+TEST(Diagnostics, PlaceTheOptimisersWarningsAndNameWhatIsUnsupported)
+{
+    EXPECT_TRUE(
+        problems(compile({.source = "__constant__ int c[4];\n__global__ void k(int *p) { int *q = c; q[*p] = 1; }"}))
+            .starts_with(":2:"));
+    EXPECT_SAYS(problemsOf("__global__ void c() {}\n__global__ void k() { c<<<1, 1>>>(); }"),
+                ":2:23: Warpglass does not support dynamic");
+    EXPECT_EQ(problemsOf("__global__ void k(long long *p) { *p = __int128(*p) * *p >> 64; }"), "");
+}
+
 TEST(Cubin, HasResourcesAndTheErrorsOfPtxas)
 {
     const auto withShared = [](const std::string &count) {

@@ -101,7 +101,16 @@ const Execution::Kernel &Execution::kernelOf(const lab::Launch &launch)
         throw Error(
             fmt::format("{} was not compiled: a template argument cannot depend on a repeat's counter.", launch.kernel),
             launch.line, launch.column);
-    const Kernel entry{kernel->symbol, signatureOf(*kernel), m_module->resources(kernel->symbol),
+    device::KernelResources resources;
+    try {
+        resources = m_module->resources(kernel->symbol);
+    } catch (const Error &error) {
+        // What concerns the kernel as a whole, such as its shared memory, has no line of its own.
+        if (error.diagnostic().line > 0)
+            throw;
+        throw Error(error.what(), kernel->line);
+    }
+    const Kernel entry{kernel->symbol, signatureOf(*kernel), resources,
                        synchronizesGrid(m_build.code->ptx, kernel->symbol)};
     return m_kernels[launch.kernel] = entry;
 }
