@@ -88,7 +88,6 @@ void Client::snapshot(const run::Request &request, quint64 launches)
 {
     run::Request partial = request;
     partial.launchLimit = launches;
-    partial.program.recording = m_private->workers.recording;
     Task task = runTask(partial, [this, launches](const run::Report &report) { emit snapshotReady(launches, report); });
     task.isDisposable = true;
     m_private->workers.replaying.submit(std::move(task));

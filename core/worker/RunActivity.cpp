@@ -56,7 +56,7 @@ void RunActivity::onProgress(const run::Progress &progress)
 void RunActivity::onResults(const run::Report &report)
 {
     m_report = report;
-    m_workers.recording = request.program.recording = report.program ? report.program->recording : nullptr;
+    request.program.recording = report.program ? report.program->recording : nullptr;
     // A lab's host function comes after the launches, so they are worth checking even if it took the worker with it.
     const bool hostCrashed =
         !report.program && std::ranges::count(report.findings, FindingKind::HostCrash, &Finding::kind) > 0;

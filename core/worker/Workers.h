@@ -29,8 +29,6 @@ private:
     QTimer m_spareTimer;
 
 public:
-    /// Of the last run, if that was of a whole program.
-    std::shared_ptr<const program::Recording> recording;
     Lane editing;
     Lane running;
     Lane checking;
