@@ -1,5 +1,6 @@
 #include "core/cpu/lower/Translator.h"
 
+#include "core/ptx/DebugInfo.h"
 #include "core/ptx/Module.h"
 
 #include <fmt/core.h>
@@ -166,7 +167,7 @@ void Translator::callSystem(const ptx::Instruction &instruction, std::string_vie
     }
     if (name.starts_with("cuda") || name.starts_with("__cuda"))
         m_emitter.refuse("The CPU device cannot launch kernels, or call the CUDA runtime, from a kernel.");
-    m_emitter.refuse(fmt::format("The function {} is declared and called, but never defined.", name));
+    m_emitter.refuse(fmt::format("The function {} is declared and called, but never defined.", ptx::demangle(name)));
 }
 
 } // namespace wg::cpu::lower

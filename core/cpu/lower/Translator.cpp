@@ -102,7 +102,7 @@ void Translator::translateUnguarded(const ptx::Instruction &instruction)
 void Translator::refuse(const ptx::Instruction &instruction) const
 {
     m_emitter.refuse(
-        fmt::format("The CPU device cannot execute the instruction {}. A GPU that has it can run this kernel.",
+        fmt::format("The CPU device cannot execute the instruction {}: it is misspelt, or needs a real GPU.",
                     instruction.mnemonic));
 }
 
