@@ -3,6 +3,7 @@
 #include "app/cli/Exchange.h"
 #include "app/cli/Json.h"
 #include "app/cli/Listing.h"
+#include "app/cli/Profile.h"
 #include "app/cli/Program.h"
 #include "app/cli/Replay.h"
 #include "app/cli/StatusLine.h"
@@ -91,9 +92,13 @@ Status runFile(Client &client, const Options &options, const Listing &listing)
     auto report = awaitSignal<run::Report>(client, &Client::finished);
     statusLine.clear();
     saveDumps(options.dumps, report);
+    const replay::Profile profile = options.profiles ? profileRun(options.request, report) : replay::Profile{};
 
     if (options.json) {
-        printJson(toJson(report, options.file), report.status());
+        QJsonObject object = toJson(report, options.file);
+        if (options.profiles)
+            addProfile(object, profile, options.file);
+        printJson(object, report.status());
         return report.status();
     }
     print(stderr, listing.text(report.compilation.diagnostics));
@@ -104,7 +109,7 @@ Status runFile(Client &client, const Options &options, const Listing &listing)
             print(stdout, listing.text(finding));
     }
     if (report.status() != Status::Error)
-        print(stdout, summaryText(report));
+        print(stdout, toText(profile, report) + summaryText(report));
     return report.status();
 }
 

@@ -63,6 +63,7 @@ void addOptions(CLI::App &app, Options &options)
     app.add_option("--remote", options.remoteCommand,
                    "Do the work in COMMAND warpglass-cli worker, as in --remote 'ssh lab'")
         ->type_name("COMMAND");
+    app.add_flag("--profile", options.profiles, "Count sectors, bank conflicts and divergence for each line of a run");
     app.add_flag("--json", options.json, "Print one JSON object");
 }
 

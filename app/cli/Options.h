@@ -25,6 +25,7 @@ struct Options {
     std::string cell; ///< For `why`.
     int launch = 0;   ///< With `thread`, for `trace`.
     ThreadId thread;
+    bool profiles = false;
     bool json = false;
     bool showsPtx = false;
 };

@@ -159,10 +159,11 @@ void printHistory(const replay::History &history, Inquiry &inquiry)
                    write.isAtomic ? " (atomic)" : "");
     const replay::Write &last = history.writes.back();
     try {
-        for (const replay::CellSet &set :
-             inquiry.ask<replay::Sources>(replay::SourcesQuery{replay::momentOf(history, last)}).cells)
-            fmt::print("For {} write, that thread read {}.\n", history.writeCount == 1 ? "the" : "the last",
-                       set.summary);
+        const auto sources = inquiry.ask<replay::Sources>(replay::SourcesQuery{replay::momentOf(history, last)});
+        if (!sources.cells.empty())
+            fmt::print("On the way to {} write, its thread read:\n", history.writeCount == 1 ? "that" : "the last");
+        for (const replay::CellSet &set : sources.cells)
+            fmt::print("  {}\n", set.summary);
     } catch (const replay::Failure &failure) {
         fmt::print("{}\n", failure.diagnostics.front().message);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/buffer/View.h"
-#include "core/replay/Query.h"
+#include "core/replay/Profile.h"
 
 #include <map>
 
@@ -108,6 +108,8 @@ struct SharedArray {
     std::string name;
     buffer::Layout layout;
     std::string bytes; ///< What is unset is buffer::poison.
+
+    bool operator==(const SharedArray &) const = default;
 };
 
 /// A thread as it reaches a line.
@@ -131,6 +133,6 @@ struct Steps {
     std::string note; ///< Why the thread did not reach its end, if so.
 };
 
-using Answer = std::variant<Failure, History, Sources, Footprint, Stop, Steps>;
+using Answer = std::variant<Failure, History, Sources, Footprint, Stop, Steps, Profile>;
 
 } // namespace wg::replay

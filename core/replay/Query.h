@@ -34,6 +34,7 @@ struct Thread {
 struct Moment {
     enum class Event : uint8_t {
         Start,
+        Arrival, ///< At `line`, after `occurrence` earlier ones; or else the first there.
         Read,    ///< Of `cell`, after `occurrence` earlier ones by this thread.
         Write,   ///< Likewise.
         Finding, ///< The access at `line` that fits `cell` best, or else the first arrival there.
@@ -105,7 +106,19 @@ struct StepsQuery {
     uint64_t from = 0; ///< 0, and then each Steps::next.
 };
 
-using Query = std::variant<HistoryQuery, SourcesQuery, FootprintQuery, OpenQuery, SearchQuery, MoveQuery, StepsQuery>;
+/// Starts stepping another thread of the block, as near as it comes to where this one is.
+struct SwitchQuery {
+    Thread thread;
+    uint64_t step = 0;
+    Dim3 other;
+};
+
+/// The counts of the whole run.
+struct ProfileQuery {
+};
+
+using Query = std::variant<HistoryQuery, SourcesQuery, FootprintQuery, OpenQuery, SearchQuery, MoveQuery, StepsQuery,
+                           SwitchQuery, ProfileQuery>;
 
 /// Where a finding happened, and for a race where its other access did. Empty if it names no thread.
 std::vector<Moment> momentsOf(const Finding &finding);

@@ -19,6 +19,7 @@ bool explains(const Finding &checked, const Finding &fault)
     case FindingKind::Deadlock:
     case FindingKind::BarrierDivergence:
     case FindingKind::WarpMask: return fault.kind == checked.kind || fault.kind == FindingKind::Deadlock;
+    case FindingKind::OverBudget: return false;
     default: return fault.kind == checked.kind;
     }
 }

@@ -4,6 +4,13 @@
 
 namespace wg::run {
 
+Request replayRequest(Request request, const Report &report)
+{
+    if (report.program)
+        request.program.recording = report.program->recording;
+    return request;
+}
+
 std::string describeDifference(const replay::History &history, const Report &report)
 {
     const Buffer *buffer = history.cell.isShared ? nullptr : report.findBuffer(history.cell.array);

@@ -269,7 +269,12 @@ TEST_F(Window, EveryPanelIsReachedByKeyboardAndEveryControlHasAName)
     run();
     int number = 0;
     for (const QDockWidget *dock : window->docks().all()) {
-        press(Qt::ALT | Qt::Key(Qt::Key_0 + ++number % 10));
+        // There are keys for ten, and the View menu has them all.
+        if (++number <= 10)
+            press(Qt::ALT | Qt::Key(Qt::Key_0 + number % 10));
+        for (QAction *entry : window->findChildren<QAction *>())
+            if (number > 10 && entry->text() == dock->windowTitle() && !entry->isCheckable())
+                entry->trigger();
         QCoreApplication::processEvents();
         EXPECT_TRUE(Docks::isInFront(dock->widget())) << dock->objectName().toStdString();
         EXPECT_EQ(unnamedWidgets(*dock), "") << dock->objectName().toStdString();

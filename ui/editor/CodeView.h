@@ -13,9 +13,21 @@ class CodeView : public QsciScintilla
 
 public:
     /// Styles that no lexer uses.
-    enum Style { ErrorStyle = 40, WarningStyle, NoteStyle, StaleStyle };
+    enum Style { ErrorStyle = 40, WarningStyle, NoteStyle, StaleStyle, CountStyle, WasteStyle };
     enum Indicator { ErrorSquiggle = 8, WarningSquiggle, DirectiveText, DirectiveKeyword, FindMatch };
-    enum Marker { NoteMarker, WarningMarker, ErrorMarker, LinkedLineMarker };
+    enum Marker {
+        NoteMarker,
+        WarningMarker,
+        ErrorMarker,
+        LinkedLineMarker,
+        RivalLineMarker,
+        StepLineMarker,
+        BreakpointMarker,
+        ConditionMarker,
+        RivalMarker,
+        StepMarker
+    };
+    enum Margin { MarkMargin, LineNumberMargin, FoldMargin, CountMargin };
 
     explicit CodeView(QWidget *parent = nullptr);
 
@@ -37,12 +49,12 @@ public:
     void ensureStyled(long position) const;
     /// Unfolds the line and, if it is out of sight, scrolls it to the middle.
     void reveal(long line) const;
+    /// A marker that stays sharp on a HiDPI screen.
+    void defineMarker(int marker, const QIcon &picture, int size);
 
 protected:
     /// Sets every colour and font. A subclass calls it at the end of its constructor.
     virtual void applyTheme();
-    /// A marker that stays sharp on a HiDPI screen.
-    void defineMarker(int marker, const QIcon &picture, int size);
 };
 
 } // namespace wg::ui

@@ -17,8 +17,6 @@
 namespace wg::ui {
 namespace {
 
-enum EditorMargin { MarkMargin, LineNumberMargin, FoldMargin };
-
 /// More than this under one line would push the code off the screen. The problem list has the rest.
 constexpr int maxNoteRows = 6;
 constexpr int maxStaleNoteRows = 1;

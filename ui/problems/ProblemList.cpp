@@ -9,12 +9,13 @@
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QStyledItemDelegate>
+#include <QToolButton>
 #include <QTreeWidget>
 
 namespace wg::ui {
 namespace {
 
-enum ProblemColumn { PlaceColumn, MessageColumn };
+enum ProblemColumn { PlaceColumn, MessageColumn, InquiryColumn };
 
 /// QTreeView asks for a row's height without saying how wide its columns are.
 class WrappingDelegate : public QStyledItemDelegate
@@ -55,7 +56,9 @@ ProblemList::ProblemList(QWidget *parent) : QStackedWidget(parent), m_list(new Q
 
     m_list->setAccessibleName(tr("Problems"));
     m_list->setFrameShape(QFrame::NoFrame);
-    m_list->setHeaderLabels({tr("Place"), tr("Message")});
+    m_list->setHeaderLabels({tr("Place"), tr("Message"), tr("Look into it")});
+    m_list->header()->setStretchLastSection(false);
+    m_list->header()->setSectionResizeMode(MessageColumn, QHeaderView::Stretch);
     m_list->setHeaderHidden(true);
     m_list->setRootIsDecorated(false);
     m_list->setAllColumnsShowFocus(true);
@@ -109,7 +112,17 @@ void ProblemList::fill()
         item->setForeground(PlaceColumn, colors().mutedText);
         if (problem.isStale)
             item->setForeground(MessageColumn, colors().mutedText);
+        if (!problem.isStale && (problem.finding ? problem.finding->thread.has_value() : !problem.buffer.isEmpty())) {
+            auto *button = new QToolButton;
+            button->setText(problem.finding ? tr("Step it") : tr("Why?"));
+            button->setIcon(icon(problem.finding ? "bug" : "target", &Colors::accent));
+            button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+            button->setAutoRaise(true);
+            connect(button, &QToolButton::clicked, this, [this, problem] { emit inquiryRequested(problem); });
+            m_list->setItemWidget(item, InquiryColumn, button);
+        }
     }
+    m_list->resizeColumnToContents(InquiryColumn);
     m_list->resizeColumnToContents(PlaceColumn);
     m_list->setColumnWidth(PlaceColumn, m_list->columnWidth(PlaceColumn) + 12);
     setCurrentIndex(m_problems.empty() ? 0 : 1);

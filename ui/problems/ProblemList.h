@@ -23,6 +23,8 @@ public:
 
 signals:
     void activated(const wg::ui::Problem &problem);
+    /// The user wants to step the thread of a finding, or to know why a cell is wrong.
+    void inquiryRequested(const wg::ui::Problem &problem);
 
 private:
     void fill();

@@ -32,6 +32,7 @@ Commands::Commands(MainWindow &window) : QObject(&window), m_window(window)
     addFileMenu();
     addEditMenu();
     addRunMenu();
+    addDebugMenu();
     addViewMenu();
     addExamplesMenu();
     addHelpMenu();
@@ -218,7 +219,7 @@ void Commands::addToolBar()
     bar->addSeparator();
     bar->addActions({action("undo"), action("redo")});
     bar->addSeparator();
-    for (QAction *command : {action("run"), action("stop")}) {
+    for (QAction *command : {action("run"), action("stop"), action("debug"), action("startProfile")}) {
         bar->addAction(command);
         auto *button = static_cast<QToolButton *>(bar->widgetForAction(command));
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -248,7 +249,7 @@ void Commands::updateEnabled()
 {
     for (QAction *command : std::as_const(m_editorActions))
         command->setEnabled(m_window.workspace().current());
-    action("stop")->setEnabled(m_window.runner().client().isBusy());
+    action("stop")->setEnabled(m_window.runner().client().isBusy() || m_window.debugging().replayer().isBusy());
 }
 
 QAction *Commands::add(QMenu *menu, const char *name, const QString &text, const QList<QKeySequence> &keys,

@@ -25,6 +25,7 @@ private:
     void addFileMenu();
     void addEditMenu();
     void addRunMenu();
+    void addDebugMenu();
     void addViewMenu();
     void addExamplesMenu();
     void addHelpMenu();

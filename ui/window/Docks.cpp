@@ -63,6 +63,12 @@ void Docks::add(QWidget *panel, const char *name, const QString &title, Qt::Dock
     connect(dock, &QDockWidget::visibilityChanged, this, &Docks::updateTitleBars, Qt::QueuedConnection);
 }
 
+void Docks::addOnDemand(QWidget *panel, const char *name, const QString &title, Qt::DockWidgetArea area)
+{
+    add(panel, name, title, area);
+    m_onDemand << m_docks.back();
+}
+
 void Docks::resetLayout()
 {
     QHash<Qt::DockWidgetArea, QDockWidget *> firsts;
@@ -75,6 +81,8 @@ void Docks::resetLayout()
         else
             firsts.insert(m_areas[i], m_docks[i]);
     }
+    for (QDockWidget *dock : std::as_const(m_onDemand))
+        dock->hide();
     for (QDockWidget *first : std::as_const(firsts))
         first->raise();
     m_window.resizeDocks({firsts[Qt::LeftDockWidgetArea], firsts[Qt::RightDockWidgetArea]},

@@ -18,6 +18,8 @@ public:
 
     /// Panels of one area share it as tabs. `name` is stored with the layout, and must never change.
     void add(QWidget *panel, const char *name, const QString &title, Qt::DockWidgetArea area);
+    /// Likewise, but it stays closed until it is brought forward.
+    void addOnDemand(QWidget *panel, const char *name, const QString &title, Qt::DockWidgetArea area);
     const QList<QDockWidget *> &all() const { return m_docks; }
 
     void resetLayout();
@@ -36,6 +38,7 @@ private:
     QMainWindow &m_window;
     QList<QDockWidget *> m_docks;
     QList<Qt::DockWidgetArea> m_areas;
+    QList<QDockWidget *> m_onDemand;
     bool m_isArranging = false;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/window/Debugging.h"
 #include "ui/window/Docks.h"
 #include "ui/window/Panels.h"
 #include "ui/window/Runner.h"
@@ -29,6 +30,7 @@ public:
     Runner &runner() { return m_runner; }
     Docks &docks() { return m_docks; }
     Panels &panels() { return m_panels; }
+    Debugging &debugging() { return m_debugging; }
     QMenu *createPopupMenu() override { return nullptr; }
 
 protected:
@@ -47,6 +49,7 @@ private:
     Runner m_runner;
     Docks m_docks;
     Panels m_panels;
+    Debugging m_debugging{m_workspace, m_runner, m_docks, m_panels};
     VerdictLine *m_verdict;
 };
 

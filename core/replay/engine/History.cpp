@@ -96,6 +96,7 @@ public:
         if (access.region.address != m_target.regionAddress || (isLoad && !m_readerLane))
             return;
         std::string &bytes = m_chronicle.history.finalBytes;
+        Stores stores(*m_view, access);
         access.lanes.forEach([&](unsigned lane) {
             if (!m_target.overlaps(access, lane))
                 return;
@@ -104,43 +105,24 @@ public:
                 m_chronicle.history.writesBeforeReading = m_chronicle.history.writeCount;
             if (isLoad)
                 return;
-            apply(access, lane, bytes);
+            const auto stored = stores.next(lane);
+            apply(std::span(stored).first(std::min<size_t>(access.bytes, stored.size())), offsetOf(access, lane),
+                  bytes);
             m_chronicle.add({.thread = {m_take.index(), {m_view->blockIndex(), m_take.launch().block.at(lane)}},
                              .place = m_take.placeOf(placeOf(access.op, lane)),
                              .occurrence = m_writesBy[lane]++,
                              .isAtomic = access.op.kind == cpu::OpKind::Atomic,
                              .bytes = bytes});
         });
-        m_latest = nullptr;
     }
 
 private:
-    /// Memory is not touched until all the lanes have been announced, so each lane's result is worked out here.
-    void apply(const cpu::Access &access, unsigned lane, std::string &element)
+    void apply(std::span<const std::byte> stored, int64_t offset, std::string &element) const
     {
-        const cpu::Op &op = access.op;
-        const int64_t offset = offsetOf(access, lane);
-        const auto operand = [&](size_t at) { return at < op.inputs.size() ? m_view->value(op.inputs[at], lane) : 0; };
-        std::array<std::byte, 32> stored{};
-        if (op.kind == cpu::OpKind::Atomic) {
-            if (std::exchange(m_latest, &access) != &access)
-                m_atomicCells.clear();
-            const auto [cell, isNew] = m_atomicCells.try_emplace(offset, 0);
-            if (isNew)
-                m_view->peek(access.region.address + offset, lane,
-                             std::as_writable_bytes(std::span(&cell->second, 1)).first(access.bytes));
-            cell->second = op.atomic(cell->second, operand(1), operand(2), access.region.space);
-            cell->second &= ~uint64_t{0} >> (64 - 8 * access.bytes);
-            std::memcpy(stored.data(), &cell->second, access.bytes);
-        } else {
-            for (size_t at = 1, size = byteSize(op.type); at < op.inputs.size(); ++at) {
-                const uint64_t value = operand(at);
-                std::memcpy(&stored[(at - 1) * size], &value, size);
-            }
-        }
         const int64_t from = std::max(offset, m_target.element);
-        const int64_t to = std::min(offset + access.bytes, m_target.element + int64_t(element.size()));
-        std::memcpy(&element[from - m_target.element], &stored[from - offset], to - from);
+        const int64_t to = std::min<int64_t>(offset + std::ssize(stored), m_target.element + std::ssize(element));
+        if (from < to)
+            std::memcpy(&element[from - m_target.element], &stored[from - offset], to - from);
     }
 
     const Take &m_take;
@@ -149,8 +131,6 @@ private:
     std::vector<uint64_t> m_writesBy;
     std::optional<unsigned> m_readerLane;
     uint64_t m_reads = 0;
-    const cpu::Access *m_latest = nullptr;
-    std::map<int64_t, uint64_t> m_atomicCells;
 };
 
 class Historian
@@ -219,7 +199,7 @@ private:
         if (!mayWrite && m_query.reading && m_query.reading->thread.launch == take.index())
             history.writesBeforeReading = history.writeCount;
         if (!mayWrite)
-            return uint64_t(take.index()) + 1 < m_stage.scenario().launchCount() && take.runUnwatched();
+            return !isLast(take) && take.runUnwatched();
 
         std::vector<uint64_t> writers;
         const bool scouts = take.suitsAllCores() && scout(take, target, writers);
@@ -236,15 +216,19 @@ private:
         return isWhole;
     }
 
-    static bool scout(Take &take, const Target &target, std::vector<uint64_t> &writers)
+    bool isLast(const Take &take) const { return uint64_t(take.index()) + 1 == m_stage.scenario().launchCount(); }
+
+    bool scout(Take &take, const Target &target, std::vector<uint64_t> &writers)
     {
         std::mutex mutex;
         const auto note = [&](Dim3 block) {
             const std::lock_guard lock(mutex);
             writers.push_back(take.launch().grid.indexOf(block));
         };
+        const bool isCutDown = isLast(take) && take.cutDownFor(*m_stage.regionAt(target.regionAddress));
         const bool isWhole = take.run({.makeObserver = [&] { return std::make_unique<Scout>(target, note); },
-                                       .watches = [](const cpu::Op &) { return false; }});
+                                       .watches = [](const cpu::Op &) { return false; }},
+                                      isCutDown);
         if (!isWhole && take.fault()->kind == FindingKind::Timeout)
             throw Error(take.fault()->message, take.fault()->line);
         std::ranges::sort(writers);

@@ -1,11 +1,14 @@
 #include "core/replay/engine/Session.h"
 
 #include "core/replay/engine/Questions.h"
+#include "core/replay/engine/profile/Profiler.h"
 #include "core/replay/engine/trace/Trace.h"
 
 namespace wg::replay {
 
-Session::Session(Scenario &scenario) : m_scenario(scenario) {}
+Session::Session(Scenario &scenario, std::function<std::unique_ptr<Scenario>()> buildOptimized)
+    : m_scenario(scenario), m_buildOptimized(std::move(buildOptimized))
+{}
 
 Session::~Session() = default;
 
@@ -74,6 +77,20 @@ Answer Session::ask(const MoveQuery &query)
 Answer Session::ask(const StepsQuery &query)
 {
     return traceOf(query.thread).stepsFrom(query.from);
+}
+
+Answer Session::ask(const SwitchQuery &query)
+{
+    Moment moment = traceOf(query.thread).arrivalAt(query.step);
+    moment.thread.id.thread = query.other;
+    return record(moment).open();
+}
+
+Answer Session::ask(const ProfileQuery & /*query*/)
+{
+    Profile profile = profileOf(*m_buildOptimized(), m_scenario, false);
+    addExecutions(profile, m_scenario);
+    return profile;
 }
 
 } // namespace wg::replay

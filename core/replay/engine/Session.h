@@ -3,6 +3,7 @@
 #include "core/replay/Answer.h"
 
 #include <deque>
+#include <functional>
 #include <memory>
 
 namespace wg::replay {
@@ -15,7 +16,8 @@ class Trace;
 class Session
 {
 public:
-    explicit Session(Scenario &scenario);
+    /// `buildOptimized` gives the same scenario in its optimised build, for a profile. It throws Error.
+    Session(Scenario &scenario, std::function<std::unique_ptr<Scenario>()> buildOptimized);
     ~Session();
 
     /// Every failure is an answer.
@@ -29,10 +31,13 @@ private:
     Answer ask(const SearchQuery &query);
     Answer ask(const MoveQuery &query);
     Answer ask(const StepsQuery &query);
+    Answer ask(const SwitchQuery &query);
+    Answer ask(const ProfileQuery &query);
     Trace &traceOf(const Thread &thread);
     Trace &record(const Moment &moment);
 
     Scenario &m_scenario;
+    std::function<std::unique_ptr<Scenario>()> m_buildOptimized;
     std::deque<std::unique_ptr<Trace>> m_traces; ///< The latest first.
 };
 

@@ -23,6 +23,8 @@ public:
     /// It does the same every time. Throws Error.
     virtual void play(Stage &stage) = 0;
     virtual uint64_t launchCount() const = 0;
+    /// The text of `.file` 1, if it is at hand.
+    virtual std::string_view source() const { return {}; }
     /// The user's files besides the source itself.
     virtual const std::vector<std::string> &headers() const = 0;
     /// The constants that expressions can use.

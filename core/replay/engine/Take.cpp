@@ -2,6 +2,7 @@
 
 #include "core/cpu/memory/Address.h"
 #include "core/replay/Words.h"
+#include "core/replay/engine/Shortcuts.h"
 #include "core/replay/engine/Stage.h"
 
 #include <fmt/core.h>
@@ -118,9 +119,9 @@ Place Take::placeOf(check::Place place) const
 }
 
 /// Any aligned word of an argument may be a pointer, since a struct can hold several.
-check::Roles Take::rolesOf(device::Address address) const
+check::Sources Take::sourcesOf(device::Address address, bool literal) const
 {
-    const check::Kernel &studied = kernel();
+    const check::Kernel &studied = kernel(literal);
     check::Sources sources = studied.pointers.ofVariable(m_stage.arrayAt(address)->symbol);
     for (size_t index = 0; index < m_launch.arguments.size(); ++index) {
         const std::vector<std::byte> &bytes = m_launch.arguments[index];
@@ -131,7 +132,12 @@ check::Roles Take::rolesOf(device::Address address) const
                 sources |= studied.pointers.ofParameter(index);
         }
     }
-    return studied.usageOf(sources).roles;
+    return sources;
+}
+
+bool Take::cutDownFor(const cpu::Region &region)
+{
+    return skipLoops(*kernel(true).program, kernel(true), sourcesOf(region.address, true));
 }
 
 bool Take::mayWrite(const cpu::Region &region) const

@@ -59,6 +59,10 @@ public:
     /// Whether all cores are worth using, and safe to use.
     bool suitsAllCores() const;
 
+    /// Cuts the literal kernel down, if it can, to what decides where it stores in this region. Blocks must be
+    /// independent, and no later launch of the play may need its results or that kernel.
+    bool cutDownFor(const cpu::Region &region);
+
     // Each of these gives false after a fault.
     bool run(const cpu::Observation &observation, bool literal = false);
     bool runUnwatched();
@@ -66,7 +70,8 @@ public:
     bool runBlock(Dim3 block, cpu::Observer &observer, Watches watches, bool literal = false);
 
 private:
-    check::Roles rolesOf(device::Address address) const;
+    check::Sources sourcesOf(device::Address address, bool literal) const;
+    check::Roles rolesOf(device::Address address) const { return kernel().usageOf(sourcesOf(address, false)).roles; }
 
     Stage &m_stage;
     int m_index;

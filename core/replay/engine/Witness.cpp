@@ -3,6 +3,7 @@
 #include "core/replay/Words.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace wg::replay {
 namespace {
@@ -35,10 +36,9 @@ void Witness::before(const cpu::Op &op, const cpu::LaneMask &lanes)
         m_callers.leave(lanes);
 }
 
-check::Place Witness::placeOf(const cpu::Op &op, unsigned lane) const
+uint32_t Witness::siteOf(const cpu::Op &op, unsigned lane) const
 {
-    const check::Place own = m_kernel.factsOf(op).place;
-    return own ? own : m_kernel.facts[m_callers.siteOf(m_callers.frameOf(lane))].place;
+    return m_kernel.factsOf(op).place ? m_kernel.program->indexOf(op) : m_callers.siteOf(m_callers.frameOf(lane));
 }
 
 Touch describeTouch(const Array &array, int64_t offset, std::span<const std::byte> value,
@@ -63,6 +63,28 @@ Touch describeTouch(const Array &array, int64_t offset, std::span<const std::byt
                       ? "part of it"
                       : describeElement(covered, {reinterpret_cast<const char *>(value.data()), value.size()});
     return touch;
+}
+
+std::array<std::byte, 16> Stores::next(unsigned lane)
+{
+    const cpu::Op &op = m_access.op;
+    const auto operand = [&](size_t at) { return at < op.inputs.size() ? m_view.value(op.inputs[at], lane) : 0; };
+    std::array<std::byte, 16> stored{};
+    if (op.kind != cpu::OpKind::Atomic) {
+        for (size_t at = 1, size = byteSize(op.type); at < op.inputs.size() && at * size <= stored.size(); ++at) {
+            const uint64_t value = operand(at);
+            std::memcpy(&stored[(at - 1) * size], &value, size);
+        }
+        return stored;
+    }
+    const auto [cell, isNew] = m_atomicCells.try_emplace(offsetOf(m_access, lane), 0);
+    if (isNew)
+        m_view.peek(m_access.region.address + cell->first, lane,
+                    std::as_writable_bytes(std::span(&cell->second, 1)).first(m_access.bytes));
+    cell->second = op.atomic(cell->second, operand(1), operand(2), m_access.region.space);
+    cell->second &= ~uint64_t{0} >> (64 - 8 * m_access.bytes);
+    std::memcpy(stored.data(), &cell->second, std::min<size_t>(m_access.bytes, sizeof cell->second));
+    return stored;
 }
 
 void CellGatherer::add(const Array &array, bool isWritten, int64_t offset, uint32_t bytes)

@@ -18,7 +18,9 @@ public:
     void before(const cpu::Op &op, const cpu::LaneMask &lanes) override;
 
 protected:
-    check::Place placeOf(const cpu::Op &op, unsigned lane) const;
+    /// The index of the op itself or, in a library's function, of the user's call that led there.
+    uint32_t siteOf(const cpu::Op &op, unsigned lane) const;
+    check::Place placeOf(const cpu::Op &op, unsigned lane) const { return m_kernel.facts[siteOf(op, lane)].place; }
 
     const check::Kernel &m_kernel;
     cpu::BlockView *m_view = nullptr;
@@ -42,6 +44,21 @@ inline std::pair<int64_t, int64_t> elementsOf(const Array &array, int64_t offset
 /// An access to `value.size()` bytes, with its cell, label and value.
 Touch describeTouch(const Array &array, int64_t offset, std::span<const std::byte> value,
                     std::optional<cpu::BadAccess::Reason> flaw);
+
+/// What each lane of a store or an atomic leaves in memory, which is not touched until all have been announced.
+class Stores
+{
+public:
+    Stores(const cpu::BlockView &view, const cpu::Access &access) : m_view(view), m_access(access) {}
+
+    /// Call it in rising order, for all the lanes that reach the places of interest.
+    std::array<std::byte, 16> next(unsigned lane);
+
+private:
+    const cpu::BlockView &m_view;
+    const cpu::Access &m_access;
+    std::map<int64_t, uint64_t> m_atomicCells;
+};
 
 /// Gathers the elements of arrays, a bit for each.
 class CellGatherer

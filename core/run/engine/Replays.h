@@ -23,4 +23,8 @@ private:
     std::unique_ptr<Current> m_current;
 };
 
+/// Counts the lab's work on the CPU device, and adds a finding for each budget that it breaks.
+void checkBudgets(Workbench &bench, const Request &request, const std::vector<lab::Budget> &budgets,
+                  const ProgressSink &progress, Report &report);
+
 } // namespace wg::run

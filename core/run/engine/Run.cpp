@@ -5,6 +5,7 @@
 #include "core/run/engine/GpuPass.h"
 #include "core/run/engine/Jobs.h"
 #include "core/run/engine/Programs.h"
+#include "core/run/engine/Replays.h"
 #include "core/run/engine/Watchdog.h"
 
 #include <algorithm>
@@ -192,8 +193,10 @@ void Run::execute()
     HostValues values(m_build.plan, m_helpers, m_bench.pool,
                       m_request.delivery == Delivery::Shared ? Sharing::Shared : Sharing::Private, m_control);
     keep(&Buffer::device, m_choice.gpu ? runOnGpu(values) : runOnCpu(values));
-    if (m_report.findings.empty() && !m_report.isStopped && compares())
+    if (m_report.findings.empty() && !m_report.isStopped && compares()) {
         compare(values);
+        checkBudgets(m_bench, m_request, m_build.plan.budgets, m_progress, m_report);
+    }
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/check/kernel/Flow.h"
 #include "core/cpu/memory/Address.h"
 #include "core/replay/engine/Stage.h"
+#include "core/replay/engine/trace/Bools.h"
 
 #include <algorithm>
 #include <cstring>
@@ -27,6 +28,7 @@ public:
     {
         for (uint32_t at = m_begin; at < m_end; ++at)
             noteOp(at);
+        hideSharedReturn();
         const ptx::DebugFunction &described = m_code.debug.functions[m_index];
         const auto notes = std::span(m_code.notes).subspan(m_begin, m_end - m_begin);
         if (described.scopes.empty() || std::ranges::none_of(notes, &OpNote::isStatement))
@@ -65,6 +67,24 @@ private:
             for (uint32_t inside = op.target; inside < at; ++inside)
                 note.repeatsLine &= !m_code.notes[inside].isStatement || m_code.placeOf(inside) == place;
         }
+    }
+
+    /// All `return` statements jump to one way out, which has the line of the last of them.
+    void hideSharedReturn()
+    {
+        const std::vector<ptx::Instruction> &body = m_function.body;
+        const auto leaves = [&](const ptx::Instruction &each) {
+            const bool moves = each.opcode == "mov" || each.opcode == "cvt" || each.opcode == "ret" ||
+                               each.opcode == "ld" || (each.opcode == "st" && each.has("param"));
+            return moves && (each.location == body.back().location || each.location.line == 0);
+        };
+        const auto way = std::find_if_not(body.rbegin(), body.rend(), leaves).base();
+        if (m_function.results.empty() || way == body.begin() || std::prev(way)->opcode != "bra" ||
+            std::ranges::count(body.begin(), way, body.back().location, &ptx::Instruction::location) == 0)
+            return;
+        for (auto at = size_t(way - body.begin()); at < body.size(); ++at)
+            for (const uint32_t op : m_opsOf[at])
+                m_code.notes[op].isStatement = false;
     }
 
     /// Parents come before their children, so the innermost scope is the last to claim an op.
@@ -130,12 +150,20 @@ private:
         const auto isRow = [](const DebugLocation &at) {
             return at.kind == DebugLocation::Kind::Register || at.kind == DebugLocation::Kind::Constant;
         };
-        if (std::ranges::none_of(variable.locations, isRow))
+        const bool isBool = m_code.debug.plain(variable.type).kind == ptx::DebugType::Kind::Bool;
+        const std::vector<uint32_t> assignments =
+            isBool ? assignmentsOf(m_function, m_code.take.stage().scenario().source(), variable.name, scope)
+                   : std::vector<uint32_t>();
+        if (std::ranges::none_of(variable.locations, isRow) && (assignments.empty() || !variable.locations.empty()))
             return variable.locations.empty() ? Home{} : homeInMemory(variable.locations.front());
 
         const uint32_t row = m_routine.rows++;
         if (OpNote *note = variable.scope == 0 ? nullptr : noteFrom(scope.begin))
             note->forgottenRows.push_back(row);
+        for (const uint32_t at : assignments) {
+            const uint32_t result = m_function.body[at].operands[0].index;
+            bindWriters({.index = result, .begin = at, .end = at + 1}, follow(result), row);
+        }
         for (const DebugLocation &location : variable.locations) {
             OpNote::Binding binding{.row = row, .constant = uint64_t(location.offset)};
             bool binds = true;

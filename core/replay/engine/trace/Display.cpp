@@ -56,6 +56,12 @@ void readSimple(const Scene &scene, const Object &object, Variable &variable)
     const Presence presence = scene.read(object, bits);
     const std::optional<buffer::Scalar> scalar = scalarOf(type);
     variable.kind = presence == Presence::Unset ? Variable::Kind::Unset : Variable::Kind::Text;
+    // The compiler can lose track of a bool, so one without a value may yet have been assigned.
+    if (presence == Presence::Unset && type.kind == Kind::Bool && !object.address) {
+        variable.kind = Variable::Kind::Text;
+        variable.text = "unknown";
+        return;
+    }
     if (presence != Presence::Set) {
         variable.text = presence == Presence::Unset ? "unset" : whereabouts(scene.code, *object.address);
         return;

@@ -28,6 +28,8 @@ void MomentFinder::arrive(uint64_t step, int line)
     m_line = line;
     if (m_moment.event == Event::End && (line == m_moment.line || m_fit == Fit::None))
         m_best = step;
+    if (m_moment.event == Event::Arrival && line == m_moment.line && m_occurrences++ == m_moment.occurrence)
+        offer(Fit::Exact, step);
     if (line == m_moment.line)
         offer(m_hasTouchedCell ? Fit::LineAfterCell : Fit::Line, step);
 }

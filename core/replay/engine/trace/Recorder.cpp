@@ -97,14 +97,6 @@ void Recorder::after(const cpu::Op &op, const cpu::LaneMask &lanes)
     mirror.after(op, own);
     if (op.kind == cpu::OpKind::Barrier)
         m_waiting &= ~own;
-    if (m_pendingWrite)
-        noteReach(*std::exchange(m_pendingWrite, std::nullopt));
-}
-
-void Recorder::noteReach(Reach reach)
-{
-    m_view->peek(reach.regionAddress + reach.offset, m_thread, std::span(reach.value).first(reach.bytes));
-    tape.append(reach);
 }
 
 void Recorder::access(const cpu::Access &access)
@@ -113,14 +105,20 @@ void Recorder::access(const cpu::Access &access)
     finder.access(access);
     if (!access.lanes.test(m_thread) || !m_code.take.arrayOf(access.region))
         return;
-    const Reach reach{.regionAddress = access.region.address,
-                      .offset = offsetOf(access, m_thread),
-                      .bytes = uint8_t(std::min<size_t>(access.bytes, sizeof reach.value)),
-                      .isWrite = access.op.kind != cpu::OpKind::Load};
-    if (reach.isWrite)
-        m_pendingWrite = reach;
-    else
-        noteReach(reach);
+    Reach reach{.regionAddress = access.region.address,
+                .offset = offsetOf(access, m_thread),
+                .bytes = uint8_t(std::min<size_t>(access.bytes, sizeof reach.value)),
+                .isWrite = access.op.kind != cpu::OpKind::Load};
+    if (reach.isWrite) {
+        Stores stores(*m_view, access);
+        access.lanes.forEach([&](unsigned lane) {
+            if (lane <= m_thread && offsetOf(access, lane) == reach.offset)
+                reach.value = stores.next(lane);
+        });
+    } else {
+        m_view->peek(reach.regionAddress + reach.offset, m_thread, std::span(reach.value).first(reach.bytes));
+    }
+    tape.append(reach);
 }
 
 void Recorder::badAccess(const cpu::BadAccess &access)

@@ -42,7 +42,6 @@ private:
     void noteLanes(uint32_t op, uint32_t lanes);
     void follow(const cpu::Op &op, uint32_t index);
     void beginStep(const Step &step);
-    void noteReach(Reach reach);
 
     const Code &m_code;
     unsigned m_thread; ///< In its block.
@@ -53,9 +52,8 @@ private:
     uint32_t m_active = 0;
     uint32_t m_waiting = 0;
     int m_activeLine = 0;
-    std::vector<uint16_t> m_levels{0};   ///< By depth: the level of that function's own lines.
-    std::vector<check::Place> m_places;  ///< By level: the line that the thread is on.
-    std::optional<Reach> m_pendingWrite; ///< Its value is known after the op.
+    std::vector<uint16_t> m_levels{0};  ///< By depth: the level of that function's own lines.
+    std::vector<check::Place> m_places; ///< By level: the line that the thread is on.
 };
 
 } // namespace wg::replay

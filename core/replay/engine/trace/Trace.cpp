@@ -195,7 +195,11 @@ void Trace::addWarp(Stop &stop, const Scene &scene, const Call &call)
 {
     // What is at a fixed address, such as an argument or a shared array, is the same in every lane.
     std::vector<uint32_t> columns = scene.variablesOf(call, m_lane);
-    std::erase_if(columns, [&](uint32_t index) { return call.routine->homes[index].kind == Home::Kind::Memory; });
+    std::erase_if(columns, [&](uint32_t index) {
+        const Home::Kind kind = call.routine->homes[index].kind;
+        return kind == Home::Kind::Memory || kind == Home::Kind::Nowhere;
+    });
+    std::ranges::reverse(columns);
     for (const uint32_t index : columns)
         stop.warpColumns.push_back(call.routine->described->variables[index].name);
 
@@ -230,6 +234,15 @@ void Trace::addShared(Stop &stop)
                 bytes[at] = char(state[plan.shared + region.offset + at]);
         stop.shared.push_back({array.finalName, array.layout, std::move(bytes)});
     }
+}
+
+Moment Trace::arrivalAt(uint64_t step) const
+{
+    const std::deque<Step> &steps = m_recorder->tape.steps;
+    const auto at = steps.begin() + ptrdiff_t(std::min(step, stepCount() - 1));
+    const int line = m_code->placeOf(at->op).line;
+    const auto isThere = [&](const Step &each) { return m_code->placeOf(each.op).line == line; };
+    return {m_thread, Moment::Event::Arrival, line, std::nullopt, uint64_t(std::count_if(steps.begin(), at, isThere))};
 }
 
 Steps Trace::stepsFrom(uint64_t first)

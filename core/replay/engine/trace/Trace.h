@@ -21,6 +21,7 @@ public:
     Stop openAt(const std::vector<Breakpoint> &breakpoints);
     Stop move(const MoveQuery &query);
     Steps stepsFrom(uint64_t first);
+    Moment arrivalAt(uint64_t step) const;
 
 private:
     void record(const Moment &moment, std::optional<uint64_t> focus);

@@ -1,0 +1,5 @@
+if(WARPGLASS_BENCHMARKS)
+    add_executable(bench_replay main.cpp)
+    target_link_libraries(bench_replay PRIVATE wg_worker)
+    add_dependencies(bench_replay warpglass-cli)
+endif()

@@ -1,0 +1,123 @@
+// Times replays as the window meets them: from the question to its answer, through a worker that has to start first.
+
+#include "core/worker/Replayer.h"
+
+#include <QCoreApplication>
+#include <QElapsedTimer>
+
+#include <fmt/core.h>
+
+namespace {
+
+using namespace wg::replay;
+
+const char *const elementwise = R"(//@ const n = 1 << 20
+//@ buffer float a[n] = randn(1)
+//@ buffer float out[n] = randn(2)
+//@ launch k<<<n / 256, 256>>>(out, a)
+__global__ void k(float *out, const float *a)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    out[i] += 2 * a[i];
+}
+)";
+
+const char *const histogram = R"(//@ const n = 1 << 20
+//@ buffer int a[n] = randint(0, 256, 1)
+//@ buffer int out[256] = zeros
+//@ launch k<<<n / 256, 256>>>(out, a)
+__global__ void k(int *out, const int *a)
+{
+    atomicAdd(out + a[blockIdx.x * blockDim.x + threadIdx.x], 1);
+}
+)";
+
+const char *const stencil = R"(//@ const n = 1024
+//@ buffer float out[n][n] = rand(1)
+//@ buffer float next[n][n] = zeros
+//@ repeat 20
+//@ launch k<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(next, out, n)
+//@ swap out, next
+//@ end
+__global__ void k(float *to, const float *from, int n)
+{
+    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y, i = y * n + x;
+    to[i] = x > 0 && y > 0 && x < n - 1 && y < n - 1 ? (from[i - 1] + from[i + 1] + from[i - n] + from[i + n]) / 4 : 0;
+}
+)";
+
+const char *const product = R"(//@ const n = 1024
+//@ buffer float a[n][n] = rand(1)
+//@ buffer float b[n][n] = rand(2)
+//@ buffer float out[n][n]
+//@ launch k<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(out, a, b, n)
+__global__ void k(float *out, const float *a, const float *b, int n)
+{
+    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+    float sum = 0;
+    for (int k = 0; k < n; ++k)
+        sum += a[y * n + k] * b[k * n + x];
+    out[y * n + x] = sum;
+}
+)";
+
+const char *const longThread = R"(//@ buffer float a[1024] = rand(1)
+//@ buffer float out[256]
+//@ launch k<<<1, 256>>>(out, a)
+__global__ void k(float *out, const float *a)
+{
+    float sum = 0;
+    for (int t = 0; t < 500000; ++t)
+        sum += a[(t + threadIdx.x) % 1024];
+    out[threadIdx.x] = sum;
+}
+)";
+
+template <class Result>
+Result timed(wg::worker::Replayer &replayer, const Query &query, double &slowest)
+{
+    QElapsedTimer clock;
+    clock.start();
+    std::optional<Answer> result;
+    replayer.ask(&clock, query, [&](const Answer &answer) { result = answer; });
+    while (!result)
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    slowest = std::max(slowest, double(clock.nsecsElapsed()) / 1e6);
+    return std::get<Result>(*result);
+}
+
+void measure(const char *name, const char *source, int64_t element)
+{
+    wg::worker::Replayer replayer;
+    replayer.setRun({.source = source});
+    std::array<double, 6> times{};
+    const auto history = timed<History>(replayer, HistoryQuery{{"out", element}}, times[0]);
+    const Moment last = momentOf(history, history.writes.back());
+    timed<Sources>(replayer, SourcesQuery{last}, times[1]);
+    Stop stop = timed<Stop>(replayer, OpenQuery{last}, times[2]);
+    for (const uint64_t from : {stop.step, stop.stepCount / 2, stop.stepCount / 10}) {
+        stop = timed<Stop>(replayer, MoveQuery{stop.thread, from}, times[4]);
+        for (int step = 0; step < 200; ++step)
+            stop = timed<Stop>(replayer, MoveQuery{stop.thread, stop.step, Motion::Over, true}, times[3]);
+    }
+    timed<Profile>(replayer, ProfileQuery{}, times[5]);
+    fmt::print("{:<22}{:>9}", name, stop.stepCount);
+    for (const double time : times)
+        fmt::print("{:>10.1f}", time);
+    fmt::print("\n");
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    const QCoreApplication application(argc, argv);
+    fmt::print("Milliseconds; the slowest of 600 steps back, and of 3 jumps.\n");
+    fmt::print("{:<22}{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "steps", "history", "reads", "open", "back",
+               "jump", "profile");
+    measure("saxpy, 1 M", elementwise, 1'000'000);
+    measure("histogram, 1 M", histogram, 17);
+    measure("20 stencils, 1 M", stencil, 1'000'000);
+    measure("matmul, 1 M", product, 1'000'000);
+    measure("one long block", longThread, 17);
+}

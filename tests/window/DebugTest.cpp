@@ -1,0 +1,214 @@
+#include "tests/window/Driver.h"
+#include "tests/window/Labs.h"
+
+#include "ui/debugger/Asker.h"
+#include "ui/debugger/CodeOverlay.h"
+#include "ui/debugger/DebuggerPanel.h"
+#include "ui/debugger/ProfilePanel.h"
+#include "ui/debugger/WhyPanel.h"
+#include "ui/inspector/GridView.h"
+#include "ui/inspector/InspectorPanel.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QSlider>
+#include <QTabBar>
+#include <QTableWidget>
+#include <QTest>
+#include <QTreeWidget>
+#include <gtest/gtest.h>
+
+namespace wg::test {
+namespace {
+
+using ui::DebuggerPanel;
+using ui::Docks;
+
+class Debugging : public testing::Test, public Driver
+{
+protected:
+    void startOnCpu(const QByteArray &source)
+    {
+        startWith(source);
+        ASSERT_TRUE(chooseDevice(false));
+    }
+
+    static QByteArray sample(const QString &name)
+    {
+        QFile file(WARPGLASS_SOURCE_DIR "/tests/cases/" + name + ".cu");
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    ui::Debugging &parts() const { return window->debugging(); }
+    ui::CodeOverlay &overlay() const { return ui::CodeOverlay::of(editor()); }
+    QTreeWidget *list(const QString &name) const { return widget<QTreeWidget>(*window, name); }
+    QString label(const QString &name) const { return window->findChild<QLabel *>(name)->text(); }
+    int line() const { return parts().debugger->frame() ? parts().debugger->frame()->place.line : 0; }
+
+    void settle() const
+    {
+        QCoreApplication::processEvents();
+        ASSERT_TRUE(eventually([this] { return !parts().replayer().isBusy(); }));
+    }
+
+    void step(QKeyCombination key) const
+    {
+        press(key);
+        settle();
+    }
+
+    void clickCell(const QString &buffer, quint64 element) const
+    {
+        window->panels().inspector->showCell(buffer, 0);
+        click("Heat map");
+        auto *map = widget<ui::GridView>(*window->panels().inspector, "Heat map");
+        QCoreApplication::processEvents();
+        QTest::mouseClick(map, Qt::LeftButton, {}, map->rectOf(element).center().toPoint());
+        settle();
+    }
+
+    QString variable(const QString &name) const
+    {
+        const QList<QTreeWidgetItem *> found = list("Variables")->findItems(name, Qt::MatchExactly);
+        return found.isEmpty() ? QString() : found.front()->text(1);
+    }
+};
+
+const QByteArray wrongIndexLab = R"(//@ const n = 8
+//@ buffer float A[n][n] = iota
+//@ buffer float T[n][n]
+//@ launch transpose<<<1, dim3(n, n)>>>(T, A, n)
+//@ expect T[r][c] = A[c][r]
+__global__ void transpose(float *T, const float *A, int n)
+{
+    int row = threadIdx.y, column = threadIdx.x;
+    int from = column * n + column;
+    float value = A[from];
+    T[row * n + column] = value;
+}
+)";
+
+TEST_F(Debugging, WalksFromARedCellBackToTheWrongVariable)
+{
+    startOnCpu(wrongIndexLab);
+    ASSERT_EQ(run().status(), run::Status::Wrong);
+    clickCell("T", 2 * 8 + 1);
+    ASSERT_TRUE(Docks::isInFront(parts().why));
+    EXPECT_PRED2(says, label("History"), "T[2][1] is written once. The host has 10.");
+    ASSERT_EQ(list("Writes")->topLevelItemCount(), 1);
+    EXPECT_PRED2(says, list("Writes")->topLevelItem(0)->text(3), "(1, 2)");
+    EXPECT_PRED2(says, list("Reads")->topLevelItem(0)->text(0), "A[1][1]");
+
+    click("Step it");
+    settle();
+    ASSERT_TRUE(Docks::isInFront(parts().debugger));
+    EXPECT_EQ(line(), 11);
+    EXPECT_PRED2(says, label("This step"), "writes T[2][1] = 9");
+    step(Qt::CTRL | Qt::Key_F10);
+    EXPECT_EQ(line(), 10);
+    EXPECT_PRED2(says, variable("from"), "9");
+    EXPECT_TRUE(variable("value").isEmpty());
+    EXPECT_PRED2(says, overlay().notes()[9], "from = 9");
+    EXPECT_PRED2(says, overlay().valueAt(long(text().find("from];"))), "from = 9   (int)");
+    EXPECT_EQ(widget<QTableWidget>(*window, "Warp")->columnCount(), 32);
+
+    QTest::keyClick(widget<QSlider>(*window, "The thread's life"), Qt::Key_End);
+    settle();
+    EXPECT_EQ(line(), 12);
+    retype("n + column;", "n + row;");
+    EXPECT_EQ(parts().debugger->state(), DebuggerPanel::State::Closed);
+    EXPECT_TRUE(overlay().notes().empty());
+    EXPECT_EQ(run().status(), run::Status::Pass);
+}
+
+TEST_F(Debugging, SaysThatNoThreadWroteACell)
+{
+    startOnCpu(sample("faulty/grid_floor_division"));
+    run();
+    click("Why?");
+    settle();
+    EXPECT_PRED2(says, label("History"), "No thread wrote");
+}
+
+TEST_F(Debugging, OpensBothThreadsOfARace)
+{
+    startOnCpu(sample("faulty/block_race_reverse"));
+    const Finding race = run().findings.at(0);
+    click("Step it");
+    settle();
+    ASSERT_TRUE(parts().debugger->rivalStop());
+    EXPECT_EQ(parts().debugger->stop()->thread.id, race.thread);
+    EXPECT_EQ(line(), race.line);
+    widget<QTabBar>(*window, "The threads of the race")->setCurrentIndex(1);
+    EXPECT_EQ(parts().debugger->stop()->thread.id, race.otherThread);
+    EXPECT_EQ(line(), race.otherLine);
+}
+
+TEST_F(Debugging, FollowsASharedCellAndShowsSharedMemory)
+{
+    startOnCpu(changed(sample("profile/transpose_padded"), "n = 128", "n = 32"));
+    run();
+    clickCell("out", 1);
+    list("Reads")->setCurrentItem(list("Reads")->topLevelItem(0));
+    QTest::keyClick(list("Reads"), Qt::Key_Return);
+    settle();
+    EXPECT_PRED2(says, label("History"), "tile[1][0] is written once. The read sees write 1.");
+    EXPECT_PRED2(says, list("Reads")->topLevelItem(0)->text(0), "in[1][0]");
+    click("Step it");
+    settle();
+    step(Qt::Key_F12);
+    EXPECT_EQ(line(), 12);
+    Docks::bringForward(parts().shared);
+    EXPECT_TRUE(eventually([this] { return Docks::isInFront(parts().shared); }));
+    EXPECT_EQ(parts().debugger->stop()->shared.at(0).name, "tile");
+}
+
+TEST_F(Debugging, StopsInTheThreadThatMeetsABreakpoint)
+{
+    startOnCpu(multiplyLab);
+    editor().goTo(12);
+    editor().setFocus();
+    press(Qt::Key_F9);
+    EXPECT_TRUE(overlay().breakpoints().contains(12));
+    overlay().setCondition(12, "at == 300");
+    step(Qt::Key_F7);
+    ASSERT_EQ(line(), 12);
+    EXPECT_EQ(widget<QLineEdit>(*parts().debugger, "Thread")->text().toInt(), 44);
+    step(Qt::Key_F7);
+    EXPECT_PRED2(says, label("This step"), "end of the thread");
+    step(Qt::CTRL | Qt::Key_F7);
+    EXPECT_EQ(line(), 12);
+
+    auto *block = widget<QLineEdit>(*parts().debugger, "Block");
+    block->selectAll();
+    typeInto(block, "9\n");
+    settle();
+    EXPECT_PRED2(says, parts().debugger->findChild<ui::Asker *>()->text(), "no block (9, 0, 0)");
+}
+
+TEST_F(Debugging, ALongReplayCanBeStopped)
+{
+    startOnCpu(endlessLab);
+    overlay().setCondition(6, "turns == 0");
+    press(Qt::Key_F7);
+    auto *asker = parts().debugger->findChild<ui::Asker *>();
+    ASSERT_TRUE(eventually([asker] { return asker->isVisible(); }));
+    click("Stop replay");
+    EXPECT_FALSE(parts().replayer().isBusy());
+    EXPECT_PRED2(says, asker->text(), "stopped");
+}
+
+TEST_F(Debugging, ProfilesLinesAndAdvisesOnTheWorst)
+{
+    startOnCpu(sample("profile/transpose_unpadded"));
+    click("Profile");
+    ASSERT_TRUE(eventually([this] { return parts().profile->profile() != nullptr; }));
+    EXPECT_PRED2(says, list("Counts by line")->currentItem()->text(0), "13");
+    EXPECT_PRED2(says, label("advice"), "tile[32][33]");
+    EXPECT_GT(editor().marginWidth(ui::Editor::CountMargin), 0);
+    editor().goTo(11);
+    EXPECT_TRUE(eventually([this] { return says(label("advice"), "coalesced"); }));
+}
+
+} // namespace
+} // namespace wg::test

@@ -1,0 +1,246 @@
+#include "ui/debugger/WhyPanel.h"
+
+#include "core/replay/Words.h"
+#include "core/run/Replayed.h"
+#include "ui/charts/Parts.h"
+#include "ui/common/EmptyState.h"
+#include "ui/common/Icons.h"
+#include "ui/common/Numbers.h"
+#include "ui/common/Widgets.h"
+#include "ui/debugger/Asker.h"
+#include "ui/debugger/Pieces.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QStackedLayout>
+#include <QToolButton>
+#include <QTreeWidget>
+
+namespace wg::ui {
+namespace {
+
+constexpr uint64_t maxListedWrites = 2000;
+
+} // namespace
+
+WhyPanel::WhyPanel(worker::Replayer &replayer)
+    : m_asker(new Asker(replayer)), m_back(iconButton("previous", tr("Back to the cell before"))),
+      m_headline(elidingLabel(tr("History"))), m_extent(extentChoice(tr("What led to this write"))),
+      m_step(new QPushButton(icon("bug"), tr("Step it"))),
+      m_writes(makeList(tr("Writes"), {tr("Write"), tr("Launch"), tr("Block"), tr("Thread"), tr("Line"), tr("Value")})),
+      m_reads(makeList(tr("Reads"), {tr("It read"), tr("Line"), tr("Value")})),
+      m_sets(makeList(tr("Cells that are lit up"), {tr("Lit up")}))
+{
+    m_step->setToolTip(tr("Stops in this thread as it is about to make this write"));
+    m_reads->setToolTip(tr("Double-click a read, or press Enter, to see who wrote that cell"));
+    auto *top = new QHBoxLayout;
+    top->setContentsMargins(6, 3, 6, 3);
+    top->setSpacing(6);
+    top->addWidget(m_back);
+    top->addWidget(m_headline, 1);
+    top->addWidget(m_extent);
+    top->addWidget(m_step);
+    QBoxLayout *sheet = makeSheet(Qt::Vertical);
+    sheet->addLayout(top);
+    sheet->addWidget(m_asker);
+    sheet->addWidget(makeDivider());
+    sheet->addWidget(sideBySide({{m_writes, 42}, {m_reads, 26}, {m_sets, 32}}), 1);
+    m_pages = makePages(this,
+                        new EmptyState("target", tr("Why is this cell wrong?"),
+                                       tr("After a run, click any cell of a buffer to see the threads that wrote it.")),
+                        sheet);
+    setFocusProxy(m_writes);
+    connectParts();
+}
+
+void WhyPanel::connectParts()
+{
+    const auto step = [this] {
+        if (const replay::Write *write = currentWrite())
+            emit stepRequested(replay::momentOf(m_history, *write), m_warning);
+    };
+    connect(m_step, &QPushButton::clicked, this, step);
+    connect(m_writes, &QTreeWidget::activated, this, step);
+    connect(m_writes, &QTreeWidget::currentItemChanged, this, &WhyPanel::chooseWrite);
+    connect(m_extent, &QComboBox::currentIndexChanged, this, &WhyPanel::chooseWrite);
+    connect(m_back, &QToolButton::clicked, this, [this] {
+        m_path.pop_back();
+        askForHistory();
+    });
+    connect(m_reads, &QTreeWidget::currentItemChanged, this, [this] {
+        if (const size_t row = m_reads->currentIndex().row(); row < m_touches.size()) {
+            emit placeChosen(m_touches[row].place);
+            emit cellChosen(m_touches[row].cell);
+        }
+    });
+    connect(
+        m_reads, &QTreeWidget::activated, this, [this](const QModelIndex &index) { followRead(index.row()); },
+        Qt::QueuedConnection);
+    connect(m_sets, &QTreeWidget::currentItemChanged, this, [this] {
+        if (const size_t row = m_sets->currentIndex().row(); row < m_lit.size())
+            emit cellChosen({m_lit[row].array, m_lit[row].elements.front(), m_lit[row].isShared});
+    });
+}
+
+void WhyPanel::setReport(const run::Report &report)
+{
+    m_report = report;
+    const std::optional<replay::Cell> cell = m_path.empty() ? std::nullopt : std::optional(m_path.front().cell);
+    const run::Buffer *buffer = cell && !cell->isShared ? report.findBuffer(cell->array) : nullptr;
+    if (buffer && uint64_t(cell->element) < buffer->layout.count() && !visibleRegion().isEmpty())
+        explain(*cell);
+    else
+        clear();
+}
+
+void WhyPanel::clear()
+{
+    m_asker->cancel();
+    m_path.clear();
+    m_pages->setCurrentIndex(0);
+    light({});
+}
+
+bool WhyPanel::isWaiting() const
+{
+    return m_asker->isWaiting();
+}
+
+void WhyPanel::explain(const replay::Cell &cell, const std::optional<replay::Moment> &reading)
+{
+    m_path = {{.cell = cell, .reading = reading, .limit = maxListedWrites}};
+    askForHistory();
+}
+
+void WhyPanel::followRead(int row)
+{
+    const replay::Write *write = currentWrite();
+    if (!write || size_t(row) >= m_touches.size() || m_touches[row].isBad)
+        return;
+    const replay::Touch &read = m_touches[row];
+    m_path.push_back({.cell = read.cell,
+                      .reading = replay::Moment{write->thread, replay::Moment::Event::Read, read.place.line, read.cell,
+                                                read.occurrence},
+                      .limit = maxListedWrites});
+    askForHistory();
+    m_writes->setFocus();
+}
+
+void WhyPanel::askForHistory()
+{
+    m_history = {};
+    m_writes->clear();
+    chooseWrite();
+    m_headline->clear();
+    m_back->setVisible(m_path.size() > 1);
+    m_pages->setCurrentIndex(1);
+    m_asker->say(Severity::Note, {});
+    m_asker->ask<replay::History>(m_path.back(), [this](const replay::History &history) { showHistory(history); });
+}
+
+QString WhyPanel::headline() const
+{
+    const replay::History &history = m_history;
+    const QString label = QString::fromStdString(history.label);
+    const QString start = QString::fromStdString(replay::describeElement(history.type, history.initialBytes));
+    QString text = history.writeCount == 0   ? tr("No thread wrote %1, so it is still %2.").arg(label, start)
+                   : history.writeCount == 1 ? tr("%1 is written once.").arg(label)
+                                             : tr("%1 is written %2 times.").arg(label, countText(history.writeCount));
+    if (history.writeCount > 0 && history.writesBeforeReading)
+        text +=
+            ' ' + (*history.writesBeforeReading == 0 ? tr("The read comes before any write, and finds %1.").arg(start)
+                                                     : tr("The read sees write %1.").arg(*history.writesBeforeReading));
+    const run::Buffer *buffer = history.cell.isShared ? nullptr : m_report.findBuffer(history.cell.array);
+    if (buffer && buffer->host && !history.writesBeforeReading &&
+        uint64_t(history.cell.element) < buffer->layout.count())
+        text +=
+            ' ' +
+            tr("The host has %1.").arg(QString::fromStdString(buffer->view(buffer->host).format(history.cell.element)));
+    if (history.writes.size() < history.writeCount)
+        text += ' ' + tr("%1 of the writes are listed.").arg(countText(history.writes.size()));
+    return text;
+}
+
+void WhyPanel::showHistory(const replay::History &history)
+{
+    m_history = history;
+    m_headline->setText(headline());
+    const QString difference = QString::fromStdString(run::describeDifference(history, m_report));
+    if (m_path.size() == 1)
+        m_warning = difference;
+    m_asker->say(Severity::Warning, (QString::fromStdString(history.note) + ' ' + difference).trimmed());
+
+    QTreeWidgetItem *chosen = nullptr;
+    for (const replay::Write &write : history.writes) {
+        const replay::LaunchShape &launch = history.launches.at(write.thread.launch);
+        const QString value = QString::fromStdString(replay::describeElement(history.type, write.bytes));
+        auto *item = new QTreeWidgetItem(
+            m_writes, {QString::number(write.number + 1),
+                       QStringLiteral("%1 %2").arg(write.thread.launch).arg(QString::fromStdString(launch.kernel)),
+                       QString::fromStdString(describePosition(write.thread.id.block, launch.grid)),
+                       QString::fromStdString(describePosition(write.thread.id.thread, launch.block)),
+                       lineText(write.place), write.isAtomic ? tr("%1 (atomic)").arg(value) : value});
+        if (!chosen || write.number < history.writesBeforeReading.value_or(UINT64_MAX))
+            chosen = item;
+    }
+    fitColumns(m_writes);
+    m_writes->setCurrentItem(chosen);
+}
+
+const replay::Write *WhyPanel::currentWrite() const
+{
+    const size_t row = m_writes->currentIndex().row();
+    return row < m_history.writes.size() ? &m_history.writes[row] : nullptr;
+}
+
+void WhyPanel::chooseWrite()
+{
+    const replay::Write *write = currentWrite();
+    m_step->setEnabled(write);
+    m_extent->setEnabled(write);
+    showSources({});
+    if (!write)
+        return;
+    emit placeChosen(write->place);
+    const replay::Thread thread = write->thread;
+    m_asker->ask<replay::Sources>(
+        replay::SourcesQuery{replay::momentOf(m_history, *write)}, [this, thread](const replay::Sources &sources) {
+            showSources(sources);
+            if (const auto extent = extentOf(*m_extent))
+                m_asker->ask<replay::Footprint>(replay::FootprintQuery{thread, *extent},
+                                                [this](const replay::Footprint &footprint) { light(footprint.cells); });
+        });
+}
+
+void WhyPanel::showSources(const replay::Sources &sources)
+{
+    m_touches.clear();
+    m_reads->clear();
+    m_touches = sources.reads;
+    for (const replay::Touch &read : m_touches) {
+        auto *item = new QTreeWidgetItem(
+            m_reads, {QString::fromStdString(read.label), lineText(read.place), QString::fromStdString(read.value)});
+        if (read.isBad)
+            item->setIcon(2, icon(Severity::Error));
+    }
+    m_reads->headerItem()->setText(0, sources.readCount > m_touches.size()
+                                          ? tr("Its last %1 reads").arg(countText(m_touches.size()))
+                                          : tr("It read"));
+    fitColumns(m_reads);
+    light(sources.cells);
+}
+
+void WhyPanel::light(std::vector<replay::CellSet> sets)
+{
+    m_lit.clear();
+    m_sets->clear();
+    m_lit = std::move(sets);
+    for (const replay::CellSet &set : m_lit)
+        new QTreeWidgetItem(
+            m_sets, {(set.isWritten ? tr("Writes %1") : tr("Reads %1")).arg(QString::fromStdString(set.summary))});
+    announceCells();
+}
+
+} // namespace wg::ui

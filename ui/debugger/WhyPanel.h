@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/replay/Answer.h"
+#include "core/run/Report.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QStackedLayout;
+class QToolButton;
+class QTreeWidget;
+
+namespace wg::worker {
+class Replayer;
+}
+
+namespace wg::ui {
+
+class Asker;
+
+/// Why a cell holds what it does: every write to it, and the reads behind the chosen write. Each read leads on to the
+/// history of its own cell.
+class WhyPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit WhyPanel(worker::Replayer &replayer);
+
+    /// The run that the replayer is asked about. The cell that is showing is explained afresh.
+    void setReport(const run::Report &report);
+    void clear();
+    /// With a `reading`, it picks the write that this read saw.
+    void explain(const replay::Cell &cell, const std::optional<replay::Moment> &reading = {});
+    /// Lights up its cells again.
+    void announceCells() { emit cellsLit(m_lit); }
+    bool isWaiting() const;
+
+signals:
+    /// `warning` is not empty if the replay differs from the run.
+    void stepRequested(const wg::replay::Moment &moment, const QString &warning);
+    void placeChosen(const wg::replay::Place &place);
+    void cellChosen(const wg::replay::Cell &cell);
+    void cellsLit(const std::vector<wg::replay::CellSet> &sets);
+
+private:
+    void connectParts();
+    void askForHistory();
+    void showHistory(const replay::History &history);
+    QString headline() const;
+    void chooseWrite();
+    void showSources(const replay::Sources &sources);
+    void followRead(int row);
+    void light(std::vector<replay::CellSet> sets);
+    const replay::Write *currentWrite() const;
+
+    Asker *m_asker;
+    QToolButton *m_back;
+    QLabel *m_headline;
+    QComboBox *m_extent;
+    QPushButton *m_step;
+    QTreeWidget *m_writes;
+    QTreeWidget *m_reads;
+    QTreeWidget *m_sets;
+    QStackedLayout *m_pages;
+    run::Report m_report;
+    std::vector<replay::HistoryQuery> m_path; ///< From the cell that the user chose to the one that is showing.
+    replay::History m_history;
+    std::vector<replay::Touch> m_touches;
+    std::vector<replay::CellSet> m_lit;
+    QString m_warning; ///< About the first cell of the path.
+};
+
+} // namespace wg::ui

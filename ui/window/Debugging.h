@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/worker/Replayer.h"
+
+#include <QPointer>
+
+namespace wg::ui {
+
+class DebuggerPanel;
+class Docks;
+class InspectorPanel;
+class Page;
+class Panels;
+class ProfilePanel;
+class Runner;
+class WhyPanel;
+class Workspace;
+
+/// Joins the panels that replay a run to the editors, the buffers and the problems. Their docks own the panels, and
+/// appear when they are first needed.
+class Debugging : public QObject
+{
+    Q_OBJECT
+
+public:
+    Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels &panels);
+    ~Debugging() override;
+
+    worker::Replayer &replayer() { return m_replayer; }
+    /// These two run the lab first if its text is newer than its last run.
+    void startDebugging();
+    void startProfile();
+
+private:
+    void connectCells();
+    void connectThread();
+    void connectProfile();
+    void follow(Page *page);
+    void takeResults(const run::Report &report);
+    void reset();
+    /// False if there is nothing to replay.
+    bool aimAtSubject();
+    bool runIfOutdated();
+    void explain(const QString &buffer, quint64 element, bool bringsForward);
+    void step(const std::vector<replay::Moment> &moments, const QString &warning);
+    void showThread();
+    void showSharedMemory();
+    void showCounts();
+    void light(const std::vector<replay::CellSet> &sets);
+    void showPlace(const replay::Place &place);
+    /// Opens a header if need be. Null if it cannot be opened.
+    Page *pageOf(const replay::Place &place);
+    std::vector<replay::Breakpoint> breakpoints() const;
+
+    Workspace &m_workspace;
+    Runner &m_runner;
+    Panels &m_panels;
+    worker::Replayer m_replayer;
+    std::optional<run::Request> m_request; ///< The one that the replayer has.
+    std::vector<replay::SharedArray> m_sharedShown;
+    bool m_awaitsProfile = false;
+
+public:
+    WhyPanel *const why;
+    DebuggerPanel *const debugger;
+    ProfilePanel *const profile;
+    InspectorPanel *const shared;
+};
+
+} // namespace wg::ui
