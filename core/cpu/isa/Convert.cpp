@@ -21,7 +21,7 @@ template <class To, class From>
 To integerOfReal(From value, Modes::Rounding rounding)
 {
     using Limits = std::numeric_limits<To>;
-    constexpr From limit = From(Limits::max() / 2 + 1) * 2;
+    constexpr From limit = From((Limits::max() >> 1) + 1) * 2;
     constexpr auto lowest = From(Limits::min());
     constexpr To ofNan = sizeof(To) == 8 || sizeof(From) == 8 ? To(To{1} << (bitsOf<To> - 1)) : 0;
     // The cast rounds toward zero by itself.

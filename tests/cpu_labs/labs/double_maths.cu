@@ -64,7 +64,7 @@ __global__ void compute(double *out, const double *x)
                                 round(a) + llrint(a * 1e9) + ilogb(b),
                                 fdim(a, b),
                                 __dadd_ru(a, b) - __dadd_rd(a, b),
-                                __dmul_rz(a, b) - a * b,
+                                fma(-a, b, __dmul_rz(a, b)),
                                 __ddiv_ru(a, b) - a / b,
                                 __dsqrt_rd(size) - sqrt(size),
                                 __fma_ru(a, b, unit) - fma(a, b, unit),
