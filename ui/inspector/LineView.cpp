@@ -175,29 +175,31 @@ void LineView::paintLane(QPainter &painter, const std::vector<cells::Extent> &ex
     painter.setPen(QPen(color, 0));
     painter.setBrush(color);
 
-    std::optional<QLineF> previous;
+    QLineF previous;
+    bool continues = false;
     for (uint64_t bucket = 0; bucket < buckets; ++bucket) {
         const cells::Range range = extents[bucket * plane().lanes() + lane].range;
         if (range.isEmpty()) {
-            previous.reset();
+            continues = false;
             continue;
         }
         const double x = xOf(double(first) + (double(bucket) + 0.5) * step);
         const QLineF span(x, m_axes.toY(range.high), x, m_axes.toY(range.low));
         if (isSparse) {
-            if (previous)
-                painter.drawLine(previous->p1(), span.p1());
-            if (pixelsPerItem >= 8 || !previous)
+            if (continues)
+                painter.drawLine(previous.p1(), span.p1());
+            if (pixelsPerItem >= 8 || !continues)
                 painter.drawEllipse(span.p1(), 2, 2);
         } else {
             // Each column reaches to the one before it, so a steep line has no gaps.
-            const double top = previous ? std::min(span.y1(), previous->y2()) : span.y1();
-            const double bottom = previous ? std::max(span.y2(), previous->y1()) : span.y2();
+            const double top = continues ? std::min(span.y1(), previous.y2()) : span.y1();
+            const double bottom = continues ? std::max(span.y2(), previous.y1()) : span.y2();
             const int left = qRound(xOf(double(first) + double(bucket) * step));
             const int right = qRound(xOf(double(first) + double(bucket + 1) * step));
             painter.fillRect(left, qRound(top), std::max(1, right - left), qRound(bottom) - qRound(top) + 1, color);
         }
         previous = span;
+        continues = true;
     }
     painter.setRenderHint(QPainter::Antialiasing, false);
 }
