@@ -1,6 +1,8 @@
 #include "tests/window/Driver.h"
 #include "tests/window/Labs.h"
 
+#include "core/gpu/Attribute.h"
+#include "ui/charts/ChartView.h"
 #include "ui/debugger/Asker.h"
 #include "ui/debugger/CodeOverlay.h"
 #include "ui/debugger/DebuggerPanel.h"
@@ -208,6 +210,26 @@ TEST_F(Debugging, ProfilesLinesAndAdvisesOnTheWorst)
     EXPECT_GT(editor().marginWidth(ui::Editor::CountMargin), 0);
     editor().goTo(11);
     EXPECT_TRUE(eventually([this] { return says(label("advice"), "coalesced"); }));
+}
+
+TEST_F(Debugging, PutsAGpusTimeOnItsRoofline)
+{
+    startOnCpu(multiplyLab);
+    click("Profile");
+    ASSERT_TRUE(eventually([this] { return parts().profile->profile() != nullptr; }));
+    widget<QTabBar>(*parts().profile, "Picture")->setCurrentIndex(1);
+    const auto *chart = widget<ui::ChartView>(*parts().profile, "Roofline");
+    EXPECT_TRUE(eventually([chart] { return says(chart->caption(), "needs a time from a GPU"); }));
+
+    // 4,800 bytes in 9.6 ns is half of 1 TB/s.
+    run::Report onCard = report();
+    onCard.device = {.name = "card", .isGpu = true, .multiprocessors = 100, .peakBytesPerSecond = 1e12};
+    onCard.device.attributes[gpu::attribute::ClockKilohertz] = 1'500'000;
+    onCard.timings.kernel = run::Timing::of({9.6e-6});
+    parts().profile->count(onCard, multiplyLab);
+    settle();
+    ASSERT_TRUE(eventually([chart] { return !chart->targets().empty(); }));
+    EXPECT_PRED2(says, chart->targets().front().description, "500 GB/s: 50% of the memory roof");
 }
 
 } // namespace

@@ -27,9 +27,9 @@ public:
 
     /// Displaces any earlier question. `take` is not called for a failure.
     template <class Result, class Take>
-    void ask(replay::Query query, Take take)
+    void ask(const replay::Query &query, const Take &take)
     {
-        send(std::move(query), [take](const replay::Answer &answer) { take(std::get<Result>(answer)); });
+        send(query, [take](const replay::Answer &answer) { take(std::get<Result>(answer)); });
     }
     void cancel();
     bool isWaiting() const { return m_isWaiting; }

@@ -40,7 +40,8 @@ uint64_t excessOf(const replay::Counts &counts)
 
 bool isWasteful(const replay::Counts &counts)
 {
-    return counts.bankConflicts > 0 || 2 * counts.globalSectors > 3 * counts.idealSectors;
+    return counts.bankConflicts > 0 ||
+           (counts.globalSectors > 0 && 2 * counts.globalSectors >= 3 * counts.idealSectors);
 }
 
 QString marginTextOf(const replay::LineProfile &line)

@@ -25,7 +25,7 @@ std::string pointerText(const Code &code, uint64_t address, ptx::TypeId target)
         index < functions.size())
         return ptx::sourceName(functions[index].name);
     const cpu::Region *region = code.regionAt(address);
-    const std::string name = region ? code.nameOf(*region) : std::string();
+    std::string name = region ? code.nameOf(*region) : std::string();
     if (name.empty())
         return fmt::format("{:#x}", address);
     const auto offset = int64_t(address - region->address);

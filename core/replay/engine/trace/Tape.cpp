@@ -89,7 +89,9 @@ std::span<const std::byte> Tape::seek(uint64_t step)
 
 std::span<const Reach> Tape::reachesOf(uint64_t step) const
 {
-    return std::ranges::equal_range(stretchOf(step).reaches, step, {}, &Reach::step);
+    const std::vector<Reach> &reaches = stretchOf(step).reaches;
+    return {std::ranges::lower_bound(reaches, step, {}, &Reach::step),
+            std::ranges::upper_bound(reaches, step, {}, &Reach::step)};
 }
 
 } // namespace wg::replay
