@@ -177,6 +177,22 @@ __global__ void largest(int2 *out, const int *in)
     EXPECT_TRUE(lab.why("out[3].x").writes.empty());
 }
 
+TEST(History, ListsTheAssignmentOfAWholeElementAsOneWrite)
+{
+    Replayed lab(R"(//@ buffer int in[8] = iota
+//@ buffer int2 out[4]
+//@ launch pair<<<1, 4>>>(out, in)
+__global__ void pair(int2 *out, const int *in)
+{
+    for (int k = 1; k <= 2; ++k)
+        out[threadIdx.x] = make_int2(k * in[threadIdx.x], k * in[threadIdx.x + 4]);
+}
+)");
+    const History history = lab.why("out[1]");
+    EXPECT_EQ(valuesOf(history), (Texts{"{1, 5}", "{2, 10}"}));
+    EXPECT_EQ(summariesOf(sourcesOfLast(lab, history).cells), Texts{"in[1] and in[5]"});
+}
+
 TEST(History, FindsEveryWriterOfALaunchThatRunsOnAllCores)
 {
     Replayed lab(R"(//@ buffer int out[65536]

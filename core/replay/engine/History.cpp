@@ -59,10 +59,18 @@ struct Chronicle {
     const HistoryQuery &query;
     History history;
     std::deque<Write> writes;
+    Assignment assignment; ///< That of the last write.
 
     /// Past the limit, those that matter most stay: the last, or those around the reading.
-    void add(Write write)
+    void add(Write write, check::Place place, int64_t offset, uint32_t bytes)
     {
+        if (writes.empty() || writes.back().thread != write.thread || writes.back().number + 1 != history.writeCount)
+            assignment = {};
+        if (assignment.takes(place, offset, bytes)) {
+            write.number = writes.back().number;
+            writes.back() = std::move(write);
+            return;
+        }
         write.number = history.writeCount++;
         if (writes.size() >= query.limit) {
             if (history.writesBeforeReading && write.number > *history.writesBeforeReading + query.limit / 2)
@@ -112,7 +120,8 @@ public:
                              .place = m_take.placeOf(placeOf(access.op, lane)),
                              .occurrence = m_writesBy[lane]++,
                              .isAtomic = access.op.kind == cpu::OpKind::Atomic,
-                             .bytes = bytes});
+                             .bytes = bytes},
+                            placeOf(access.op, lane), offsetOf(access, lane), access.bytes);
         });
     }
 

@@ -97,9 +97,9 @@ public:
         const uint64_t place =
             (access.region.space == ptx::Space::Local ? access.region.offset : access.region.address) + offset;
         if (access.op.kind != cpu::OpKind::Store) {
-            const auto stored = isOwn && access.op.kind == cpu::OpKind::Load ? m_stored.find(place) : m_stored.end();
-            if (stored != m_stored.end())
-                m_flowing = m_sets.join(m_flowing, stored->second);
+            for (uint32_t at = 0; isOwn && access.op.kind == cpu::OpKind::Load && at < access.bytes; at += 4)
+                if (const auto stored = m_stored.find(place + at); stored != m_stored.end())
+                    m_flowing = m_sets.join(m_flowing, stored->second);
             if (array)
                 noteRead({array, offset, access.bytes, placeOf(access.op, m_lane)}, &access.region);
         }
@@ -108,7 +108,7 @@ public:
         for (uint32_t at = 0; isOwn && at < access.bytes; at += 4)
             m_stored[place + at] = m_flowing;
         if (array && array->finalName == m_write.cell->array && array->isShared == m_write.cell->isShared)
-            noteWrite(*array, offset, access.bytes);
+            noteWrite(*array, placeOf(access.op, m_lane), offset, access.bytes);
     }
 
     void badAccess(const cpu::BadAccess &access) override
@@ -164,12 +164,14 @@ private:
         m_reads.push_back(read);
     }
 
-    void noteWrite(const Array &array, int64_t offset, uint32_t bytes)
+    void noteWrite(const Array &array, check::Place place, int64_t offset, uint32_t bytes)
     {
         const auto [first, last] = elementsOf(array, offset, bytes);
         const bool isTarget = m_write.cell->element >= first && m_write.cell->element <= last;
+        if (isTarget)
+            m_assigned = m_sets.join(m_assignment.takes(place, offset, bytes) ? m_assigned : 0, m_flowing);
         if (isTarget && m_writes++ == m_write.occurrence) {
-            m_result = m_sets.join(m_flowing, m_steering);
+            m_result = m_sets.join(m_assigned, m_steering);
             throw SeenEnough();
         }
         m_hasStored |= !isTarget || array.isShared;
@@ -193,6 +195,8 @@ private:
     std::unordered_map<uint64_t, ReadSets::Set> m_stored;
     ReadSets::Set m_flowing = 0; ///< Into the op at hand.
     ReadSets::Set m_steering = 0;
+    Assignment m_assignment;
+    ReadSets::Set m_assigned = 0; ///< Into all its parts.
     ReadSets::Set m_result = 0;
     bool m_hasStored = false; ///< An earlier result, since the last branch on a read.
     uint64_t m_writes = 0;

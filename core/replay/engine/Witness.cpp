@@ -87,6 +87,15 @@ std::array<std::byte, 16> Stores::next(unsigned lane)
     return stored;
 }
 
+bool Assignment::takes(check::Place place, int64_t offset, uint32_t bytes)
+{
+    const auto overlaps = [&](const auto &range) { return offset < range.second && offset + bytes > range.first; };
+    if (std::exchange(m_place, place) != place || std::ranges::any_of(m_ranges, overlaps))
+        m_ranges.clear();
+    m_ranges.emplace_back(offset, offset + bytes);
+    return m_ranges.size() > 1;
+}
+
 void CellGatherer::add(const Array &array, bool isWritten, int64_t offset, uint32_t bytes)
 {
     auto marks = std::ranges::find_if(

@@ -60,6 +60,18 @@ private:
     std::map<int64_t, uint64_t> m_atomicCells;
 };
 
+/// One assignment of an element, which a debug build makes a member at a time.
+class Assignment
+{
+public:
+    /// Whether this store is a further part of it. If not, a new one begins with this store.
+    bool takes(check::Place place, int64_t offset, uint32_t bytes);
+
+private:
+    check::Place m_place;
+    std::vector<std::pair<int64_t, int64_t>> m_ranges;
+};
+
 /// Gathers the elements of arrays, a bit for each.
 class CellGatherer
 {

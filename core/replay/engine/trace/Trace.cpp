@@ -248,15 +248,20 @@ Moment Trace::arrivalAt(uint64_t step) const
 Steps Trace::stepsFrom(uint64_t first)
 {
     constexpr size_t pageSize = 50'000;
-    Steps page{.launch = m_code->take.shape(), .note = m_ending};
+    // A thread that seems never to end would otherwise fill a disk.
+    constexpr uint64_t listedIfEndless = 100'000;
+    const bool isEndless = !m_recorder->hasEnded && stepCount() == Recorder::maxSteps;
+    const uint64_t end = isEndless ? listedIfEndless : stepCount();
+    Steps page{.launch = m_code->take.shape(),
+               .note = isEndless ? fmt::format("{} The first {} are listed.", m_ending, end) : m_ending};
     uint64_t at = first;
-    for (size_t size = 0; at < stepCount() && size < pageSize; ++at) {
+    for (size_t size = 0; at < end && size < pageSize; ++at) {
         if (m_recorder->tape.steps[at].isReturn)
             continue;
         const Scene scene = sceneAt(at);
         size += 1 + sizeOf(page.steps.emplace_back(frameOf(scene, callAt(scene, at), m_lane, false)).variables);
     }
-    if (at < stepCount())
+    if (at < end)
         page.next = at;
     return page;
 }
