@@ -98,16 +98,22 @@ void CheckedLaunch::runBatch(const device::LaunchControl &control, Outcome &outc
         batchControl.progress = [&, before = m_order.taken(), planned = plannedBlocks()](uint64_t done, uint64_t) {
             control.progress(before + done, std::max(planned, before + done));
         };
-    const std::vector<uint64_t> blocks = m_order.take(nextBatchSize());
+    runBlocks(m_order.take(nextBatchSize()), batchControl, outcome);
+}
+
+void CheckedLaunch::runBlocks(std::span<const uint64_t> blocks, const device::LaunchControl &control, Outcome &outcome)
+{
     m_watched.isParallel = !needsOneWorker();
     m_watched.waiting.clear();
     try {
-        const device::LaunchResult result = m_device.observe(*m_scene.kernel.program, m_scene.launch, batchControl,
+        const device::LaunchResult result = m_device.observe(*m_scene.kernel.program, m_scene.launch, control,
                                                              {.makeObserver = [&] { return makeWatcher(m_watched); },
                                                               .blocks = blocks,
                                                               .workers = m_watched.isParallel ? 0U : 1U});
         outcome.result.milliseconds += result.milliseconds;
         outcome.result.fault = result.fault;
+        if (outcome.result.fault)
+            placeInUsersCode(*outcome.result.fault);
         outcome.result.cancelled = result.cancelled;
         outcome.wasCutShort = result.fault || result.cancelled;
     } catch (const WorkExceeded &stop) {
@@ -119,12 +125,44 @@ void CheckedLaunch::runBatch(const device::LaunchControl &control, Outcome &outc
     }
 }
 
+void CheckedLaunch::placeInUsersCode(Finding &fault) const
+{
+    if (!fault.thread)
+        return;
+    const auto block = m_watched.halts.find(m_scene.launch.grid.indexOf(fault.thread->block));
+    if (block == m_watched.halts.end())
+        return;
+    const auto lane = unsigned(m_scene.launch.block.indexOf(fault.thread->thread));
+    const auto own = std::ranges::find_if(block->second, [&](const auto &halt) { return halt.lanes.test(lane); });
+    if (own == block->second.end() || m_scene.lineOf(own->site) == 0)
+        return;
+    const Finding placed = m_scene.findingFor(fault.kind, {.site = own->site}, {});
+    fault.file = placed.file;
+    fault.line = placed.line;
+    for (const WatchedLaunch::Halt &halt : block->second)
+        if (fault.kind == FindingKind::Deadlock && halt.isAtBarrier && halt.site != own->site)
+            fault.otherLine = m_scene.lineOf(halt.site);
+}
+
 CheckedLaunch::Outcome CheckedLaunch::run(const device::LaunchControl &control)
 {
     Outcome outcome;
     while (!outcome.wasCutShort && m_order.left() != 0 && nextBatchSize() != 0)
         runBatch(control, outcome);
+    conclude(outcome);
+    return outcome;
+}
 
+CheckedLaunch::Outcome CheckedLaunch::runOnly(uint64_t block, const device::LaunchControl &control)
+{
+    Outcome outcome;
+    runBlocks({&block, 1}, control, outcome);
+    conclude(outcome);
+    return outcome;
+}
+
+void CheckedLaunch::conclude(Outcome &outcome)
+{
     std::optional<Finding> &fault = outcome.result.fault;
     const bool isDeadlock = fault && fault->kind == FindingKind::Deadlock;
     const bool isStuckInWarp = isDeadlock && !m_watched.waiting.empty();
@@ -148,7 +186,6 @@ CheckedLaunch::Outcome CheckedLaunch::run(const device::LaunchControl &control)
     // A block that ends in a fault has been checked as far as it runs.
     outcome.checkedBlocks = m_watched.checkedBlocks + (fault && fault->kind != FindingKind::Timeout ? 1 : 0);
     outcome.work = m_watched.work;
-    return outcome;
 }
 
 } // namespace wg::check

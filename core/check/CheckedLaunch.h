@@ -27,6 +27,8 @@ public:
     CheckedLaunch(cpu::CpuDevice &device, const Scene &scene, Arrays &arrays, std::optional<uint64_t> budget);
 
     Outcome run(const device::LaunchControl &control);
+    /// Instead of run(): runs one block, to learn where it goes wrong.
+    Outcome runOnly(uint64_t block, const device::LaunchControl &control);
     /// The blocks that have not run.
     const BlockOrder &rest() const { return m_order; }
 
@@ -35,6 +37,9 @@ private:
     uint64_t plannedBlocks() const;
     uint64_t nextBatchSize() const;
     void runBatch(const device::LaunchControl &control, Outcome &outcome);
+    void runBlocks(std::span<const uint64_t> blocks, const device::LaunchControl &control, Outcome &outcome);
+    void placeInUsersCode(Finding &fault) const;
+    void conclude(Outcome &outcome);
 
     cpu::CpuDevice &m_device;
     const Scene &m_scene;

@@ -159,6 +159,8 @@ device::LaunchResult Checker::Run::catchUp(const device::LaunchControl &control)
         for (bool isDone = m_isLost; !isDone; isDone = m_isLost || isWhole || job.blocks.left() == 0) {
             const std::vector<uint64_t> blocks = job.blocks.take(isWhole ? 0 : blocksToCatchUpAtOnce);
             result = device.observe(*job.kernel->program, job.launch, control, {.blocks = blocks});
+            if (result.fault)
+                placeInUsersCode(*result.fault, job);
             if (result.fault && (findings.empty() || result.fault->kind == FindingKind::Timeout))
                 add(*result.fault, job.number);
             m_isLost = result.fault || result.cancelled;
@@ -167,6 +169,34 @@ device::LaunchResult Checker::Run::catchUp(const device::LaunchControl &control)
     for (const Address address : std::exchange(m_releases, {}))
         release(address);
     return result;
+}
+
+/// Nobody has followed the calls of an unobserved block, so it runs again, watched. It has changed the buffers by then:
+/// if it does not fail in the same way, the kernel's own line has to do.
+void Checker::Run::placeInUsersCode(Finding &fault, const Job &job)
+{
+    const Kernel &kernel = *job.kernel;
+    const auto isInItsFile = [&](const OpFacts &facts) {
+        return facts.place && kernel.program->module->files[facts.place.file] == fault.file;
+    };
+    if (fault.line != 0 && (fault.file.empty() || std::ranges::any_of(kernel.facts, isInItsFile)))
+        return;
+    const Scene scene{kernel, job.code->names(), job.launch, arrays, m_options.source};
+    std::vector<Finding> again;
+    if (fault.thread && fault.kind != FindingKind::Timeout && !kernel.program->synchronisesGrid) {
+        for (auto &[address, array] : arrays)
+            array.beginLaunch(array.usage);
+        again = CheckedLaunch(device, scene, arrays, m_options.budget)
+                    .runOnly(job.launch.grid.indexOf(fault.thread->block), m_lastControl)
+                    .findings;
+        settleArrays(false);
+    }
+    const auto same = std::ranges::find(again, fault.kind, &Finding::kind);
+    const Finding placed =
+        same != again.end() ? *same : scene.findingFor(fault.kind, {.site = kernel.program->entry}, {});
+    fault.file = placed.file;
+    fault.line = placed.line;
+    fault.otherLine = placed.otherLine;
 }
 
 void Checker::Run::add(Finding finding, int launch)

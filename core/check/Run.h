@@ -46,6 +46,7 @@ private:
     void settleArrays(bool sawAllWrites);
     void putOff(Job job, uint64_t workPerBlock);
     device::LaunchResult catchUp(const device::LaunchControl &control);
+    void placeInUsersCode(Finding &fault, const Job &job);
     void add(Finding finding, int launch);
     void giveUp();
 

@@ -93,7 +93,8 @@ TEST_P(Mistakes, TwinsAreSilent)
     checkFile(GetParam(), false);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Mistakes, testing::Values("bounds", "unset", "races", "fences", "meetings", "libraries"),
+INSTANTIATE_TEST_SUITE_P(, Mistakes,
+                         testing::Values("bounds", "unset", "races", "fences", "meetings", "libraries", "faults"),
                          [](const auto &info) { return info.param; });
 
 } // namespace

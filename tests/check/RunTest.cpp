@@ -26,6 +26,15 @@ __global__ void chain(volatile int *ready, int *sums)
 }
 __global__ void flag(int *any, int *copies, const int *in) { *any = 1; copies[threadIdx.x] = in[threadIdx.x]; }
 __global__ void oneStray(int *data, int stray) { data[AT == stray ? 3 : AT] += 1; }
+__global__ void trapOne(int stray)
+{
+    if (stray < 0) __trap();
+    if (AT == stray) __trap();
+}
+__global__ void countOne(int *out, int stray)
+{
+    atomicAdd(out + (AT == stray ? 1000 : 0), 1);
+}
 })";
 
 const std::string &runPtx()
@@ -81,6 +90,24 @@ TEST(Sampling, LaterLaunchesGetTheValuesOfUnsampledBlocks)
     bench.launch("gather", {4000}, {256}, bench.ints("out", n), numbers, n);
     EXPECT_EQ(bench.said(), "");
     EXPECT_GT(bench.checker.checkedFraction(), first / 2);
+}
+
+TEST(Sampling, AFaultInAnUnsampledBlockHasTheUsersLine)
+{
+    constexpr int stray = 1500 * 256 + 7;
+    for (const bool traps : {true, false}) {
+        CheckBench bench(runPtx(), {.budget = smallBudget});
+        const device::Address out = bench.ints("out", std::vector<int>(32));
+        if (traps)
+            bench.launch("trapOne", {20'000}, {256}, stray);
+        else
+            bench.launch("countOne", {2000}, {256}, out, stray);
+        ASSERT_EQ(bench.said(), "");
+        bench.launch("number", {1}, {32}, out, 32);
+        ASSERT_EQ(kindsOf(bench), std::vector{traps ? FindingKind::DeviceFault : FindingKind::OutOfBounds});
+        EXPECT_EQ(bench.checker.findings()[0].file, "");
+        EXPECT_EQ(bench.checker.findings()[0].line, traps ? 22 : 26);
+    }
 }
 
 TEST(Sampling, ANewKernelIsCheckedAfterManyRepeats)
@@ -191,6 +218,23 @@ TEST(Launches, TheOptimisedBuildCanBeChecked)
     bench.launch("overrun", {2}, {32}, bench.ints("out", 60), 1);
     ASSERT_EQ(kindsOf(bench), std::vector{FindingKind::OutOfBounds});
     EXPECT_EQ(bench.checker.findings()[0].line, 5);
+}
+
+TEST(Launches, ATimeoutInALibraryHasTheUsersLine)
+{
+    CheckBench bench(debugPtx(R"(#include <cuda/atomic>
+extern "C" __global__ void await(int *flag)
+{
+    cuda::atomic_ref<int, cuda::thread_scope_device>(*flag).wait(0);
+})"),
+                     {.checksAllBlocks = true});
+    bench.control.deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+    bench.launch("await", {1}, {1}, bench.ints("flag", std::vector<int>(1)));
+    ASSERT_EQ(kindsOf(bench), std::vector{FindingKind::Timeout});
+    const Finding timeout = bench.checker.findings()[0];
+    EXPECT_EQ(timeout.file, "");
+    // On a busy machine, the time can run out before the thread starts.
+    EXPECT_EQ(timeout.line, timeout.thread ? 4 : 5);
 }
 
 TEST(Launches, AStopEndsTheChecks)

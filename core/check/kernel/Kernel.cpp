@@ -94,10 +94,18 @@ private:
         }
         if (effects.roles & (updateRoles | rolesOf(Role::AtomicRead)) && fateOf(op).isCompared) {
             facts.isTicket = true;
+            facts.mayTakeOver = facts.place && !isInGroupLibrary(op);
             m_kernel.hasTickets = true;
             m_kernel.waits |= innermostLoop(m_ops, at, m_end).has_value();
         }
         return effects;
+    }
+
+    bool isInGroupLibrary(const Op &op) const
+    {
+        const std::vector<std::string> &files = m_kernel.program->module->files;
+        const auto file = size_t(op.instruction->location.file);
+        return file > 1 && file < files.size() && files[file].find("cooperative_groups") != std::string::npos;
     }
 
     void noteFence(const Op &op, OpFacts &facts)

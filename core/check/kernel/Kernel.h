@@ -19,8 +19,10 @@ struct OpFacts {
     bool releases = false;      ///< A fence, or an access with one built in.
     bool isBlockScoped = false; ///< What it releases reaches only its own block.
     bool isTicket = false;      ///< An atomic, or a call that makes one, whose result is tested.
-    bool isPure = false;        ///< It is in a library's function that only computes, such as expf.
-    bool isPrinted = false;     ///< A store of one of printf's arguments.
+    bool mayTakeOver =
+        false;              ///< A ticket of the user's own making: a lock or a flag, not the inside of a group's sync.
+    bool isPure = false;    ///< It is in a library's function that only computes, such as expf.
+    bool isPrinted = false; ///< A store of one of printf's arguments.
     bool startsDetour = false;
     std::vector<Detour> detours; ///< Of a barrier, a warp instruction, or a call that leads to one.
 };

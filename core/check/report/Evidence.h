@@ -66,8 +66,10 @@ struct Evidence {
     enum Trait : uint8_t {
         AcrossWarps = 1,
         AcrossBlocks = 2,
-        SameStore = 4,      ///< Two threads store in one cell from one line.
-        OffThreadIndex = 8, ///< The index is not the thread's own in the grid.
+        SameStore = 4,       ///< Two threads store in one cell from one line.
+        OffThreadIndex = 8,  ///< The index is not the thread's own in the grid.
+        AfterTicket = 16,    ///< The later thread of a race has tested a lock or a flag.
+        AfterGroupSync = 32, ///< It has been in a sync that left the earlier thread out.
     };
     static constexpr size_t maxOffsets = 256;
 

@@ -60,7 +60,7 @@ std::string raceHint(const Scene &scene, const Group &group)
 
     if (bothAtomic)
         return "An atomic function that ends in `_block` is atomic only among the threads of one block.";
-    if (kernel.waits || (kernel.hasTickets && isAcrossBlocks)) {
+    if (evidence.traits & Evidence::AfterTicket && (kernel.waits || isAcrossBlocks)) {
         if (isAcrossBlocks ? kernel.hasDeviceFences : kernel.hasFences)
             return "If a lock or a flag is meant to order these, check that both use the same one, and that a "
                    "`__threadfence()` comes between the access and the atomic that hands it over.";
@@ -92,10 +92,14 @@ std::string raceHint(const Scene &scene, const Group &group)
     const bool isInWarp = !(traits & Evidence::AcrossWarps) &&
                           (isVolatile || kernel.program->usesWarps || scene.launch.block.x > cpu::warpLanes);
     const std::string_view barrier = isInWarp ? "`__syncwarp()`" : "`__syncthreads()`";
-    const std::string_view why = !isInWarp    ? ""
+    const bool isInCall = kernel.program->ops[which.site].kind == cpu::OpKind::Call;
+    const bool isSyncTooNarrow = evidence.traits & Evidence::AfterGroupSync && !isInCall;
+    const std::string_view why = isSyncTooNarrow
+                                     ? "The sync of a warp or a group before this does not include both threads. "
+                                 : !isInWarp  ? ""
                                  : isVolatile ? "The threads of a warp need not run in step, even with `volatile`. "
                                               : "The threads of a warp need not run in step. ";
-    if (kernel.program->ops[which.site].kind == cpu::OpKind::Call) {
+    if (isInCall) {
         if (line == earlier)
             return {};
     } else if (line == earlier && isAmong(example.otherRole, readRoles)) {
@@ -110,6 +114,8 @@ std::string raceHint(const Scene &scene, const Group &group)
             "{}One thread can start the loop's next round while another is still at line {}: put {} at the "
             "end of the round.",
             why, earlier, barrier);
+    if (isSyncTooNarrow)
+        return fmt::format("{}Use a group that does, such as the whole block.", why);
     return {};
 }
 

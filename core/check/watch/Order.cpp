@@ -46,6 +46,8 @@ Order::Order(WatchedBlock &block)
 void Order::start()
 {
     m_lastBarrier = ++m_now;
+    m_listeners = {};
+    m_hasBlockListened = false;
     for (Fencing &fencing : m_fencing) {
         fencing.knowledge.clear();
         fencing.block = fencing.device = 0;
@@ -86,6 +88,7 @@ void Order::shareFencing(const LaneMask &from, const LaneMask &to)
 void Order::blockMet()
 {
     m_lastBarrier = ++m_now;
+    m_listeners = {};
     if (std::exchange(m_hasNews, false)) {
         LaneMask all;
         all.words.fill(~uint64_t{0});
@@ -138,6 +141,12 @@ void Order::teamMet(unsigned warp, uint32_t team, bool isSyncWarp)
         lanes.addToWarp(warp, team & living);
         shareFencing(lanes, lanes);
     }
+}
+
+void Order::listen(const LaneMask &lanes)
+{
+    m_listeners |= lanes;
+    m_hasBlockListened = true;
 }
 
 void Order::fence(const LaneMask &lanes, bool isBlockScoped)

@@ -32,6 +32,19 @@ public:
     /// Acquires and releases through the cells of an access, as its role allows.
     void signal(const cpu::Access &access, Role role);
 
+    // What follows orders nothing. It tells what a race's threads have tried.
+    void listen(const cpu::LaneMask &lanes);
+    /// Whether the thread may count on a lock or a flag to put it after an earlier access.
+    bool hasListened(const Stamp &stamp, unsigned lane) const
+    {
+        return stamp.block == m_block.index ? m_listeners.warp(lane / cpu::warpLanes) != 0 : m_hasBlockListened;
+    }
+    /// Whether the thread has been in a warp's or a group's sync since an access of its block.
+    bool hasSyncedSince(const Stamp &stamp, unsigned lane) const
+    {
+        return stamp.block == m_block.index && stamp.time < m_synced.seen(lane, lane);
+    }
+
 private:
     static constexpr unsigned maxWarps = cpu::maxLanes / cpu::warpLanes;
     using Row = std::array<Time, cpu::warpLanes>;
@@ -67,6 +80,8 @@ private:
     std::vector<Row> m_warpsSeen;   ///< By warp, and then by other warp. Empty until a barrier counts its threads.
     std::vector<Fencing> m_fencing; ///< By lane; empty in a kernel without fences.
     bool m_hasNews = false;         ///< Some thread has fenced or acquired since the whole block met.
+    cpu::LaneMask m_listeners;      ///< Those that have tested a lock or a flag since the whole block met.
+    bool m_hasBlockListened = false;
 };
 
 } // namespace wg::check

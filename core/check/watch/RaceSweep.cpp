@@ -267,7 +267,9 @@ void RaceSweep::report(const Past &past, uint64_t index, unsigned lane, bool isS
     evidence.addOffset(offset);
     evidence.traits |= (past.stamp->block != m_stamp.block ? Evidence::AcrossBlocks : 0) |
                        (past.lane / cpu::warpLanes != lane / cpu::warpLanes ? Evidence::AcrossWarps : 0) |
-                       (isSameStore ? Evidence::SameStore : 0);
+                       (isSameStore ? Evidence::SameStore : 0) |
+                       (m_order.hasListened(*past.stamp, lane) ? Evidence::AfterTicket : 0) |
+                       (m_order.hasSyncedSince(*past.stamp, lane) ? Evidence::AfterGroupSync : 0);
 }
 
 /// Keeps the last store, and of accesses in one role the two that are furthest apart: whoever comes later is then

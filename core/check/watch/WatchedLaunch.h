@@ -16,6 +16,14 @@ struct WatchedLaunch {
         Usage usage;
     };
 
+    /// Where some threads were when the launch ended. Unless they were at a barrier, it holds only for those that ran
+    /// last.
+    struct Halt {
+        cpu::LaneMask lanes;
+        uint32_t site;
+        bool isAtBarrier;
+    };
+
     const Kernel &kernel;
     const device::Launch &launch;
     Arrays &arrays; ///< Only a kernel that runs on one worker adds to them.
@@ -32,7 +40,8 @@ struct WatchedLaunch {
     std::atomic<uint64_t> checkedBlocks = 0;
     std::mutex mutex; ///< Guards the rest.
     Dossier dossier;
-    Dossier waiting; ///< Threads that were at a warp instruction when the launch ended.
+    Dossier waiting;                             ///< Threads that were at a warp instruction when the launch ended.
+    std::map<uint64_t, std::vector<Halt>> halts; ///< By unfinished block.
 };
 
 /// Thrown by an observer, to end a launch whose blocks cannot be sampled and take more than their share of work.

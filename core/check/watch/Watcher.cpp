@@ -3,6 +3,7 @@
 #include "core/check/watch/Races.h"
 #include "core/check/watch/UnsetLanes.h"
 #include "core/check/watch/UnsetMemory.h"
+#include "core/check/watch/Whereabouts.h"
 
 #include <algorithm>
 #include <utility>
@@ -20,7 +21,8 @@ class Watcher final : public cpu::Observer
 public:
     explicit Watcher(WatchedLaunch &launch)
         : m_block(launch), m_order(m_block), m_races(m_block, m_order), m_meetings(m_block), m_registers(m_block),
-          m_memory(m_block, m_registers), m_lanes(m_block, m_registers, m_meetings), m_workOfOp(12 + m_block.lanes / 32)
+          m_memory(m_block, m_registers), m_lanes(m_block, m_registers, m_meetings), m_whereabouts(m_block),
+          m_workOfOp(12 + m_block.lanes / 32)
     {}
 
     /// A launch that ends early leaves its blocks unfinished, and what they have shown still counts.
@@ -28,6 +30,7 @@ public:
     {
         m_block.submit();
         m_meetings.submitWaiting();
+        m_whereabouts.submit();
     }
 
     void blockStarted(cpu::BlockView &view) override
@@ -46,12 +49,14 @@ public:
     {
         m_races.stored();
         m_block.submit();
+        m_whereabouts.finish();
         m_block.launch.checkedBlocks += m_block.isFullyChecked;
     }
 
     void before(const Op &op, const LaneMask &lanes) override
     {
         m_races.stored();
+        m_whereabouts.reach(op);
         if ((m_block.work += m_workOfOp) > workBetweenTests)
             testWork(op, lanes);
         m_registers.before(op, lanes);
@@ -67,6 +72,8 @@ public:
             return;
         }
         const OpFacts &facts = m_block.kernel.factsOf(access.op);
+        if (facts.mayTakeOver)
+            m_order.listen(access.lanes);
         if (m_block.kernel.hasFences && isAmong(facts.role, listenRoles | signalRoles))
             m_order.signal(access, facts.role);
         Array *array = m_block.arrayOf(access.region);
@@ -109,6 +116,7 @@ public:
 
     void barrierReleased(std::span<const cpu::Waiters> waiters) override
     {
+        m_whereabouts.leaveBarrier(waiters);
         LaneMask missing = m_block.view->living();
         for (const auto &[lanes, op] : waiters)
             if (op->barrier != cpu::BarrierMode::Arrive)
@@ -169,6 +177,8 @@ private:
         const OpFacts &facts = m_block.kernel.factsOf(op);
         if (facts.releases)
             m_order.fence(lanes, facts.isBlockScoped);
+        if (facts.mayTakeOver)
+            m_order.listen(lanes);
         if (facts.startsDetour)
             m_meetings.branch(op, lanes);
         switch (op.kind) {
@@ -176,6 +186,7 @@ private:
         case OpKind::Return: m_block.callers.leave(lanes); break;
         case OpKind::Enter: m_memory.enter(op, lanes); break;
         case OpKind::Barrier:
+            m_whereabouts.arriveAtBarrier(op, lanes);
             if (countsThreads(op))
                 m_order.warpsArrived(lanes);
             break;
@@ -204,6 +215,7 @@ private:
     UnsetRegisters m_registers;
     UnsetMemory m_memory;
     UnsetLanes m_lanes;
+    Whereabouts m_whereabouts;
     const uint64_t m_workOfOp;
     uint64_t m_workOfBlock = 0;
     std::optional<Usage> m_heapUsage;

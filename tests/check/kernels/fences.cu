@@ -11,7 +11,7 @@ KERNEL(lastBlockSums, 40, 32)
     }
     __syncthreads();
     if (isLast) {
-        zero[1 + threadIdx.x] = out[threadIdx.x]; // finds race
+        zero[1 + threadIdx.x] = out[threadIdx.x]; // finds race: `__threadfence()`
         if (threadIdx.x == 0)
             *zero = 0;
     }
@@ -89,12 +89,26 @@ KERNEL(wrongLock, 2, 40)
     for (bool done = false; !done;) {
         if (atomicExch(lock, 1) == 0) {
             __threadfence();
-            zero[8] += 1; // finds race
+            zero[8] += 1; // finds race: the same one
             __threadfence();
             atomicExch(lock, 0);
             done = true;
         }
     }
+}
+
+KERNEL(lockHasNoPartInTheRace, 1, 64)
+{
+    __shared__ int s[64];
+    s[threadIdx.x] = 1;
+    if (!BUG)
+        __syncthreads();
+    int value = s[63 - threadIdx.x]; // finds race: Put `__syncthreads()` between
+    while (atomicCAS(zero, 0, 1) != 0) {
+    }
+    zero[1] += value;
+    __threadfence();
+    atomicExch(zero, 0);
 }
 
 KERNEL(manyLocksInTurn, 2, 8)
@@ -132,7 +146,7 @@ KERNEL(chainOfFlags, 30, 32)
         while (ready[blockIdx.x - 1] == 0) {
         }
     __syncthreads();
-    out[GLOBAL_ID] = blockIdx.x > 0 ? out[GLOBAL_ID - 32] + out[threadIdx.x] : 1; // finds race
+    out[GLOBAL_ID] = blockIdx.x > 0 ? out[GLOBAL_ID - 32] + out[threadIdx.x] : 1; // finds race: `__threadfence()`
     __syncthreads();
     if (threadIdx.x == 0) {
         if (!BUG)

@@ -47,7 +47,7 @@ KERNEL(gridSync, 5, 48)
         cg::this_thread_block().sync();
     else
         grid.sync();
-    zero[at] = out[239 - at]; // finds race
+    zero[at] = out[239 - at]; // finds race: Blocks run in any order
     if (!BUG) {
         grid.sync();
         out[at] = zero[239 - at];
@@ -60,7 +60,28 @@ KERNEL(tileSync, 1, 64)
     auto tile = cg::tiled_partition<8>(cg::this_thread_block());
     s[threadIdx.x] = cg::reduce(tile, in[threadIdx.x], cg::plus<int>());
     tile.sync();
-    out[threadIdx.x] = s[threadIdx.x ^ (BUG ? 8 : 4)]; // finds race
+    out[threadIdx.x] = s[threadIdx.x ^ (BUG ? 8 : 4)]; // finds race: does not include both threads
+}
+
+KERNEL(runTimeTileIsTooNarrow, 1, 96)
+{
+    __shared__ int s[96];
+    cg::thread_group tile = cg::tiled_partition(cg::this_thread_block(), 4);
+    s[threadIdx.x] = 1;
+    if (threadIdx.x / 4 % 2) {
+        tile.sync();
+        out[threadIdx.x] = s[threadIdx.x ^ (BUG ? 4 : 3)]; // finds race: does not include both threads
+    }
+}
+
+KERNEL(gridSyncIsNoLock, 2, 64)
+{
+    __shared__ int s[64];
+    cg::this_grid().sync();
+    s[threadIdx.x] = 1;
+    if (!BUG)
+        __syncthreads();
+    out[blockIdx.x * 64 + threadIdx.x] = s[63 - threadIdx.x]; // finds race: Put `__syncthreads()` between
 }
 
 KERNEL(tilesOfTwoWarps, 1, 128)
@@ -100,7 +121,7 @@ KERNEL(releaseAndAcquire, 2, 1)
     } else {
         while (flag.load(cuda::memory_order_acquire) == 0) {
         }
-        out[1] = *out; // finds race
+        out[1] = *out; // finds race: `__threadfence()`
     }
 }
 
