@@ -123,6 +123,22 @@ TEST_F(Debugging, WalksFromARedCellBackToTheWrongVariable)
     EXPECT_EQ(run().status(), run::Status::Pass);
 }
 
+TEST_F(Debugging, DoesNotTakeAMemberForAVariable)
+{
+    startOnCpu(R"(//@ buffer int out[4]
+//@ launch fill<<<1, 4>>>(out)
+__global__ void fill(int *out)
+{
+    int x = 7, y = 9;
+    out[threadIdx.x] = y;
+}
+)");
+    overlay().toggleBreakpoint(6);
+    step(Qt::Key_F7);
+    ASSERT_EQ(line(), 6);
+    EXPECT_EQ(overlay().notes()[6].toStdString(), "y = 9");
+}
+
 TEST_F(Debugging, SaysThatNoThreadWroteACell)
 {
     startOnCpu(sample("faulty/grid_floor_division"));

@@ -124,9 +124,10 @@ void CodeOverlay::setCondition(int line, const QString &condition)
 void CodeOverlay::editCondition(int line)
 {
     bool isAccepted = false;
+    // The label shows a doubled ampersand as one.
     const QString condition = QInputDialog::getText(
         &m_editor, tr("Breakpoint at line %1").arg(line),
-        tr("Stop only when this is true. Leave it empty to stop always.\nFor example: blockIdx.x == 2 && k > 5"),
+        tr("Stop only when this is true. Leave it empty to stop always.\nFor example: blockIdx.x == 2 &&&& k > 5"),
         QLineEdit::Normal, breakpoints()[line], &isAccepted);
     if (isAccepted)
         setCondition(line, condition.trimmed());
@@ -154,7 +155,8 @@ void CodeOverlay::showThread(const replay::Stop *stop, const replay::Frame *fram
                   builtIn("blockDim", stop->launch.block), builtIn("gridDim", stop->launch.grid)};
 
     // Each value stands where its variable is declared, and again on the thread's line if that uses it.
-    static const QRegularExpression separators(QStringLiteral("\\W+"));
+    // A member, such as the x of threadIdx.x, is no use of a variable of that name.
+    static const QRegularExpression separators(QStringLiteral(R"((\.|->)\w*|\W)"));
     const QStringList used = m_editor.text(line - 1).section(QStringLiteral("//"), 0, 0).split(separators);
     for (const replay::Variable &variable : frame->variables) {
         const bool isPlain = variable.text == variable.name;
