@@ -290,6 +290,13 @@ TEST_F(Inspector, TheSliderShowsTheBuffersAfterEachLaunch)
     EXPECT_EQ(view()->plane().source(), cells::Source::Difference);
 }
 
+TEST_F(Inspector, TheTableTakesTheFocusByClickAndByTab)
+{
+    show(makeBuffer("b", layoutOf("float", {2, 2}), counting()));
+    clickButton(panel, "Table");
+    EXPECT_EQ(table()->focusPolicy(), Qt::StrongFocus);
+}
+
 TEST_F(Inspector, AVeryLongTableTurnsItsPages)
 {
     show(makeBuffer("tall", layoutOf("int", {200'000, 2}), counting()));

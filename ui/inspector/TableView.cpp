@@ -14,8 +14,8 @@ namespace wg::ui {
 TableView::TableView() : m_model(new TableModel(this)), m_table(new CellTable(this, m_model))
 {
     m_table->setAccessibleName(tr("Table of values"));
+    setFocusPolicy(Qt::NoFocus); // First, since a policy is passed on to the proxy.
     setFocusProxy(m_table);
-    setFocusPolicy(Qt::NoFocus);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_table);
