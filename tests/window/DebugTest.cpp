@@ -179,6 +179,11 @@ TEST_F(Debugging, FollowsASharedCellAndShowsSharedMemory)
     Docks::bringForward(parts().shared);
     EXPECT_TRUE(eventually([this] { return Docks::isInFront(parts().shared); }));
     EXPECT_EQ(parts().debugger->stop()->shared.at(0).name, "tile");
+
+    Docks::bringForward(parts().why);
+    click("Step it");
+    settle();
+    EXPECT_TRUE(eventually([this] { return Docks::isInFront(parts().shared); }));
 }
 
 TEST_F(Debugging, StopsInTheThreadThatMeetsABreakpoint)

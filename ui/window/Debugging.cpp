@@ -17,6 +17,7 @@
 #include "ui/window/Workspace.h"
 
 #include <QDockWidget>
+#include <QTimer>
 
 #include <cstring>
 
@@ -261,12 +262,17 @@ void Debugging::showSharedMemory()
 {
     const replay::Stop *stop = debugger->stop();
     const std::vector<replay::SharedArray> arrays = stop ? stop->shared : std::vector<replay::SharedArray>();
+    // Opening another thread closes this one first. Hiding the dock in between would cost it its place in front.
+    QTimer::singleShot(0, this, [this] {
+        if (m_sharedShown.empty() && debugger->state() != DebuggerPanel::State::Moving)
+            shared->parentWidget()->hide();
+    });
     if (arrays == m_sharedShown)
         return;
     m_sharedShown = arrays;
-    shared->parentWidget()->setHidden(arrays.empty());
     if (arrays.empty())
         return shared->clear();
+    shared->parentWidget()->show();
     run::Report report;
     for (const replay::SharedArray &array : arrays) {
         const auto memory = std::make_shared<os::Memory>(array.bytes.size(), os::Memory::Sharing::Private);
