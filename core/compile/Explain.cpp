@@ -67,6 +67,9 @@ bool isUnusedFileScopeName(const Diagnostic &diagnostic, const Scan &scan)
     if (!message.ends_with("never referenced") && !message.ends_with("never used"))
         return false;
     return std::ranges::any_of(scan.declarations, [&](const Declaration &declaration) {
+        // A static kernel is launched from host code, which NVRTC does not see.
+        if (declaration.isKernel())
+            return message.starts_with("function \"" + std::string(declaration.names.back()) + '"');
         return declaration.kind == Declaration::Kind::Variable &&
                scan.lexed.code[declaration.range.begin].line == diagnostic.line;
     });

@@ -35,8 +35,8 @@ std::string_view featureAt(const compile::Tokens &code, size_t at, bool isInDevi
         return "dynamic parallelism (a launch from device code)";
     if (code[at] == "]" && code[at + 1].isOneOf({"__device__", "__host__"}) && !isInDeviceCode)
         return "__device__ lambdas in host code";
-    if (code[at].isOneOf({"texture", "surface"}) && code[at + 1] == "<" && code[at + 2].isName() && at > 0 &&
-        code[at - 1].isOneOf({";", "}", "static"}))
+    if (code[at].isOneOf({"texture", "surface"}) && code[at + 1] == "<" && code[at + 2].isName() &&
+        (at == 0 || code[at - 1].isOneOf({";", "}", "static", "extern"})))
         return "textures and surfaces";
     return featureOf(code[at].text, {{"cudaTextureObject_t", "textures and surfaces"},
                                      {"cudaSurfaceObject_t", "textures and surfaces"},

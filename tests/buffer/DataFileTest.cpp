@@ -130,6 +130,9 @@ TEST_F(DataFile, RefusesWhatItCouldMisread)
 {
     const std::pair<const char *, const char *> cases[] = {
         {"1,2,3\n\n4,5\n", "line 3: this row has 2 values, but the first has 3"},
+        {"NA,NA\n1,2\n", "line 1: `NA`"},
+        {"1.500000000000000000e+00\n4.50", "line 2: the file seems cut off"},
+        {"1.500000000000000000e+00 4.500000000000000000e+0", "line 1: the file seems cut off"},
         {"1,,3\n4,5,6\n", "line 1: a cell is empty"},
         {"1,x,3\n4,5,6\n", "line 1: `x` is not a number"},
         {"1,2\n#N/A,3\n", "line 2: `#N/A`"},

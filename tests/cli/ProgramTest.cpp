@@ -176,6 +176,15 @@ TEST_F(Program, SaysWhatItCannotBuild)
     EXPECT_EQ(thrust["diagnostics"].toArray().size(), 1);
     EXPECT_TRUE(says(thrust.diagnostic(), "does not support Thrust"));
     EXPECT_TRUE(says(runMain("cudaIpcCloseMemHandle(d);").diagnostic(), "does not support cudaIpcCloseMemHandle"));
+    const Outcome texture = runLab("#include <stdio.h>\ntexture<float, 2> image;\nint main() {}");
+    EXPECT_TRUE(says(texture.diagnostic(), "does not support textures")) << texture;
+}
+
+TEST_F(Program, AStaticKernelIsNotCalledUnused)
+{
+    const Outcome outcome = runLab("static __global__ void idle() {}\nint main() { idle<<<1, 1>>>(); }");
+    EXPECT_EQ(summary(outcome), "0");
+    EXPECT_TRUE(outcome["diagnostics"].toArray().isEmpty()) << outcome;
 }
 
 TEST_F(Program, AnEndlessHostLoopIsStoppedAtItsLine)

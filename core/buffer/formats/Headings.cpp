@@ -71,10 +71,12 @@ private:
     {
         Cells cells;
         splitCells(line, m_separator, cells);
+        const bool isAllMissing =
+            std::ranges::all_of(cells, [](std::string_view cell) { return cell.empty() || isMissingValue(cell); });
         for (const std::string_view cell : cells) {
             if (cell.empty() || parseCell(cell) || countFilled(cells) != m_columns)
                 continue;
-            if (countNumbers(cells) > 0 || holdsDecimal(cell) || (m_columns == 1 && isMissingValue(cell)))
+            if (countNumbers(cells) > 0 || holdsDecimal(cell) || isAllMissing)
                 failAt(m_text, line, notANumber(cell));
         }
     }

@@ -17,6 +17,13 @@ bool couldBeThousands(std::string_view cell)
     return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0';
 }
 
+/// As numpy.savetxt writes it: "1.500000000000000000e+00".
+bool isInFullPrecision(std::string_view cell)
+{
+    cell.remove_prefix(cell.starts_with('-'));
+    return cell.size() >= 24 && cell[1] == '.' && cell[20] == 'e';
+}
+
 /// The rows of one stretch of the text.
 struct RowBlock {
     std::string_view text;
@@ -47,6 +54,7 @@ public:
         m_indent = start.indent;
         m_columns = start.columns;
         Array array = readBody(start.body);
+        refuseCutNumber(start.body);
         const uint64_t rows = array.layout.shape[0];
         array.layout.shape = rows == 1 || m_columns == 1 ? Shape{rows * m_columns} : Shape{rows, m_columns};
         return array;
@@ -86,6 +94,20 @@ public:
     }
 
 private:
+    /// What is left of a number that was cut short is a number too, so only its form can tell.
+    void refuseCutNumber(std::string_view body) const
+    {
+        constexpr std::string_view gaps = " \t\r\n,;|";
+        const size_t gap = body.find_last_of(gaps);
+        if (gap == body.npos)
+            return;
+        const std::string_view last = body.substr(gap + 1);
+        body = body.substr(0, body.find_last_not_of(gaps, gap) + 1);
+        const std::string_view before = body.substr(body.find_last_of(gaps) + 1);
+        if (last.find_first_of("0123456789") != last.npos && isInFullPrecision(before) && !isInFullPrecision(last))
+            failAt(m_text, last, fmt::format("the file seems cut off within its last number, `{}`", last));
+    }
+
     static uint64_t countRows(std::string_view body)
     {
         uint64_t rows = 0;
