@@ -194,6 +194,11 @@ Artifact compileObject(const std::string &source, const std::vector<std::string>
     return makeArtifact({"-c", "-pipe", "-x", "c++", "-"}, {}, options, source, stop);
 }
 
+Artifact compileCObject(const std::string &source, const std::vector<std::string> &options)
+{
+    return makeArtifact({"-c", "-pipe", "-x", "c", "-"}, "C", options, source, {});
+}
+
 Artifact link(const std::vector<Artifact> &objects, const std::vector<std::string> &options,
               const std::stop_token &stop)
 {

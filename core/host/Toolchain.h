@@ -25,6 +25,7 @@ struct Artifact {
 // killed. They need hasCompiler(). Any thread may call them.
 
 Artifact compileObject(const std::string &source, const std::vector<std::string> &options, const std::stop_token &stop);
+Artifact compileCObject(const std::string &source, const std::vector<std::string> &options);
 Artifact link(const std::vector<Artifact> &objects, const std::vector<std::string> &options,
               const std::stop_token &stop);
 

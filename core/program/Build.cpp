@@ -59,7 +59,7 @@ public:
     {
         if (const std::optional<Diagnostic> refusal = findUnsupported(m_scan))
             throw Error(placed(*refusal));
-        m_host = makeHostText(m_scan, request, index, false);
+        m_host = isC() ? makeCText(m_scan, request) : makeHostText(m_scan, request, index, false);
         m_object = std::async(std::launch::async, [this] { return compileHostCode(); });
     }
 
@@ -122,8 +122,12 @@ public:
     }
 
 private:
+    bool isC() const { return m_index > 0 && isPlainC(m_scan); }
+
     host::Artifact compileHostCode()
     {
+        if (isC())
+            return host::compileCObject(m_host.text, m_host.options);
         host::Artifact object = host::compileObject(m_host.text, m_host.options, {});
         if (object || !m_host.defersLines || object.log.find("wgLine") == std::string::npos)
             return object;

@@ -150,6 +150,25 @@ HostText makeHostText(const compile::Scan &scan, const BuildRequest &request, si
     return result;
 }
 
+bool isPlainC(const compile::Scan &scan)
+{
+    return scan.lexed.files[0].ends_with(".c") && std::ranges::none_of(scan.lexed.code, [](const Token &token) {
+               return token.text.starts_with("cuda") || token.isOneOf({"__global__", "__device__", "__host__"});
+           });
+}
+
+HostText makeCText(const compile::Scan &scan, const BuildRequest &request)
+{
+    HostText result{.options = host::toolkitIncludes()};
+    result.options.insert(result.options.end(), {"-g1", "-gdwarf-4", "-fno-pie"});
+    std::ranges::copy_if(request.device.options, std::back_inserter(result.options), [](const std::string &option) {
+        return option.size() > 2 && (option.starts_with("-D") || option.starts_with("-O"));
+    });
+    result.lines = host::condense(std::string(scan.text), scan.lexed.files[0], true);
+    result.text = std::exchange(result.lines.text, {});
+    return result;
+}
+
 std::string runtimeSource()
 {
     return fmt::format("#line 1 \"<warpglass>\"\n#include <cuda_runtime_api.h>\n{}{}{}{}", runtimeWire,

@@ -18,6 +18,10 @@ struct HostText {
 /// Throws Error for a captured array that the source does not have.
 HostText makeHostText(const compile::Scan &scan, const BuildRequest &request, size_t unit, bool keepsLines);
 
+/// nvcc builds a `.c` file as C. One that uses CUDA is built as the other sources are.
+bool isPlainC(const compile::Scan &scan);
+HostText makeCText(const compile::Scan &scan, const BuildRequest &request);
+
 /// The source of the runtime that every program is linked with.
 std::string runtimeSource();
 

@@ -180,6 +180,21 @@ TEST_F(Program, SaysWhatItCannotBuild)
     EXPECT_TRUE(says(texture.diagnostic(), "does not support textures")) << texture;
 }
 
+TEST_F(Program, AKernelCalledWithoutALaunchIsPlacedAtTheCall)
+{
+    EXPECT_EQ(summary(runMain("twice(d, 8); cudaFree(d);")), "1 api-misuse:5");
+}
+
+TEST_F(Program, BuildsACFileAsC)
+{
+    write("util.h", "#define SIZE 4\n");
+    write("util.c", "#include <stdlib.h>\n#include \"util.h\"\n"
+                    "int *make(void) { int *new = malloc(SIZE); *new = 7; return new; }\n");
+    const Outcome outcome = runLab(
+        "#include <stdio.h>\nextern \"C\" int *make(void);\nint main() { printf(\"%d\", *make()); }", {"util.c"});
+    EXPECT_EQ(outcome["stdout"], "7") << outcome;
+}
+
 TEST_F(Program, AStaticKernelIsNotCalledUnused)
 {
     const Outcome outcome = runLab("static __global__ void idle() {}\nint main() { idle<<<1, 1>>>(); }");

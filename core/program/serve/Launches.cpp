@@ -213,8 +213,9 @@ void Session::launch(const Call &call)
 
 void Session::unconfigured(const Call &call)
 {
-    m_journal.addMistake(m_link.placeOfBacktrace(call), "A kernel is called like a function, so it does not run. "
-                                                        "Launch it with <<<grid, block>>> before its arguments.");
+    // The innermost of the user's frames is the kernel's own host side.
+    m_journal.addMistake(m_link.placeOfBacktrace(call, 1), "A kernel is called like a function, so it does not run. "
+                                                           "Launch it with <<<grid, block>>> before its arguments.");
 }
 
 void Session::allowShared(const Call &call)

@@ -127,7 +127,7 @@ bool Link::isHostMemory(uint64_t address)
     return receiveAnswer() != 0;
 }
 
-host::Place Link::placeOfBacktrace(const Call &call) const
+host::Place Link::placeOfBacktrace(const Call &call, int skipped) const
 {
     std::vector<uint64_t> frames(std::min(call.data.size(), backtraceBytes) / sizeof(uint64_t));
     std::memcpy(frames.data(), call.data.data(), frames.size() * sizeof(uint64_t));
@@ -135,16 +135,21 @@ host::Place Link::placeOfBacktrace(const Call &call) const
     // A return address is that of the next instruction, which may be on the next line.
     for (uint64_t &frame : frames)
         --frame;
+    host::Place found;
     for (const std::string &text :
          frames.empty() ? std::vector<std::string>() : host::linesAt(m_program.executable, frames)) {
         const size_t colon = text.rfind(':');
         for (const Unit &unit : m_program.units) {
-            host::Place place = unit.placeOf(text.substr(0, colon), std::atoi(text.c_str() + colon + 1));
-            if (place.line > 0)
-                return place;
+            const host::Place place = unit.placeOf(text.substr(0, colon), std::atoi(text.c_str() + colon + 1));
+            if (place.line > 0) {
+                found = place;
+                if (skipped-- == 0)
+                    return found;
+                break;
+            }
         }
     }
-    return {};
+    return found;
 }
 
 } // namespace wg::program

@@ -86,8 +86,8 @@ public:
             write(address, std::as_bytes(std::span(&value, 1)));
     }
 
-    /// The innermost of the user's lines in a backtrace that a call carries.
-    host::Place placeOfBacktrace(const Call &call) const;
+    /// The innermost of the user's lines in a backtrace that a call carries, after `skipped` of them.
+    host::Place placeOfBacktrace(const Call &call, int skipped = 0) const;
     static constexpr size_t backtraceBytes = 48 * sizeof(uint64_t);
 
 private:
