@@ -5,6 +5,7 @@
 #include "ui/launch/LaunchPanel.h"
 
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
@@ -13,6 +14,7 @@
 #include <QTest>
 #include <QToolButton>
 #include <QTreeWidget>
+#include <QWheelEvent>
 #include <gtest/gtest.h>
 
 namespace wg::test {
@@ -73,6 +75,18 @@ TEST_F(Launching, AnEditThatWouldWreckTheLineIsRefused)
     fill(panel(), "Blocks in the grid, in x", "ceil_div(n,\n");
     EXPECT_EQ(source(), multiplyLab);
     EXPECT_PRED2(says, label("launchProblem"), "Not changed");
+}
+
+TEST_F(Launching, ScrollingOverTheKernelChoiceEditsNothing)
+{
+    startWith("//@ launch a<<<1, 1>>>()\n__global__ void a() {}\n__global__ void b() {}\n");
+    auto *choice = widget<QComboBox>(panel(), "Kernel");
+    ASSERT_TRUE(eventually([choice] { return choice->count() == 2; }));
+    for (const int turn : {-120, 120}) {
+        QWheelEvent wheel({}, {}, {}, {0, turn}, Qt::NoButton, Qt::NoModifier, Qt::NoScrollPhase, false);
+        QCoreApplication::sendEvent(choice, &wheel);
+        EXPECT_PRED2(says, source(), "launch a<<<");
+    }
 }
 
 TEST_F(Launching, RunTakesWhatIsStillBeingTyped)

@@ -11,6 +11,7 @@
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QWheelEvent>
 
 #include <algorithm>
 #include <span>
@@ -46,10 +47,17 @@ bool takeParts(std::span<QLineEdit *const> fields, std::vector<lab::Part> &parts
     return true;
 }
 
+// Leaves the wheel to the panel, so that scrolling past it does not edit the file.
+class KernelChoice : public QComboBox
+{
+protected:
+    void wheelEvent(QWheelEvent *event) override { event->ignore(); }
+};
+
 } // namespace
 
 LaunchForm::LaunchForm(QWidget *parent)
-    : QWidget(parent), m_form(new QFormLayout(this)), m_kernel(new QComboBox),
+    : QWidget(parent), m_form(new QFormLayout(this)), m_kernel(new KernelChoice),
       m_argumentsHeading(headingLabel(tr("Arguments"))), m_summary(plainLabel({})), m_problem(plainLabel({})),
       m_picture(new GridPicture)
 {
