@@ -136,7 +136,7 @@ TEST(HistoryPanel, ComparesWithThePinnedRunAndBringsBackItsSource)
     panel.addRun("a.cu", "does not compile", {});
     auto *list = widget<QTreeWidget>(panel);
     ASSERT_EQ(list->topLevelItemCount(), 3);
-    EXPECT_EQ(list->topLevelItem(0)->text(3), "about the same");
+    EXPECT_EQ(list->topLevelItem(0)->text(3), "no clear difference");
     EXPECT_EQ(list->topLevelItem(1)->text(3), "2× faster");
     EXPECT_EQ(list->topLevelItem(1)->text(4), "line 2: three");
 
@@ -163,6 +163,72 @@ TEST(History, DropsOldRunsButNotTheBaseline)
     EXPECT_EQ(history.verdict(history.runs().back()), "another device");
 }
 
+QString verdictOf(const run::Report &before, const run::Report &after)
+{
+    ui::History history;
+    history.add("text", before);
+    history.add("text", after);
+    return history.verdict(history.runs().back());
+}
+
+TEST(History, ClaimsAGainOnlyWhereTheSpreadsLieApart)
+{
+    const auto verdict = [](run::Timing before, run::Timing after) {
+        return verdictOf({.timings = {.kernel = before}}, {.timings = {.kernel = after}});
+    };
+    EXPECT_EQ(verdict({8, 7, 9, 5}, {4, 3, 6, 5}), "2× faster");
+    EXPECT_EQ(verdict({4, 3, 6, 5}, {8, 7, 9, 5}), "2× slower");
+    EXPECT_EQ(verdict({8, 7, 9, 5}, {4, 3, 7.5, 5}), "no clear difference");
+    EXPECT_EQ(verdict({4, 3, 7.5, 5}, {8, 7, 9, 5}), "no clear difference");
+    const QString times = ui::durationText(5.8) + " → " + ui::durationText(1);
+    EXPECT_EQ(verdict({5.8, 5.8, 5.8, 1}, {1, 1, 1, 1}), times + ", each timed once");
+    EXPECT_EQ(verdict({5.8, 5, 6, 9}, {1, 1, 1, 1}), times + ", one timed once");
+}
+
+TEST(History, NeverComparesWithAWrongOrUnfinishedRun)
+{
+    run::Report wrong = timedReport(1);
+    wrong.buffers = {makeBuffer("c", layoutOf("int", {4}), counting({{1, 7}}), counting())};
+    EXPECT_EQ(verdictOf(timedReport(8), wrong), "run 2 is wrong");
+    EXPECT_EQ(verdictOf(wrong, timedReport(8)), "run 1 is wrong");
+    run::Report stopped = timedReport(1);
+    stopped.isStopped = true;
+    EXPECT_EQ(verdictOf(timedReport(8), stopped), "run 2 did not finish");
+}
+
+TEST(SweepPanel, NeverRanksProblemSizes)
+{
+    ui::SweepPanel panel;
+    present(panel, dockSize);
+    EXPECT_TRUE(visibleText(panel).contains("A sweep times each value"));
+    const auto point = [](std::vector<std::string> values, double time, uint64_t bytes) {
+        return run::SweepPoint{
+            std::move(values), run::Status::Pass, {.kernel = {time, time, time, 1}, .kernelBytes = bytes}};
+    };
+    run::SweepReport sweep{{"n", "block"},
+                           4,
+                           {point({"1000", "64"}, 2, 4064), point({"1000", "128"}, 1, 4032),
+                            point({"9000", "64"}, 8, 36'564), point({"9000", "128"}, 9, 36'284)}};
+    panel.setFinished(sweep);
+    for (const char *axis : {"Against block", "Against n"}) {
+        chooseEntry(panel, "Parameter along the axis", axis);
+        EXPECT_TRUE(visibleText(panel).contains("Fastest: block = 128 for n = 1000; block = 64 for n = 9000")) << axis;
+    }
+
+    // Where the buffers do not tell which is the size, the axis decides.
+    for (run::SweepPoint &each : sweep.points)
+        each.timings.kernelBytes = 4000;
+    panel.setFinished(sweep);
+    EXPECT_TRUE(visibleText(panel).contains("Fastest: n = 1000 for block = 64;"));
+    chooseEntry(panel, "Parameter along the axis", "Against block");
+    EXPECT_TRUE(visibleText(panel).contains("Fastest: block = 128 for n = 1000;"));
+
+    panel.setFinished({{"n"}, 2, {point({"1000"}, 1, 4000), point({"9000"}, 9, 36'000)}});
+    EXPECT_FALSE(visibleText(panel).contains("Fastest"));
+    panel.setFinished({{"block"}, 2, {point({"64"}, 2, 4000), point({"128"}, 1, 4000)}});
+    EXPECT_TRUE(visibleText(panel).contains("Fastest: block = 128, in "));
+}
+
 TEST(SweepPanel, ShowsProgressAndNeverCallsAWrongPointFastest)
 {
     ui::SweepPanel panel;
@@ -181,7 +247,8 @@ TEST(SweepPanel, ShowsProgressAndNeverCallsAWrongPointFastest)
                     {{"64", "10"}, run::Status::Wrong, timedReport(1).timings, "3 differ"},
                     {{"2048", "10"}, run::Status::Error, {}, "too many threads"}};
     panel.setProgress(sweep);
-    EXPECT_TRUE(visibleText(panel).contains("4 of 6 done   ·   Fastest: block = 32, n = 10,"));
+    EXPECT_TRUE(
+        visibleText(panel).contains("4 of 6 done   ·   Fastest: block = 32 for n = 10; block = 32 for n = 1000 "));
     clickButton(panel, "Stop");
     EXPECT_EQ(stops.size(), 1);
     panel.setBusy(false);

@@ -1,5 +1,7 @@
 #include "ui/charts/History.h"
 
+#include "ui/charts/ChartView.h"
+#include "ui/charts/Outcome.h"
 #include "ui/common/Numbers.h"
 
 #include <algorithm>
@@ -45,13 +47,18 @@ QString History::verdict(const Run &run) const
         return {};
     if (other->device != run.device)
         return tr("another device");
+    if (const Run *faulty = isSound(run.status) ? other : &run; !isSound(faulty->status))
+        return (faulty->status == run::Status::Wrong ? tr("run %1 is wrong") : tr("run %1 did not finish"))
+            .arg(faulty->number);
+    // A single sample has no spread to tell a gain from noise.
+    if (const auto [fewest, most] = std::minmax(run.kernel.samples, other->kernel.samples); fewest < 2)
+        return (most < 2 ? tr("%1 → %2, each timed once") : tr("%1 → %2, one timed once"))
+            .arg(durationText(other->kernel.median), durationText(run.kernel.median));
     const double ratio = other->kernel.median / run.kernel.median;
     const double factor = std::max(ratio, 1 / ratio);
-    // A time that was measured once has no spread to judge by, so it needs a wider margin.
-    const double noise = std::min(run.kernel.samples, other->kernel.samples) > 1 ? 1.02 : 1.25;
-    const bool overlaps = ratio > 1 ? other->kernel.min <= run.kernel.median : run.kernel.min <= other->kernel.median;
-    if (factor < noise || overlaps)
-        return tr("about the same");
+    const bool overlaps = run.kernel.min <= other->kernel.max && other->kernel.min <= run.kernel.max;
+    if (overlaps || factor < 1.02)
+        return tr("no clear difference");
     return (ratio > 1 ? tr("%1× faster") : tr("%1× slower"))
         .arg(briefText(factor < 100 ? factor : std::round(factor), 3));
 }

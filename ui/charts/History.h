@@ -35,7 +35,7 @@ public:
     /// 0 unpins.
     void pin(int number) { m_baseline = number; }
     const Run *baseline() const { return find(m_baseline); }
-    /// "2.1× faster" than the baseline or, without one, than the run before.
+    /// "2.1× faster" than the baseline or, without one, than the run before; or why that cannot be said.
     QString verdict(const Run &run) const;
 
 private:

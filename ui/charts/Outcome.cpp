@@ -6,6 +6,11 @@
 
 namespace wg::ui {
 
+bool isSound(run::Status status)
+{
+    return status == run::Status::Pass || status == run::Status::Ran;
+}
+
 QString statusText(run::Status status)
 {
     switch (status) {

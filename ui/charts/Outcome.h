@@ -6,6 +6,8 @@
 
 namespace wg::ui {
 
+/// The run came to its end and nothing was found wrong, so its time may be compared.
+bool isSound(run::Status status);
 QString statusText(run::Status status);
 QIcon statusIcon(run::Status status);
 

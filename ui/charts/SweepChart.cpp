@@ -46,7 +46,63 @@ void addSweepRows(ChartView &view, const run::SweepReport &sweep)
     }
 }
 
+/// Points that differ in one parameter alone.
+struct Rivals {
+    QString sharedSettings;
+    cells::Range bytes;
+    const run::SweepPoint *fastest = nullptr;
+};
+
+std::vector<Rivals> rivalsIn(const run::SweepReport &sweep, size_t parameter)
+{
+    QStringList names;
+    std::vector<Rivals> groups;
+    for (const run::SweepPoint &point : sweep.points) {
+        const QString name = settingsWithout(sweep, point, parameter);
+        const auto place = size_t(placeIn(names, name));
+        groups.resize(names.size());
+        Rivals &group = groups[place];
+        group.sharedSettings = name;
+        if (point.timings.kernelBytes > 0)
+            group.bytes.add(double(point.timings.kernelBytes));
+        if (isSound(point.status) && point.timings.kernel &&
+            (!group.fastest || point.timings.kernel.median < group.fastest->timings.kernel.median))
+            group.fastest = &point;
+    }
+    return groups;
+}
+
+bool differInSize(const Rivals &group)
+{
+    // The margin lets a block size through that only sizes a buffer of partial results.
+    return !group.bytes.isEmpty() && group.bytes.high > 1.1 * group.bytes.low;
+}
+
 } // namespace
+
+QString fastestText(const run::SweepReport &sweep, size_t across)
+{
+    for (size_t i = 0; i < sweep.parameters.size(); ++i) {
+        const size_t parameter = (across + i) % sweep.parameters.size();
+        const std::vector<Rivals> groups = rivalsIn(sweep, parameter);
+        if (groups.size() == sweep.points.size() || std::ranges::any_of(groups, differInSize))
+            continue;
+        QStringList winners;
+        for (const Rivals &group : groups) {
+            if (!group.fastest)
+                continue;
+            const QString value =
+                QString::fromStdString(sweep.parameters[parameter] + " = " + group.fastest->values[parameter]);
+            winners << (group.sharedSettings.isEmpty()
+                            ? QCoreApplication::translate("SweepChart", "%1, in %2")
+                                  .arg(value, durationText(group.fastest->timings.kernel.median))
+                            : QCoreApplication::translate("SweepChart", "%1 for %2").arg(value, group.sharedSettings));
+        }
+        if (!winners.empty())
+            return QCoreApplication::translate("SweepChart", "Fastest: %1").arg(winners.join(QStringLiteral("; ")));
+    }
+    return {};
+}
 
 QString settingsText(const run::SweepReport &sweep, const run::SweepPoint &point)
 {

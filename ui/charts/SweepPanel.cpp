@@ -16,13 +16,16 @@
 #include <QStackedLayout>
 #include <QTreeWidget>
 
+#include <algorithm>
+#include <functional>
+
 namespace wg::ui {
 
 struct SweepPanel::Private {
     void present(const run::SweepReport &report, bool isStillRunning);
     void showEmpty(const QString &problem) const;
     void showPoints() const;
-    QString summary() const;
+    void showSummary() const;
 
     run::SweepReport sweep;
     bool isRunning = false;
@@ -76,7 +79,10 @@ SweepPanel::SweepPanel(QWidget *parent) : QWidget(parent), m_private(std::make_u
         else
             emit sweepRequested();
     });
-    connect(d.across, &QComboBox::activated, d.chart, &ChartView::redraw);
+    connect(d.across, &QComboBox::activated, this, [&d] {
+        d.showSummary();
+        d.chart->redraw();
+    });
     connect(d.chart, &ChartView::chosen, this,
             [&d](quint64 point) { d.list->setCurrentItem(d.list->topLevelItem(int(point))); });
 }
@@ -109,8 +115,8 @@ void SweepPanel::clear()
 
 void SweepPanel::Private::showEmpty(const QString &problem) const
 {
-    const QString advice =
-        tr("Add a line such as  //@ sweep block = 32, 64, 128, 256  to time each value of a const or a #define.");
+    const QString advice = tr("A sweep times each value of a const or a #define that the file lists in a line such as  "
+                              "//@ sweep block = 32, 64, 128, 256");
     if (problem.isEmpty())
         empty->setText(tr("No sweep yet"), advice);
     else
@@ -137,7 +143,7 @@ void SweepPanel::Private::present(const run::SweepReport &report, bool isStillRu
     progress->setMaximum(int(sweep.pointCount));
     progress->setValue(int(sweep.points.size()));
     across->setVisible(sweep.parameters.size() > 1);
-    status->setText(summary());
+    showSummary();
     showPoints();
     chart->redraw();
     pages->setCurrentIndex(1);
@@ -162,29 +168,23 @@ void SweepPanel::Private::showPoints() const
         list->scrollToBottom();
 }
 
-QString SweepPanel::Private::summary() const
+void SweepPanel::Private::showSummary() const
 {
-    const run::SweepPoint *fastest = nullptr;
-    int faulty = 0;
-    for (const run::SweepPoint &point : sweep.points) {
-        if (point.status != run::Status::Pass && point.status != run::Status::Ran)
-            ++faulty;
-        else if (!fastest || point.timings.kernel.median < fastest->timings.kernel.median)
-            fastest = &point;
-    }
+    const auto faulty = std::ranges::count_if(sweep.points, std::not_fn(isSound), &run::SweepPoint::status);
     QStringList parts;
     if (isRunning || sweep.isStopped)
         parts << (isRunning ? tr("%1 of %2 done") : tr("Stopped after %1 of %2"))
                      .arg(sweep.points.size())
                      .arg(sweep.pointCount);
-    if (fastest)
-        parts << tr("Fastest: %1, in %2")
-                     .arg(settingsText(sweep, *fastest), durationText(fastest->timings.kernel.median));
+    if (const QString fastest = fastestText(sweep, across->currentIndex()); !fastest.isEmpty())
+        parts << fastest;
     if (faulty)
         parts << tr("%1 wrong or not run").arg(faulty);
     if (!sweep.device.name.empty())
         parts << QString::fromStdString(sweep.device.name);
-    return parts.join(QStringLiteral("   ·   "));
+    status->setText(parts.join(QStringLiteral("   ·   ")));
+    // A narrow dock cuts the line short.
+    status->setToolTip(plainToolTip(parts.join('\n')));
 }
 
 } // namespace wg::ui
