@@ -223,6 +223,73 @@ TEST_F(Window, PtxAndSourceAreLinkedBothWays)
     EXPECT_TRUE(eventually([this] { return editor().markersAtLine(9) == 1U << Editor::LinkedLineMarker; }));
 }
 
+TEST_F(Window, StalePtxSaysSoAndLinksNoLines)
+{
+    startWith(multiplyLab);
+    ASSERT_TRUE(waitForCompile());
+    ui::PtxPane *pane = window->panels().ptx;
+    Docks::enter(pane);
+    auto *ptx = widget<ui::CodeView>(*pane);
+    const auto rowOf = [ptx](const char *part) { return int(ptx->lineOf(long(ptx->allText().find(part)))); };
+    const auto isLit = [](const ui::CodeView &view) {
+        return view.markerFindNext(0, 1U << Editor::LinkedLineMarker) >= 0;
+    };
+    ptx->setCursorPosition(rowOf("mul.f32"), 0);
+    ASSERT_TRUE(eventually([&] { return isLit(editor()); }));
+    EXPECT_FALSE(says(visibleText(*pane), "Stale"));
+
+    page().document().setText("\n\nbroken\n" + multiplyLab);
+    EXPECT_FALSE(isLit(*ptx));
+    ASSERT_TRUE(eventually([pane] { return says(visibleText(*pane), "Stale"); }));
+    ptx->setCursorPosition(rowOf("%tid.x"), 0);
+    pause(100); // The view reports its caret when it next paints.
+    EXPECT_FALSE(isLit(editor()));
+    EXPECT_FALSE(isLit(*ptx));
+
+    page().document().setText("\n\n\n" + multiplyLab);
+    ASSERT_TRUE(eventually([this] { return page().isCompiled(); }));
+    EXPECT_FALSE(says(visibleText(*pane), "Stale"));
+    ptx->setCursorPosition(rowOf("%tid.x"), 1);
+    EXPECT_TRUE(eventually([this] { return editor().markersAtLine(12) == 1U << Editor::LinkedLineMarker; }));
+}
+
+TEST_F(Window, AHeadersErrorMarksTheIncludeThatLeadsToIt)
+{
+    write("fine.cuh", "#pragma once\n");
+    write("outer.cuh", "#include \"inner.cuh\"\n");
+    write("inner.cuh", "\n__device__ int one() { return z; }\n");
+    startWith("#include \"fine.cuh\"\n// #include \"inner.cuh\"\n#include \"outer.cuh\"\n" + multiplyLab);
+    ASSERT_TRUE(eventually([this] { return !problems().empty(); }));
+    EXPECT_EQ(problems().size(), 1U);
+    EXPECT_EQ(editor().markerFindNext(0, 1U << Editor::ErrorMarker), 2);
+    EXPECT_TRUE(editor().send(Editor::SCI_INDICATORVALUEAT, Editor::ErrorSquiggle, long(text().find("outer"))));
+    EXPECT_PRED2(says, editor().annotation(2), "inner.cuh, line 2");
+
+    write("inner.cuh", "\n");
+    EXPECT_TRUE(eventually([this] { return editor().markersAtLine(2) == 0; }));
+}
+
+TEST_F(Window, OpenFilesComeBackWithoutACleanClose)
+{
+    start({write("one.cu", multiplyLab), write("two.cu", doublingLab)});
+    window->open({write("three.cu", multiplyLab), path("one.cu")});
+    press(Qt::CTRL | Qt::Key_W);
+    window->open({path("three.cu")});
+    // A copy of the file while the window lives is what a kill would leave.
+    ASSERT_TRUE(eventually([this] {
+        return QFile::exists(path("storage/settings.ini")) &&
+               read("storage/settings.ini").contains("currentFile=" + path("three.cu").toUtf8());
+    }));
+    const QByteArray stored = read("storage/settings.ini");
+    window.reset();
+    write("storage/settings.ini", stored);
+
+    start();
+    ASSERT_EQ(window->workspace().pages().size(), 2);
+    EXPECT_EQ(page().document().name(), "three.cu");
+    EXPECT_EQ(window->workspace().pages()[0]->document().name(), "two.cu");
+}
+
 TEST_F(Window, EachTabKeepsItsOwnResults)
 {
     startWith(changed(multiplyLab, "    if (at", "    if (at == 7) printf(\"<b>%d\\n\", at);\n    if (at"));

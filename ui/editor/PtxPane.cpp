@@ -2,9 +2,12 @@
 
 #include "ui/common/EmptyState.h"
 #include "ui/common/Theme.h"
+#include "ui/common/Widgets.h"
 #include "ui/editor/CodeView.h"
 
+#include <QLabel>
 #include <QRegularExpression>
+#include <QVBoxLayout>
 
 #include <map>
 
@@ -100,14 +103,25 @@ PtxListing listingOf(const std::string &ptx)
 
 } // namespace
 
-PtxPane::PtxPane(QWidget *parent) : QStackedWidget(parent), m_view(new PtxView)
+PtxPane::PtxPane(QWidget *parent)
+    : QStackedWidget(parent), m_view(new PtxView),
+      m_staleNote(headingLabel(tr("Stale: the file has errors. This is the PTX of the last text that compiled.")))
 {
     addWidget(new EmptyState("code", tr("No PTX yet"),
                              tr("When the file compiles, this shows the instructions that each line becomes.")));
-    addWidget(m_view);
+    m_staleNote->setWordWrap(true);
+    m_staleNote->setMargin(6);
+    m_staleNote->hide();
+    auto *listing = new QWidget;
+    auto *layout = new QVBoxLayout(listing);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_staleNote);
+    layout->addWidget(m_view, 1);
+    addWidget(listing);
     setFocusProxy(m_view);
     connect(m_view, &CodeView::cursorPositionChanged, this, [this](int row) {
-        if (!m_view->hasFocus() || size_t(row) >= m_sourceLines.size())
+        if (m_state != State::Current || !m_view->hasFocus() || size_t(row) >= m_sourceLines.size())
             return;
         showSourceLine(m_sourceLines[row]);
         emit sourceLineChosen(m_sourceLines[row]);
@@ -124,17 +138,36 @@ void PtxPane::setPtx(const std::string &ptx)
     const int top = m_view->firstVisibleLine();
     m_view->setText(QString::fromUtf8(listing.text));
     m_view->setFirstVisibleLine(top);
-    for (size_t row = 0; row < m_sourceLines.size(); ++row) {
-        if (m_sourceLines[row] != 0)
-            m_view->setMarginText(int(row), QString::number(m_sourceLines[row]), CodeView::STYLE_LINENUMBER);
-    }
+    numberRows();
     setCurrentIndex(ptx.empty() ? 0 : 1);
     showSourceLine(std::exchange(m_shownLine, 0));
 }
 
+void PtxPane::setState(State state)
+{
+    const State before = std::exchange(m_state, state);
+    if (before == state)
+        return;
+    if (before == State::Stale || state == State::Stale) {
+        m_staleNote->setVisible(state == State::Stale);
+        numberRows();
+    }
+    m_view->markerDeleteAll(CodeView::LinkedLineMarker);
+    showSourceLine(std::exchange(m_shownLine, 0));
+}
+
+void PtxPane::numberRows()
+{
+    m_view->clearMarginText();
+    for (size_t row = 0; m_state != State::Stale && row < m_sourceLines.size(); ++row) {
+        if (m_sourceLines[row] != 0)
+            m_view->setMarginText(int(row), QString::number(m_sourceLines[row]), CodeView::STYLE_LINENUMBER);
+    }
+}
+
 void PtxPane::showSourceLine(int line)
 {
-    if (std::exchange(m_shownLine, line) == line)
+    if (std::exchange(m_shownLine, line) == line || m_state != State::Current)
         return;
     m_view->markerDeleteAll(CodeView::LinkedLineMarker);
     bool shouldScroll = !m_view->hasFocus();

@@ -15,6 +15,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStatusBar>
+#include <QTimer>
 
 namespace wg::ui {
 namespace {
@@ -63,6 +64,13 @@ MainWindow::MainWindow(const QString &storageFolder)
         recent.removeDuplicates();
         m_settings.setValue("recent", recent.mid(0, maxRecentFiles));
     });
+
+    // A crash gives no chance to store these. The timer lets a change of several steps, such as start(), finish first.
+    auto *storeSoon = new QTimer(this);
+    storeSoon->setSingleShot(true);
+    connect(storeSoon, &QTimer::timeout, this, &MainWindow::storeSettings);
+    connect(&m_workspace, &Workspace::currentChanged, storeSoon, qOverload<>(&QTimer::start));
+    connect(&Theme::instance(), &Theme::changed, storeSoon, qOverload<>(&QTimer::start));
 
     m_runner.setDeviceChoice(m_settings.value("device", "auto").toString().toStdString());
     m_runner.setRunsOnEdit(m_settings.value("runOnEdit").toBool());

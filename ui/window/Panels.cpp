@@ -23,6 +23,17 @@ namespace wg::ui {
 
 using worker::Client;
 
+namespace {
+
+PtxPane::State ptxStateOf(const Page &page)
+{
+    if (hasErrors(page.compilation().diagnostics))
+        return PtxPane::State::Stale;
+    return page.isCompiled() ? PtxPane::State::Current : PtxPane::State::AwaitingCompile;
+}
+
+} // namespace
+
 Panels::Panels(Workspace &workspace, Runner &runner, Docks &docks)
     : launch(new LaunchPanel), inspector(new InspectorPanel), ptx(new PtxPane), problems(new ProblemList),
       output(new OutputPane), errors(new ErrorPanel), timings(new TimingPanel), history(new HistoryPanel),
@@ -50,6 +61,10 @@ void Panels::connectSource()
     connect(&m_workspace, &Workspace::pageAdded, this, [this](Page *page) {
         connect(page, &Page::compilationChanged, this, &Panels::showCompilation);
         connect(page, &Page::problemsChanged, this, &Panels::showProblems);
+        connect(&page->document(), &Document::textChanged, this, [this, page] {
+            if (page == m_workspace.subject())
+                ptx->setState(ptxStateOf(*page));
+        });
         connect(&page->editor(), &Editor::cursorPositionChanged, this, [this, page](int line) {
             if (page != m_workspace.subject())
                 return;
@@ -173,6 +188,9 @@ void Panels::showCompilation()
     device->setCompilation(compilation);
     if (!page)
         return;
+    ptx->setState(ptxStateOf(*page));
+    if (!page->isCompiled())
+        page->editor().setLinkedLine(0);
     std::vector<run::Launch> launches;
     for (const lab::Launch &planned : page->document().plan().launches)
         launches.push_back({planned.kernel, planned.grid, planned.block, planned.sharedBytes, planned.line});

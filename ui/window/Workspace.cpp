@@ -5,6 +5,7 @@
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/editor/FindBar.h"
+#include "ui/window/IncludeMarks.h"
 #include "ui/window/NoticeBar.h"
 #include "ui/window/Page.h"
 
@@ -41,6 +42,7 @@ Workspace::Workspace(const QString &recoveryFolder, QWidget *parent)
 
     connect(empty, &EmptyState::clicked, this, &Workspace::openRequested);
     connect(m_tabs, &QTabWidget::currentChanged, this, &Workspace::updateCurrent);
+    connect(m_tabs->tabBar(), &QTabBar::tabMoved, this, &Workspace::currentChanged);
     connect(m_tabs, &QTabWidget::tabCloseRequested, this, [this](int index) { closePage(*pages()[index]); });
     connect(&m_recovery, &Recovery::failed, this, [this](const QString &reason) {
         m_notice->say(Severity::Warning, tr("Unsaved text would not survive a crash, so save often. %1").arg(reason));
@@ -295,10 +297,12 @@ void Workspace::showProblems()
     if (!m_subject)
         return;
     Problems problems = m_subject->problems();
+    const Problems marks = current() == m_subject ? includeMarks(m_subject->document(), problems) : Problems();
     const QFileInfo shown(current()->document().path());
     std::erase_if(problems, [&](const Problem &problem) {
         return problem.file.isEmpty() ? current() != m_subject : QFileInfo(problem.file) != shown;
     });
+    problems.insert(problems.begin(), marks.begin(), marks.end());
     editor()->setProblems(std::move(problems));
 }
 
