@@ -11,6 +11,7 @@
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QVBoxLayout>
 #include <QWheelEvent>
 
 #include <algorithm>
@@ -57,11 +58,15 @@ protected:
 } // namespace
 
 LaunchForm::LaunchForm(QWidget *parent)
-    : QWidget(parent), m_form(new QFormLayout(this)), m_kernel(new KernelChoice),
+    : QWidget(parent), m_form(new QFormLayout), m_kernel(new KernelChoice),
       m_argumentsHeading(headingLabel(tr("Arguments"))), m_summary(plainLabel({})), m_problem(plainLabel({})),
       m_picture(new GridPicture)
 {
-    m_form->setContentsMargins({});
+    // The wrapped labels stay out of the forms: Qt 6.4 writes past its arrays in a form with those and hidden rows.
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addLayout(m_form);
     m_form->setVerticalSpacing(4);
     m_kernel->setAccessibleName(tr("Kernel"));
     m_kernel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -78,12 +83,14 @@ LaunchForm::LaunchForm(QWidget *parent)
     for (QLabel *label : {m_problem, m_summary}) {
         label->setWordWrap(true);
         label->setContentsMargins(0, 4, 0, 2);
-        m_form->addRow(label);
+        layout->addWidget(label);
     }
-    m_form->addRow(m_picture);
+    layout->addWidget(m_picture);
     m_argumentsHeading->setContentsMargins(0, 6, 0, 0);
-    m_form->addRow(m_argumentsHeading);
-    m_firstArgumentRow = m_form->rowCount();
+    layout->addWidget(m_argumentsHeading);
+    m_argumentForm = new QFormLayout;
+    m_argumentForm->setVerticalSpacing(4);
+    layout->addLayout(m_argumentForm);
 
     connect(m_kernel, &QComboBox::textActivated, this, [this](const QString &name) {
         lab::LaunchDirective launch = m_launch;
@@ -141,7 +148,7 @@ void LaunchForm::showRefusal(const QString &reason)
     palette.setColor(QPalette::WindowText, colors().error);
     m_problem->setPalette(palette);
     m_problem->setText(reason);
-    m_form->setRowVisible(m_problem, !reason.isEmpty());
+    m_problem->setVisible(!reason.isEmpty());
 }
 
 bool LaunchForm::eventFilter(QObject *watched, QEvent *event)
@@ -199,10 +206,10 @@ void LaunchForm::showArguments(const compile::Kernel *kernel)
     while (m_arguments.size() < count) {
         QLineEdit *previous = m_arguments.empty() ? m_sharedBytes : m_arguments.back();
         m_arguments.push_back(addField({}));
-        m_form->addRow(mutedLabel({}), m_arguments.back());
+        m_argumentForm->addRow(mutedLabel({}), m_arguments.back());
         setTabOrder(previous, m_arguments.back());
     }
-    m_form->setRowVisible(m_argumentsHeading, count > 0);
+    m_argumentsHeading->setVisible(count > 0);
     for (size_t i = 0; i < m_arguments.size(); ++i) {
         QLineEdit *field = m_arguments[i];
         const compile::Parameter *parameter =
@@ -210,13 +217,13 @@ void LaunchForm::showArguments(const compile::Kernel *kernel)
         const QString name =
             parameter && !parameter->name.empty() ? QString::fromStdString(parameter->name) : QString::number(i + 1);
         const QString type = parameter ? QString::fromStdString(parameter->spelling) : QString();
-        static_cast<QLabel *>(m_form->labelForField(field))
+        static_cast<QLabel *>(m_argumentForm->labelForField(field))
             ->setText(fontMetrics().elidedText(name, Qt::ElideRight, 80));
         field->setAccessibleName(tr("Argument %1").arg(name));
         field->setToolTip(plainToolTip(parameter ? type + ' ' + name : QString()));
         field->setPlaceholderText(type);
         showPart(field, texts.value(qsizetype(i)));
-        m_form->setRowVisible(m_firstArgumentRow + int(i), i < count);
+        m_argumentForm->setRowVisible(int(i), i < count);
     }
 }
 
@@ -239,8 +246,8 @@ void LaunchForm::showFigures(const lab::Plan &plan, size_t directive, const comp
         problem = diagnostic->message;
     }
     showRefusal(QString::fromStdString(problem));
-    m_form->setRowVisible(m_summary, isKnown);
-    m_form->setRowVisible(m_picture, !coverage.buffer.isEmpty());
+    m_summary->setVisible(isKnown);
+    m_picture->setVisible(!coverage.buffer.isEmpty());
 }
 
 } // namespace wg::ui

@@ -55,7 +55,7 @@ private:
     Axes m_grid{};
     Axes m_block{};
     QLineEdit *m_sharedBytes = nullptr;
-    int m_firstArgumentRow = 0;
+    QFormLayout *m_argumentForm = nullptr;
     std::vector<QLineEdit *> m_arguments; ///< Those past the launch's own are hidden.
     QLabel *m_argumentsHeading;
     QLabel *m_summary;
