@@ -76,6 +76,7 @@ struct DirectiveWriter {
     {
         return fmt::format("budget {} <= {}", d.measure.text, d.limit.text);
     }
+    std::string operator()(const CaseDirective &d) const { return "case " + commaList(d.settings); }
 };
 
 } // namespace
@@ -100,6 +101,7 @@ const std::vector<Keyword> &directiveKeywords()
         {"sweep", "sweep NAME = V1, V2", "Values to time, one after the other."},
         {"options", "options FLAGS", "Compiler options, such as --use_fast_math."},
         {"budget", "budget MEASURE <= EXPR", "The most memory traffic or divergence that the kernels may cause."},
+        {"case", "case NAME = EXPR, NAME = EXPR", "Other values on which a lesson or an assignment is judged."},
     };
     return keywords;
 }

@@ -83,9 +83,13 @@ struct BudgetDirective {
     Part limit;
 };
 
-using DirectiveBody =
-    std::variant<ConstDirective, BufferDirective, LaunchDirective, RepeatDirective, EndDirective, SwapDirective,
-                 ExpectDirective, HostDirective, ToleranceDirective, SweepDirective, OptionsDirective, BudgetDirective>;
+struct CaseDirective {
+    std::vector<Part> settings; ///< Each is `NAME = EXPR`.
+};
+
+using DirectiveBody = std::variant<ConstDirective, BufferDirective, LaunchDirective, RepeatDirective, EndDirective,
+                                   SwapDirective, ExpectDirective, HostDirective, ToleranceDirective, SweepDirective,
+                                   OptionsDirective, BudgetDirective, CaseDirective>;
 
 struct Directive {
     Part whole; ///< From its keyword to its last token, without a closing `;` or comment.

@@ -191,6 +191,8 @@ private:
             budget.limit = rest("a limit");
             return budget;
         }
+        if (word == "case")
+            return readCase();
         if (word == "buffer")
             return readBuffer();
         if (word == "launch")
@@ -200,6 +202,19 @@ private:
         if (word == "tolerance")
             return readTolerance();
         return EndDirective();
+    }
+
+    CaseDirective readCase()
+    {
+        CaseDirective result;
+        do {
+            const Token *first = m_rest.data();
+            name("the name of a const or a #define");
+            require("=");
+            part(distanceTo([&](size_t at) { return comes(",", at); }), "a value");
+            result.settings.push_back(toPart(Tokens(first, m_rest.data())));
+        } while (accept(","));
+        return result;
     }
 
     BufferDirective readBuffer()

@@ -1,5 +1,6 @@
 #include "core/lab/Plan.h"
 
+#include "core/base/Phrase.h"
 #include "core/lab/Calls.h"
 #include "core/lab/Fills.h"
 #include "core/lab/Helpers.h"
@@ -168,6 +169,23 @@ private:
         for (const Part &value : directive.values)
             sweep.values.push_back(buffer::format(m_environment.evaluate(value).number));
         m_plan.sweeps.push_back(std::move(sweep));
+    }
+
+    void use(const CaseDirective &directive)
+    {
+        Case result{.line = whole().line};
+        for (const Part &setting : directive.settings) {
+            const std::vector<Token> tokens = tokenize(setting);
+            const Part name = toPart(Tokens(tokens).first(1));
+            m_environment.evaluate(name);
+            if (!m_scope.find(name.text))
+                throw errorAt(name, phrase("a case sets only a const, or a #define or constant of the source"));
+            if (std::ranges::count(result.settings, name.text, &Setting::name) > 0)
+                throw errorAt(name, phrase("`{}` is given twice", name.text));
+            const Value value = m_environment.evaluate(Tokens(tokens).subspan(2));
+            result.settings.push_back({name.text, buffer::format(value.number)});
+        }
+        m_plan.cases.push_back(std::move(result));
     }
 
     void use(const BudgetDirective &budget)

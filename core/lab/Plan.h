@@ -97,6 +97,11 @@ struct Sweep {
     int line = 0;
 };
 
+struct Case {
+    std::vector<Setting> settings;
+    int line = 0;
+};
+
 struct Budget {
     std::string measure; ///< One of budgetMeasures().
     double limit = 0;
@@ -113,6 +118,7 @@ struct Plan {
     std::vector<Expectation> expectations;
     std::vector<HostCall> hostCalls;
     std::vector<Sweep> sweeps;
+    std::vector<Case> cases;
     std::vector<Budget> budgets;
     std::vector<std::string> options;
     /// The source's types that the directives name. If there are any, resolve again with their layouts.

@@ -29,6 +29,7 @@ struct PartLister {
     void operator()(SweepDirective &d) { all(d.name, d.values); }
     void operator()(OptionsDirective &d) { all(d.flags); }
     void operator()(BudgetDirective &d) { all(d.measure, d.limit); }
+    void operator()(CaseDirective &d) { all(d.settings); }
 };
 
 std::vector<Part *> partsOf(DirectiveBody &body)
@@ -95,7 +96,7 @@ std::string lineEndAt(std::string_view source, size_t offset)
 /// Directives read best in this order.
 int sectionOf(const DirectiveBody &body)
 {
-    constexpr int sections[] = {0, 1, 2, 2, 2, 2, 3, 3, 4, 5, 5, 5};
+    constexpr int sections[] = {0, 1, 2, 2, 2, 2, 3, 3, 4, 5, 5, 5, 5};
     static_assert(std::size(sections) == std::variant_size_v<DirectiveBody>);
     return sections[body.index()];
 }

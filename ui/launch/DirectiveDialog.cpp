@@ -170,6 +170,12 @@ void DirectiveDialog::addRows(lab::BudgetDirective &budget)
     addText(tr("At most"), budget.limit);
 }
 
+void DirectiveDialog::addRows(lab::CaseDirective &values)
+{
+    describe(tr("Case"), tr("A lesson or an assignment is judged on these values too. An ordinary run ignores them."));
+    addList(tr("Values"), values.settings, "n = 1000, seed = 7");
+}
+
 void DirectiveDialog::describe(const QString &title, const QString &help)
 {
     setWindowTitle(title);

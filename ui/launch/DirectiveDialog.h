@@ -35,6 +35,7 @@ private:
     void addRows(lab::SweepDirective &sweep);
     void addRows(lab::OptionsDirective &options);
     void addRows(lab::BudgetDirective &budget);
+    void addRows(lab::CaseDirective &values);
 
     void describe(const QString &title, const QString &help);
     void addText(const QString &label, lab::Part &part, const QString &example = {});
