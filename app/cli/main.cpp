@@ -1,4 +1,5 @@
 #include "app/cli/Commands.h"
+#include "core/os/Process.h"
 #include "core/worker/server/Server.h"
 
 #include <QCoreApplication>
@@ -10,6 +11,7 @@ int main(int argc, char **argv)
 {
     using namespace wg;
 
+    os::prepareProcess();
     // Qt takes its own options out of the arguments that it is given, so it gets none.
     int qtArgc = 1;
     const QCoreApplication application(qtArgc, argv);

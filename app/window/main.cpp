@@ -1,3 +1,4 @@
+#include "core/os/Process.h"
 #include "ui/window/MainWindow.h"
 
 #include <QApplication>
@@ -9,6 +10,7 @@
 
 int main(int argc, char **argv)
 {
+    wg::os::prepareProcess();
     const QApplication application(argc, argv);
     std::setlocale(LC_NUMERIC, "C"); // Directives and data files write 0.5 the same way in every language.
     QApplication::setApplicationName("warpglass");

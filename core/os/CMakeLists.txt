@@ -1,1 +1,7 @@
+if(WIN32)
+    file(GLOB foreign CONFIGURE_DEPENDS linux/*.cpp)
+else()
+    file(GLOB foreign CONFIGURE_DEPENDS windows/*.cpp)
+endif()
+set_source_files_properties(${foreign} PROPERTIES HEADER_FILE_ONLY ON)
 warpglass_library(os USES wg_base TBB::tbb)

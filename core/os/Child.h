@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -47,12 +48,17 @@ public:
     Ending finish(bool kills);
 
 private:
+#ifdef _WIN32
+    struct State;
+    std::unique_ptr<State> m_state;
+#else
     bool waitForChannel(short events, Deadline deadline);
     bool readOutput(int stream);
 
-    std::function<void(std::string_view, bool)> m_onOutput;
     int m_process = 0;
     int m_files[3] = {-1, -1, -1}; ///< The channel, its standard output and its standard error.
+#endif
+    std::function<void(std::string_view, bool)> m_onOutput;
     Ending m_ending;
 };
 

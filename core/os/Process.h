@@ -10,6 +10,10 @@ namespace wg::os {
 extern const char *const driverLibrary;
 extern const char *const monitorLibrary;
 
+/// The first call of each program. On Windows it makes the standard streams carry UTF-8 unchanged, and keeps the
+/// current folder, which may be a downloaded lab's, out of the search for libraries and programs.
+void prepareProcess();
+
 struct Streams {
     std::FILE *in = nullptr;
     std::FILE *out = nullptr;

@@ -19,7 +19,7 @@ public:
     std::string path() const;
 
 private:
-    intptr_t m_file;
+    intptr_t m_file; ///< Its descriptor; on Windows, the number in its name.
 };
 
 } // namespace wg::os

@@ -32,6 +32,8 @@ int makeCaptureFile()
 const char *const driverLibrary = "libcuda.so.1";
 const char *const monitorLibrary = "libnvidia-ml.so.1";
 
+void prepareProcess() {}
+
 Streams becomeWorker()
 {
     setpgid(0, 0);

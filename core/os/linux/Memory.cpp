@@ -1,6 +1,7 @@
 #include "core/os/Memory.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/os/SmallMemory.h"
 
 #include <fmt/core.h>
 
@@ -19,8 +20,6 @@
 
 namespace wg::os {
 namespace {
-
-constexpr std::align_val_t smallAlignment{256};
 
 [[noreturn]] void refuseMemory(uint64_t bytes, int file)
 {
@@ -73,8 +72,7 @@ uint64_t cgroupRoom(const CgroupFiles &files, std::filesystem::path group, uint6
 Memory::Memory(uint64_t bytes, Sharing sharing) : m_size(bytes)
 {
     if (bytes < smallestShared) {
-        m_data = static_cast<std::byte *>(operator new(bytes, smallAlignment));
-        std::memset(m_data, 0, bytes);
+        m_data = allocateSmall(bytes);
         return;
     }
     int file = -1;
@@ -111,7 +109,7 @@ Memory::Memory(const std::string &handle, uint64_t bytes) : m_size(bytes)
 Memory::~Memory()
 {
     if (m_size < smallestShared)
-        operator delete(m_data, smallAlignment);
+        freeSmall(m_data);
     else
         munmap(m_data, m_size);
     if (m_file >= 0)
