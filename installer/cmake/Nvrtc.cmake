@@ -30,9 +30,12 @@ function(warpglass_fetch_wheels root)
     message(STATUS "No CUDA Toolkit is used: downloading NVIDIA's wheels of NVRTC 12.9 and its headers (200 MB)")
     find_package(Python3 REQUIRED COMPONENTS Interpreter)
     set(scratch "${root}-wheels")
+    if(WIN32)
+        set(platform --platform win_amd64)
+    endif()
     execute_process(
         COMMAND ${Python3_EXECUTABLE} -m pip download --quiet --disable-pip-version-check --no-deps --only-binary :all:
-            --require-hashes --requirement ${requirements} --dest "${scratch}"
+            ${platform} --require-hashes --requirement ${requirements} --dest "${scratch}"
         RESULT_VARIABLE failed)
     if(failed)
         message(FATAL_ERROR "pip could not download NVRTC. Check that pip is installed and the network is up, or "

@@ -16,6 +16,10 @@ if(CMAKE_UNITY_BUILD)
     target_compile_options(wg_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 
+if(WIN32)
+    include(Windows)
+endif()
+
 # Lists the sources of the current folder, with those of the subfolders that have no CMakeLists.txt.
 function(warpglass_sources result)
     file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp *.h)

@@ -206,8 +206,8 @@ Child::Child(const Command &command, std::function<void(std::string_view, bool)>
     std::ofstream(path, std::ios::binary) << command.input;
     const Handle input = own(CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, &inheritable,
                                          OPEN_EXISTING, 0, nullptr));
-    m_state->process = spawnChild(
-        command, {input.get(), m_state->output.open().get(), m_state->error.open().get(), m_state->channel.open().get()});
+    m_state->process = spawnChild(command, {input.get(), m_state->output.open().get(), m_state->error.open().get(),
+                                            m_state->channel.open().get()});
 }
 
 Child::~Child()
