@@ -74,7 +74,8 @@ class Compilation
 {
 public:
     explicit Compilation(const Request &request)
-        : m_unit(assembleUnit(request.source, request.path, request.options)), m_scan(m_unit.text, m_unit.fileName)
+        : m_unit(assembleUnit(request.source, request.path, request.options, request.unsavedHeaders)),
+          m_scan(m_unit.text, m_unit.fileName)
     {}
 
     Result run(const Request &request)

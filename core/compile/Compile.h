@@ -44,6 +44,8 @@ struct Request {
     /// Off where the caller needs only the code, which can save a second compile.
     bool wantsSignatures = true;
     int optionsLine = 0; ///< Where an option that NVRTC refuses is reported.
+    /// Texts to read in place of these files, by their paths in Result::headers.
+    std::map<std::string, std::string> unsavedHeaders;
 
     bool operator==(const Request &) const = default;
 };

@@ -101,17 +101,42 @@ int sectionOf(const DirectiveBody &body)
     return sections[body.index()];
 }
 
+std::string lineFor(const DirectiveBody &body)
+{
+    return "//@ " + onOneLine(toText(body));
+}
+
+TextEdit addDirectiveBefore(const Lab &lab, size_t directive, const DirectiveBody &body)
+{
+    return {startOfLine(lab.source, lab.directives[directive].whole.offset), 0,
+            lineFor(body) + lineEndAt(lab.source, 0)};
+}
+
 TextEdit addDirective(const Lab &lab, const DirectiveBody &body)
 {
-    const std::string line = "//@ " + onOneLine(toText(body));
-    const std::string lineEnd = lineEndAt(lab.source, 0);
-    for (auto directive = lab.directives.rbegin(); directive != lab.directives.rend(); ++directive) {
-        if (sectionOf(directive->body) <= sectionOf(body))
-            return {endOfLine(lab.source, directive->whole.offset), 0, lineEnd + line};
+    for (size_t directive = lab.directives.size(); directive-- > 0;) {
+        if (sectionOf(lab.directives[directive].body) <= sectionOf(body))
+            return addDirectiveAfter(lab, directive, body);
     }
-    if (lab.directives.empty())
-        return {startOfText(lab.source), 0, line + lineEnd + lineEnd};
-    return {startOfLine(lab.source, lab.directives[0].whole.offset), 0, line + lineEnd};
+    if (!lab.directives.empty())
+        return addDirectiveBefore(lab, 0, body);
+    const std::string lineEnd = lineEndAt(lab.source, 0);
+    return {startOfText(lab.source), 0, lineFor(body) + lineEnd + lineEnd};
+}
+
+TextEdit removeLineOf(const Lab &lab, size_t directive)
+{
+    const size_t inside = lab.directives[directive].whole.offset;
+    const size_t start = startOfLine(lab.source, inside);
+    return {start,
+            std::min(endOfLine(lab.source, inside) + lineEndAt(lab.source, inside).size(), lab.source.size()) - start,
+            ""};
+}
+
+/// One edit that does both.
+TextEdit joinEdits(const Lab &lab, const TextEdit &earlier, const TextEdit &later)
+{
+    return smallestEdit(lab.source, applyEdit(applyEdit(lab.source, later), earlier), 0);
 }
 
 } // namespace
@@ -152,13 +177,25 @@ TextEdit addDirectives(const Lab &lab, const std::vector<DirectiveBody> &bodies)
     return smallestEdit(lab.source, source, 0);
 }
 
+TextEdit addDirectiveAfter(const Lab &lab, size_t directive, const DirectiveBody &body)
+{
+    return {endOfLine(lab.source, lab.directives[directive].whole.offset), 0, lineEndAt(lab.source, 0) + lineFor(body)};
+}
+
+TextEdit addRepeat(const Lab &lab, size_t first, size_t last, const RepeatDirective &repeat)
+{
+    return joinEdits(lab, addDirectiveBefore(lab, first, repeat), addDirectiveAfter(lab, last, EndDirective{}));
+}
+
 TextEdit removeDirective(const Lab &lab, size_t directive)
 {
-    const size_t inside = lab.directives[directive].whole.offset;
-    const size_t start = startOfLine(lab.source, inside);
-    return {start,
-            std::min(endOfLine(lab.source, inside) + lineEndAt(lab.source, inside).size(), lab.source.size()) - start,
-            ""};
+    int depth = lab.directives[directive].as<RepeatDirective>() ? 1 : 0;
+    for (size_t next = directive + 1; depth > 0 && next < lab.directives.size(); ++next) {
+        depth += lab.directives[next].as<RepeatDirective>() ? 1 : lab.directives[next].as<EndDirective>() ? -1 : 0;
+        if (depth == 0)
+            return joinEdits(lab, removeLineOf(lab, directive), removeLineOf(lab, next));
+    }
+    return removeLineOf(lab, directive);
 }
 
 std::string fileExpression(std::string_view path)

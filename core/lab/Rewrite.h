@@ -20,7 +20,11 @@ std::string applyEdit(std::string source, const TextEdit &edit);
 TextEdit changeDirective(const Lab &lab, size_t directive, const DirectiveBody &body);
 /// Adds lines where they belong: a const after the consts, a launch after the last step, and so on.
 TextEdit addDirectives(const Lab &lab, const std::vector<DirectiveBody> &bodies);
-/// Removes its line.
+/// Adds a line right after another directive's.
+TextEdit addDirectiveAfter(const Lab &lab, size_t directive, const DirectiveBody &body);
+/// Puts the directives from `first` to `last` between a `repeat` and its `end`.
+TextEdit addRepeat(const Lab &lab, size_t first, size_t last, const RepeatDirective &repeat);
+/// Removes its line and, if it is a `repeat`, that of its `end`.
 TextEdit removeDirective(const Lab &lab, size_t directive);
 
 /// `file("path")`, with the path escaped.

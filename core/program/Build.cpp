@@ -54,7 +54,8 @@ class UnitBuilder
 public:
     UnitBuilder(const BuildRequest &request, size_t index)
         : m_request(request), m_index(index), m_source(request.sources[index]),
-          m_assembled(compile::assembleUnit(m_source.text, m_source.path, request.device.options)),
+          m_assembled(compile::assembleUnit(m_source.text, m_source.path, request.device.options,
+                                            request.device.unsavedHeaders)),
           m_scan(m_assembled.text, m_assembled.fileName)
     {
         if (const std::optional<Diagnostic> refusal = findUnsupported(m_scan))

@@ -55,6 +55,11 @@ struct Request {
 
     ProgramRequest program;
 
+    // For a compile alone.
+    /// Texts to read in place of these files, by their paths in Compilation::headers.
+    std::map<std::string, std::string> unsavedHeaders;
+    int architecture = 0; ///< 10 × major + minor, in place of the device's.
+
     bool operator==(const Request &) const = default;
 };
 

@@ -19,6 +19,8 @@ struct SweepReport {
     device::Properties device;
     std::vector<Diagnostic> diagnostics; ///< Why there can be no sweep.
     bool isStopped = false;
+    /// The parameters that may change the problem itself, such as its size, so that no value of one is "the fastest".
+    std::vector<std::string> sizes;
 };
 
 } // namespace wg::run

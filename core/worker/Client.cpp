@@ -39,12 +39,16 @@ Client::~Client() = default;
 
 void Client::compile(const run::Request &request, quint64 revision)
 {
-    Task task = makeTask(
-        CompileJob{request}, [this, revision](const run::Compilation &result) { emit compiled(revision, result); },
-        [](const Failure &failure) { return run::Compilation{.diagnostics = {failure.diagnostic()}}; });
-    task.timeoutSeconds = request.timeoutSeconds;
+    Task task =
+        compileTask(request, [this, revision](const run::Compilation &result) { emit compiled(revision, result); });
     task.isDisposable = true;
     m_private->workers.editing.submit(std::move(task));
+}
+
+void Client::compileForCard(const run::Request &request)
+{
+    m_private->workers.asking.submit(
+        compileTask(request, [this](const run::Compilation &result) { emit compiledForCard(result); }));
 }
 
 void Client::prepare(const run::Request &request)

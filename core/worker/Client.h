@@ -31,6 +31,8 @@ public:
 
     /// For each pause in typing. Only the newest revision is answered, by compiled(). It works during a run too.
     void compile(const run::Request &request, quint64 revision);
+    /// For a card that need not be there, by Request::architecture. Each call is answered by compiledForCard().
+    void compileForCard(const run::Request &request);
     /// Builds all that run() would need, and runs nothing of the user's. Call it when a compile has no errors.
     void prepare(const run::Request &request);
 
@@ -56,6 +58,7 @@ public:
 
 signals:
     void compiled(quint64 revision, const wg::run::Compilation &compilation);
+    void compiledForCard(const wg::run::Compilation &compilation);
     void busyChanged(bool busy);
     void progressed(const wg::run::Progress &progress);
     /// The buffers, diffs and timings, as soon as they are known. Report::checks may still be Running.

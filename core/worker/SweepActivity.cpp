@@ -1,5 +1,6 @@
 #include "core/compile/Source.h"
 #include "core/lab/Plan.h"
+#include "core/lab/Tuning.h"
 #include "core/worker/Activity.h"
 
 #include <fmt/core.h>
@@ -33,6 +34,8 @@ void SweepActivity::plan()
     for (const lab::Sweep &sweep : plan.sweeps) {
         m_sweep.parameters.push_back(sweep.name);
         m_values.push_back(sweep.values);
+        if (!lab::keepsProblem(source, sweep))
+            m_sweep.sizes.push_back(sweep.name);
         m_sweep.pointCount *= sweep.values.size();
         if (m_sweep.pointCount > maxSweepPoints)
             throw Error(fmt::format("This sweep has too many points: the limit is {}.", maxSweepPoints), sweep.line);

@@ -82,6 +82,15 @@ run::Report reportOf(const Failure &failure)
     return report;
 }
 
+Task compileTask(const run::Request &request, const std::function<void(const run::Compilation &)> &deliver)
+{
+    Task task = makeTask(CompileJob{request}, deliver, [](const Failure &failure) {
+        return run::Compilation{.diagnostics = {failure.diagnostic()}};
+    });
+    task.timeoutSeconds = request.timeoutSeconds;
+    return task;
+}
+
 Task runTask(const run::Request &request, const std::function<void(const run::Report &)> &deliver)
 {
     Task task = makeTask(RunJob{request}, deliver, reportOf);

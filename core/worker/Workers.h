@@ -40,6 +40,7 @@ public:
 Command localCommand(const ClientOptions &options);
 /// The report of a run whose worker was lost.
 run::Report reportOf(const Failure &failure);
+Task compileTask(const run::Request &request, const std::function<void(const run::Compilation &)> &deliver);
 Task runTask(const run::Request &request, const std::function<void(const run::Report &)> &deliver);
 Task prepareTask(const run::Request &request, bool isForChecks);
 

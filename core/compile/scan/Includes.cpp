@@ -30,7 +30,9 @@ bool hasIncludeGuard(const Lexed &lexed)
 class UnitAssembler
 {
 public:
-    UnitAssembler(Unit &unit, const std::string &path, const std::vector<std::string> &options) : m_unit(unit)
+    UnitAssembler(Unit &unit, const std::string &path, const std::vector<std::string> &options,
+                  const std::map<std::string, std::string> &unsavedHeaders)
+        : m_unit(unit), m_unsavedHeaders(unsavedHeaders)
     {
         for (const std::string &option : joinOptionValues(options)) {
             if (option.starts_with("-I"))
@@ -103,10 +105,13 @@ private:
             return {};
         if (std::ranges::find(m_unit.headers, path) == m_unit.headers.end())
             m_unit.headers.push_back(path);
-        return expand(readSource(path), path, isCertain, depth);
+        const auto unsaved = m_unsavedHeaders.find(path);
+        return expand(unsaved == m_unsavedHeaders.end() ? readSource(path) : decodeSource(unsaved->second), path,
+                      isCertain, depth);
     }
 
     Unit &m_unit;
+    const std::map<std::string, std::string> &m_unsavedHeaders;
     QStringList m_folders;
     size_t m_bytes = 0;
     std::map<std::string, bool> m_isSpent; ///< Including it again would add nothing.
@@ -114,10 +119,11 @@ private:
 
 } // namespace
 
-Unit assembleUnit(std::string_view source, const std::string &path, const std::vector<std::string> &options)
+Unit assembleUnit(std::string_view source, const std::string &path, const std::vector<std::string> &options,
+                  const std::map<std::string, std::string> &unsavedHeaders)
 {
     Unit unit{path.empty() ? "untitled.cu" : path};
-    unit.text = UnitAssembler(unit, path, options).expand(source, path, true, 0);
+    unit.text = UnitAssembler(unit, path, options, unsavedHeaders).expand(source, path, true, 0);
     return unit;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +17,9 @@ struct Unit {
 
 /// Headers are looked for beside the file that includes them, and in the `-I` folders of `options`. Those that are not
 /// found stay as `#include` lines. Throws Error for a header that cannot be read, and past the size limit.
-Unit assembleUnit(std::string_view source, const std::string &path, const std::vector<std::string> &options);
+/// `unsavedHeaders` are as in Request.
+Unit assembleUnit(std::string_view source, const std::string &path, const std::vector<std::string> &options,
+                  const std::map<std::string, std::string> &unsavedHeaders = {});
 
 /// One word each, with a value joined to its flag: "-D", "N=4" becomes "-DN=4".
 std::vector<std::string> joinOptionValues(const std::vector<std::string> &options);

@@ -45,7 +45,8 @@ compile::Request compileRequest(const lab::Plan &plan, const Request &request, c
                             .options = plan.options,
                             .architecture = target.architecture,
                             .build = target.build,
-                            .output = target.output};
+                            .output = target.output,
+                            .unsavedHeaders = request.unsavedHeaders};
     for (const lab::Launch &launch : plan.launches) {
         if (std::ranges::count(result.kernels, launch.kernel, &compile::Name::text) == 0)
             result.kernels.push_back({launch.kernel, launch.line, launch.column});
@@ -200,6 +201,7 @@ HelperBuild buildHelpers(Build &build, CompileCache &cache)
     compile::Request request{.source = helpers.source, .path = build.request.path, .wantsSignatures = false};
     if (helpers.needsLabSource) {
         request.source = build.request.source + '\n' + helpers.source;
+        request.unsavedHeaders = build.request.unsavedHeaders;
         // The host's values must not share the kernel's fast maths, but the source may need its macros and headers.
         for (const std::string &option : build.plan.options) {
             const auto mentions = [&](const char *word) { return option.find(word) != std::string::npos; };

@@ -25,7 +25,8 @@ program::BuildRequest programBuildRequest(Workbench &bench, const Request &reque
         .sources = {{source, request.path}},
         .device = {.options = lab::resolve(lab::parse(source), {.readsFiles = false}).options,
                    .architecture = target.architecture,
-                   .output = target.output},
+                   .output = target.output,
+                   .unsavedHeaders = request.unsavedHeaders},
         .compile = [&bench](const compile::Request &each) { return bench.compiles.compile(each); }};
     for (const std::string &path : request.program.moreSources)
         build.sources.push_back({compile::readSource(path), path});
@@ -235,8 +236,7 @@ buffer::Layout layoutOf(const program::Allocation &allocation, const ProgramRequ
 Compilation compileProgram(Workbench &bench, const Request &request, const ProgressSink &progress)
 {
     const Stopwatch watch;
-    Target target = bench.choose(request.device).target;
-    target.output = compile::Output::Cubin;
+    Target target = bench.targetToDescribe(request);
     progress({Progress::Stage::Compiling});
     program::BuildRequest build = programBuildRequest(bench, request, target);
     build.links = false;

@@ -219,8 +219,7 @@ Compilation compileLab(Workbench &bench, const Request &request, const ProgressS
     try {
         if (isProgram(request) && host::hasCompiler())
             return compileProgram(bench, request, progress);
-        Target target = bench.choose(request.device).target;
-        target.output = compile::Output::Cubin;
+        Target target = bench.targetToDescribe(request);
         target.proposesLaunch = false;
         progress({Progress::Stage::Compiling});
         Build build = buildLab(request, target, bench.compiles);

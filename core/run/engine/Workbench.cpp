@@ -58,6 +58,15 @@ const DeviceChoice &Workbench::choose(const std::string &device)
     return (known != m_choices.end() ? known : m_choices.emplace(device, chooseDevice(device)).first)->second;
 }
 
+Target Workbench::targetToDescribe(const Request &request)
+{
+    Target target = choose(request.device).target;
+    target.output = compile::Output::Cubin;
+    if (request.architecture != 0)
+        target.architecture = request.architecture;
+    return target;
+}
+
 gpu::GpuDevice &Workbench::gpu(int ordinal)
 {
     if (!m_gpu || m_gpuOrdinal != ordinal) {

@@ -26,6 +26,8 @@ public:
 
     /// Makes no context. Throws Error if there is no such device, or if we cannot compile for it.
     const DeviceChoice &choose(const std::string &device);
+    /// For a compile that tells the kernels' resources, and runs nothing. Throws like choose().
+    Target targetToDescribe(const Request &request);
     /// Opens it, and closes any other.
     gpu::GpuDevice &gpu(int ordinal);
 
