@@ -1,6 +1,7 @@
 #include "app/cli/Commands.h"
 
 #include "app/cli/Exchange.h"
+#include "app/cli/Grade.h"
 #include "app/cli/Json.h"
 #include "app/cli/Listing.h"
 #include "app/cli/Profile.h"
@@ -236,6 +237,7 @@ Status carryOut(Options options)
     case Command::Export:
         client.compile(request, 0);
         return exportLab(options, awaitSignal<run::Compilation>(client, &Client::compiled));
+    case Command::Grade: return grade(options, listing);
     case Command::Devices: return listDevices(client, options);
     case Command::Bandwidth: return measureBandwidth(client, options);
     case Command::Doctor: return examine(client, options);

@@ -73,6 +73,20 @@ void addProgramOptions(CLI::App &command, Options &options)
                        "A whole program's other source files. Its own arguments follow --");
 }
 
+void addGradeOptions(CLI::App &command, Options &options)
+{
+    Grading &grading = options.grading;
+    command.add_option("ASSIGNMENT", options.file, "The teacher's lab")->required();
+    command.add_option("SUBMISSION", grading.submissions, "Students' .cu files, or folders of them")->required();
+    command.add_option("--csv", grading.csv, "Write a row for each submission")->type_name("FILE.csv");
+    command.add_option("--junit", grading.junit, "Write every case as JUnit XML")->type_name("FILE.xml");
+    command.add_option("--jobs", grading.jobs, "How many submissions run at once")->check(CLI::Range(1, 1024));
+    command.add_option("--memory", grading.mebibytes, "The most memory for one submission's run, or its checks")
+        ->type_name("MIB")
+        ->capture_default_str()
+        ->check(CLI::Range(512, 1 << 24));
+}
+
 } // namespace
 
 std::optional<Options> parseOptions(int argc, char **argv)
@@ -111,6 +125,7 @@ std::optional<Options> parseOptions(int argc, char **argv)
         command->add_option("OUTPUT", options.output, "The file to write")->required();
         command->add_flag("--force", options.replacesOutput, "Replace it if it exists");
     }
+    addGradeOptions(*add(Command::Grade, "grade", "Judge students' kernels under a teacher's directives"), options);
     add(Command::Devices, "devices", "List the devices and their properties");
     add(Command::Bandwidth, "bandwidth", "Measure copies to, from and within a device");
     add(Command::Doctor, "doctor", "Show what is installed, and how to mend what is not");

@@ -5,11 +5,32 @@
 
 namespace wg::cli {
 
-enum class Command : uint8_t { Run, Compile, Why, Trace, Sweep, Devices, Bandwidth, Doctor, Import, Export, Worker };
+enum class Command : uint8_t {
+    Run,
+    Compile,
+    Why,
+    Trace,
+    Sweep,
+    Devices,
+    Bandwidth,
+    Doctor,
+    Import,
+    Export,
+    Grade,
+    Worker
+};
 
 struct Dump {
     std::string buffer;
     std::string path;
+};
+
+struct Grading {
+    std::vector<std::string> submissions;
+    std::string csv;
+    std::string junit;
+    int jobs = 0;              ///< 0 for as many as the cores and the memory allow.
+    uint32_t mebibytes = 4096; ///< For each process.
 };
 
 struct Options {
@@ -25,6 +46,7 @@ struct Options {
     std::string cell; ///< For `why`.
     int launch = 0;   ///< With `thread`, for `trace`.
     ThreadId thread;
+    Grading grading;
     bool profiles = false;
     bool json = false;
     bool showsPtx = false;

@@ -75,8 +75,7 @@ std::string_view severityName(Severity severity)
 
 std::string_view statusName(run::Status status)
 {
-    constexpr std::string_view names[] = {"pass", "ran", "wrong", "error", "error"};
-    return names[size_t(status)];
+    return name(status == run::Status::Stopped ? run::Status::Error : status);
 }
 
 std::vector<std::pair<const char *, run::Timing>> namedTimings(const run::Timings &timings)

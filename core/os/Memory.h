@@ -44,6 +44,8 @@ private:
 
 /// How many more bytes this process can use: the least of what the machine, its container and its own limits allow.
 uint64_t availableMemory();
+/// From now on this process, and each one that it starts, can use no more than that for itself.
+void limitMemory(uint64_t bytes);
 /// How many bytes this process holds for itself alone.
 uint64_t usedMemory();
 

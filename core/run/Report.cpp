@@ -108,6 +108,12 @@ std::string checksSummary(CheckState state, double fraction)
 
 } // namespace
 
+std::string_view name(Status status)
+{
+    constexpr std::string_view names[] = {"pass", "ran", "wrong", "error", "stopped"};
+    return names[size_t(status)];
+}
+
 Status Report::status() const
 {
     if (hasErrors(compilation.diagnostics))

@@ -93,6 +93,9 @@ enum class Status : uint8_t {
     Stopped, ///< By the user.
 };
 
+/// "pass", "ran", "wrong", "error" or "stopped", in every language.
+std::string_view name(Status status);
+
 enum class CheckState : uint8_t { Off, Running, Done, Stopped, Failed };
 
 /// What a run of a whole program adds to a report.

@@ -1,5 +1,6 @@
 #include "ui/charts/ChartView.h"
 
+#include "core/base/CsvField.h"
 #include "ui/common/SaveDialog.h"
 
 #include <QFileInfo>
@@ -8,21 +9,6 @@
 #include <QSvgGenerator>
 
 namespace wg::ui {
-namespace {
-
-QString csvField(QString text)
-{
-    bool isNumber = false;
-    text.toDouble(&isNumber);
-    if (isNumber || text.isEmpty())
-        return text;
-    // A spreadsheet would run text that starts like a formula.
-    if (QStringLiteral("=+-@\t\r").contains(text.front()))
-        text.prepend('\'');
-    return '"' + text.replace('"', QStringLiteral("\"\"")) + '"';
-}
-
-} // namespace
 
 QString exactText(double value)
 {
@@ -46,7 +32,8 @@ QString ChartView::exportTo(const QString &path)
     const QString format = QFileInfo(path).suffix().toLower();
     if (format == u"csv") {
         for (QStringList row : m_rows) {
-            std::ranges::transform(row, row.begin(), csvField);
+            for (QString &field : row)
+                field = QString::fromStdString(csvField(field.toStdString()));
             file.write(row.join(',').toUtf8() + "\r\n");
         }
     } else if (format == u"svg") {

@@ -36,7 +36,7 @@ public:
     {
         for (const std::string &option : joinOptionValues(options)) {
             if (option.starts_with("-I"))
-                m_folders += folderOf(path).absoluteFilePath(QString::fromStdString(option.substr(2)));
+                m_folders += folderOf(path).absoluteFilePath(QString::fromStdString(option.substr(2)).remove('"'));
         }
     }
 

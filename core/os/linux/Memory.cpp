@@ -133,6 +133,14 @@ uint64_t usedMemory()
     return numberIn("/proc/self/status", "RssAnon:").value_or(0) * 1024;
 }
 
+void limitMemory(uint64_t bytes)
+{
+    rlimit limit{};
+    getrlimit(RLIMIT_DATA, &limit);
+    limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes);
+    setrlimit(RLIMIT_DATA, &limit);
+}
+
 uint64_t availableMemory()
 {
     uint64_t room = numberIn("/proc/meminfo", "MemAvailable:").value_or(uint64_t{1} << 30) * 1024;

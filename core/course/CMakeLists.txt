@@ -1,0 +1,1 @@
+warpglass_library(course MOC USES wg_worker)
