@@ -1,6 +1,7 @@
 #include "core/buffer/DataFile.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/buffer/Parallel.h"
 #include "core/buffer/ScalarTypes.h"
 #include "core/buffer/formats/Formats.h"
@@ -17,15 +18,18 @@ using formats::Array;
 using formats::Wanted;
 
 template <class Work>
-auto namingFile(const char *verb, const std::string &path, Work work)
+auto namingFile(QIODevice::OpenModeFlag mode, const std::string &path, Work work)
 {
     const QFileInfo file(QString::fromStdString(path));
     try {
         return work(file);
     } catch (const Error &error) {
         const int line = error.diagnostic().line;
-        throw Error(fmt::format("cannot {} \"{}\": {}{}", verb, file.fileName().toStdString(),
-                                line ? fmt::format("line {}: ", line) : "", error.what()));
+        const std::string name = file.fileName().toStdString();
+        if (mode == QFile::WriteOnly)
+            throw Error(phrase("cannot write \"{}\": {}", name, error.what()));
+        throw Error(line ? phrase("cannot read \"{}\": line {}: {}", name, line, error.what())
+                         : phrase("cannot read \"{}\": {}", name, error.what()));
     }
 }
 
@@ -33,8 +37,8 @@ Array readBinary(std::string_view file, const Wanted &wanted)
 {
     const ElementType type = wanted.type.value_or(scalarType(Scalar::U8));
     if (file.size() % type.bytes != 0)
-        throw Error(fmt::format("its {} bytes are not a whole number of `{}`, which takes {}", file.size(), type.name,
-                                type.bytes));
+        throw Error(
+            phrase("its {} bytes are not a whole number of `{}`, which takes {}", file.size(), type.name, type.bytes));
     return {{type, {file.size() / type.bytes}}, reinterpret_cast<const std::byte *>(file.data())};
 }
 
@@ -49,7 +53,7 @@ Array decodeArray(std::string_view file, const QString &suffix, const Wanted &wa
         return readBinary(file, wanted);
     if (isOneOf({"npz", "xlsx", "xls", "ods", "zip", "gz", "mat", "h5", "pt", "pkl", "parquet", "wav"}) ||
         file.starts_with("PK\3\4"))
-        throw Error("that format is not supported; save the numbers as NPY or CSV");
+        throw Error(phrase("that format is not supported; save the numbers as NPY or CSV"));
 
     const QByteArrayView bytes(file.data(), qsizetype(file.size()));
     const auto encoding = QStringConverter::encodingForData(bytes);
@@ -67,12 +71,12 @@ Array decodeArray(std::string_view file, const QString &suffix, const Wanted &wa
 template <class Use>
 auto withArray(const std::string &path, const Wanted &wanted, Use use)
 {
-    return namingFile("read", path, [&](const QFileInfo &info) {
+    return namingFile(QFile::ReadOnly, path, [&](const QFileInfo &info) {
         if (!info.isFile())
-            throw Error(info.exists() ? "it is not a file"
-                                      : "there is no such file in " + info.absolutePath().toStdString());
+            throw Error(info.exists() ? phrase("it is not a file")
+                                      : phrase("there is no such file in {}", info.absolutePath().toStdString()));
         if (info.size() == 0)
-            throw Error("it is empty");
+            throw Error(phrase("it is empty"));
         QFile file(info.filePath());
         const uchar *bytes = file.open(QFile::ReadOnly) ? file.map(0, file.size()) : nullptr;
         if (!bytes)
@@ -80,7 +84,7 @@ auto withArray(const std::string &path, const Wanted &wanted, Use use)
         const Array array =
             decodeArray({reinterpret_cast<const char *>(bytes), size_t(file.size())}, info.suffix().toLower(), wanted);
         if (array.layout.count() == 0)
-            throw Error("it holds no numbers");
+            throw Error(phrase("it holds no numbers"));
         return use(array);
     });
 }
@@ -99,12 +103,12 @@ void requireSameShape(const Layout &file, const Layout &buffer)
     const Shape has = numberShape(file);
     const Shape needs = numberShape(buffer);
     if (elementCount(has) != elementCount(needs) || (has.size() == needs.size() && has != needs)) {
-        throw Error(fmt::format("it holds {} numbers as {}, but the buffer takes {} as {}", elementCount(has),
-                                subscripts(has), elementCount(needs), subscripts(needs)));
+        throw Error(phrase("it holds {} numbers as {}, but the buffer takes {} as {}", elementCount(has),
+                           subscripts(has), elementCount(needs), subscripts(needs)));
     }
     if (file.type.components.size() > 1 && file.type.components.size() != buffer.type.components.size())
-        throw Error(fmt::format("its records have {} fields, but `{}` has {}", file.type.components.size(),
-                                buffer.type.name, buffer.type.components.size()));
+        throw Error(phrase("its records have {} fields, but `{}` has {}", file.type.components.size(), buffer.type.name,
+                           buffer.type.components.size()));
 }
 
 template <class Wide>
@@ -129,7 +133,7 @@ void convertColumn(Scalar from, const std::byte *source, size_t sourceStride, Sc
                 const auto unordered = std::ranges::find_if(run, [](auto value) { return std::isnan(value); });
                 for (const Number value : {unordered == run.end() ? low : *unordered, high}) {
                     if (!fits(to, value))
-                        throw Error(fmt::format("it holds {}, which does not fit in `{}`", format(value), name(to)));
+                        throw Error(phrase("it holds {}, which does not fit in `{}`", format(value), name(to)));
                 }
             }
             storeRun(to, target + done * targetStride, targetStride, run);
@@ -169,14 +173,14 @@ Shape readShape(const std::string &path, const ElementType &type)
         const size_t components = type.components.size();
         if (components > 1 && array.layout.type.components.size() == 1) {
             if (shape.back() % components != 0)
-                throw Error(fmt::format("it holds numbers as {}, which cannot be grouped into `{}` of {} each",
-                                        subscripts(shape), type.name, components));
+                throw Error(phrase("it holds numbers as {}, which cannot be grouped into `{}` of {} each",
+                                   subscripts(shape), type.name, components));
             shape.back() /= components;
             if (shape.back() == 1 && shape.size() > 1)
                 shape.pop_back();
         }
         if (shape.size() > maxDimensions)
-            throw Error(fmt::format("it has {} dimensions, and a buffer at most {}", shape.size(), maxDimensions));
+            throw Error(phrase("it has {} dimensions, and a buffer at most {}", shape.size(), maxDimensions));
         return shape;
     });
 }
@@ -194,7 +198,7 @@ Layout suggestLayout(const std::string &path)
     return withArray(path, {.values = false}, [](const Array &array) {
         Layout layout = array.layout;
         if (layout.type.isStruct)
-            throw Error("it holds records; declare a struct for them, and a buffer of it");
+            throw Error(phrase("it holds records; declare a struct for them, and a buffer of it"));
         const Scalar scalar = layout.type.components[0].scalar;
         if (array.isText)
             layout.type = scalarType(Scalar::F32);
@@ -208,7 +212,7 @@ Layout suggestLayout(const std::string &path)
 
 void writeFile(const std::string &path, const View &view)
 {
-    namingFile("write", path, [&](const QFileInfo &info) {
+    namingFile(QFile::WriteOnly, path, [&](const QFileInfo &info) {
         QSaveFile file(info.filePath());
         if (!file.open(QFile::WriteOnly))
             throw Error(file.errorString().toStdString());

@@ -1,8 +1,7 @@
 #include "core/buffer/Pattern.h"
 
+#include "core/base/Phrase.h"
 #include "core/buffer/Parallel.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
@@ -90,10 +89,7 @@ private:
         return true;
     }
 
-    std::string cell(uint64_t index) const
-    {
-        return fmt::format("`{}{}`", m_name, subscripts(position(m_shape, index)));
-    }
+    std::string cell(uint64_t index) const { return phrase("`{}{}`", m_name, subscripts(position(m_shape, index))); }
 
     std::optional<Pattern> neverWritten() const
     {
@@ -105,19 +101,21 @@ private:
         if (!untouched)
             return {};
         if (m_diff.mismatches == m_diff.elements) {
-            return Pattern{
-                Pattern::Kind::NeverWritten,
-                fmt::format("`{}` {}. Check the order of the launch's arguments, and the condition around the write.",
-                            m_name,
-                            m_before ? "still holds what it held before the first launch" : "was never written")};
+            return Pattern{Pattern::Kind::NeverWritten,
+                           m_before ? phrase("`{}` still holds what it held before the first launch. Check the order "
+                                             "of the launch's arguments, and the condition around the write.",
+                                             m_name)
+                                    : phrase("`{}` was never written. Check the order of the launch's arguments, and "
+                                             "the condition around the write.",
+                                             m_name)};
         }
-        std::string message = m_before ? "Every wrong cell still holds what it held before the first launch."
-                                       : "The wrong cells were never written.";
+        std::string message = m_before ? phrase("Every wrong cell still holds what it held before the first launch.")
+                                       : phrase("The wrong cells were never written.");
         if (const std::optional<Pattern> where = place(m_diff.elements)) {
             message += " " + where->message;
             if (where->kind == Pattern::Kind::Tail)
-                message += " Check that the grid covers the whole buffer (round up, with `ceil_div`), and the bound in "
-                           "the guard.";
+                message += " " + phrase("Check that the grid covers the whole buffer (round up, with `ceil_div`), and "
+                                        "the bound in the guard.");
         }
         return Pattern{Pattern::Kind::NeverWritten, message};
     }
@@ -136,8 +134,8 @@ private:
             return {};
         return Pattern{
             Pattern::Kind::Transposed,
-            fmt::format("`{}` holds the transpose of what was expected. Rows and columns are exchanged in an index.",
-                        m_name)};
+            phrase("`{}` holds the transpose of what was expected. Rows and columns are exchanged in an index.",
+                   m_name)};
     }
 
     std::optional<Pattern> rounding() const
@@ -160,10 +158,9 @@ private:
             return {};
         return Pattern{
             Pattern::Kind::Rounding,
-            fmt::format(
-                "Every difference is small enough to be rounding (at most {:.2g}). Adding in another order, fused "
-                "multiply-add and fast intrinsics do this. If that is the cause, widen the `tolerance` of `{}`.",
-                m_diff.maxAbs, m_name)};
+            phrase("Every difference is small enough to be rounding (at most {:.2g}). Adding in another order, fused "
+                   "multiply-add and fast intrinsics do this. If that is the cause, widen the `tolerance` of `{}`.",
+                   m_diff.maxAbs, m_name)};
     }
 
     std::optional<Pattern> shifted() const
@@ -173,9 +170,10 @@ private:
         for (const int shift : {1, -1}) {
             if (allCells(
                     [&](uint64_t index) { return index + shift >= m_diff.elements || agree(index, index + shift); })) {
-                return Pattern{Pattern::Kind::Shifted,
-                               fmt::format("Each cell of `{}` holds what was expected in the cell {} it.", m_name,
-                                           shift > 0 ? "after" : "before")};
+                return Pattern{
+                    Pattern::Kind::Shifted,
+                    shift > 0 ? phrase("Each cell of `{}` holds what was expected in the cell after it.", m_name)
+                              : phrase("Each cell of `{}` holds what was expected in the cell before it.", m_name)};
             }
         }
         return {};
@@ -195,12 +193,12 @@ private:
                                       std::abs(factor) * used.atol + std::max(used.rtol, 1e-15) * std::abs(scaled);
                            });
         if (holds && factor == 0)
-            return Pattern{Pattern::Kind::Scaled, fmt::format("Every cell of `{}` is 0.", m_name)};
+            return Pattern{Pattern::Kind::Scaled, phrase("Every cell of `{}` is 0.", m_name)};
         // Any two constants are a factor apart.
         if (!holds || allWrongCells([&](uint64_t index) { return wanted(index) == wanted(m_first); }))
             return {};
         return Pattern{Pattern::Kind::Scaled,
-                       fmt::format("Every cell of `{}` is {:.5g} times what was expected.", m_name, factor)};
+                       phrase("Every cell of `{}` is {:.5g} times what was expected.", m_name, factor)};
     }
 
     std::optional<Pattern> notFinite() const
@@ -209,8 +207,8 @@ private:
                 return !std::isfinite(toDouble(m_device.value(index, component)));
             }))
             return {};
-        return Pattern{Pattern::Kind::NotFinite, "Every wrong cell is NaN or infinite. Look for a division by zero, an "
-                                                 "overflow, or a function used outside its domain."};
+        return Pattern{Pattern::Kind::NotFinite, phrase("Every wrong cell is NaN or infinite. Look for a division by "
+                                                        "zero, an overflow, or a function used outside its domain.")};
     }
 
     std::optional<Pattern> placed() const { return place(m_diff.elements / 4); }
@@ -226,11 +224,13 @@ private:
         if (m_last - m_first + 1 != count || count > longestRun || (m_first != 0 && m_last != m_diff.elements - 1))
             return {};
         const auto kind = m_first == 0 ? Pattern::Kind::Head : Pattern::Kind::Tail;
-        const char *end = m_first == 0 ? "first" : "last";
         if (count == 1)
-            return Pattern{kind, fmt::format("Only the {} element, {}, is wrong.", end, cell(m_first))};
-        return Pattern{kind, fmt::format("Only the {} {} elements, {} to {}, are wrong.", end, count, cell(m_first),
-                                         cell(m_last))};
+            return Pattern{kind, m_first == 0 ? phrase("Only the first element, {}, is wrong.", cell(m_first))
+                                              : phrase("Only the last element, {}, is wrong.", cell(m_first))};
+        return Pattern{
+            kind, m_first == 0
+                      ? phrase("Only the first {} elements, {} to {}, are wrong.", count, cell(m_first), cell(m_last))
+                      : phrase("Only the last {} elements, {} to {}, are wrong.", count, cell(m_first), cell(m_last))};
     }
 
     std::optional<Pattern> edge() const
@@ -239,8 +239,22 @@ private:
         const uint64_t rows = m_shape[m_shape.size() - 2];
         const auto row = [&](uint64_t index) { return index / columns % rows; };
         const auto column = [&](uint64_t index) { return index % columns; };
+        const auto describeRows = [&](bool atStart, uint64_t width) {
+            if (width == 1)
+                return atStart ? phrase("All the wrong cells are in the first row of `{}`.", m_name)
+                               : phrase("All the wrong cells are in the last row of `{}`.", m_name);
+            return atStart ? phrase("All the wrong cells are in the first {} rows of `{}`.", width, m_name)
+                           : phrase("All the wrong cells are in the last {} rows of `{}`.", width, m_name);
+        };
+        const auto describeColumns = [&](bool atStart, uint64_t width) {
+            if (width == 1)
+                return atStart ? phrase("All the wrong cells are in the first column of `{}`.", m_name)
+                               : phrase("All the wrong cells are in the last column of `{}`.", m_name);
+            return atStart ? phrase("All the wrong cells are in the first {} columns of `{}`.", width, m_name)
+                           : phrase("All the wrong cells are in the last {} columns of `{}`.", width, m_name);
+        };
         // A band along an edge counts if it is narrow, and most of it is wrong.
-        const auto band = [&](const char *noun, uint64_t extent, auto coordinate) -> std::optional<Pattern> {
+        const auto band = [&](auto describe, uint64_t extent, auto coordinate) -> std::optional<Pattern> {
             const uint64_t perLine = m_diff.elements / extent;
             const uint64_t width = (m_diff.mismatches + perLine - 1) / perLine;
             if (width * 3 > extent || m_diff.mismatches * 3 < width * perLine * 2)
@@ -249,23 +263,21 @@ private:
                 if (allWrongCells([&](uint64_t index) {
                         return atStart ? coordinate(index) < width : coordinate(index) >= extent - width;
                     })) {
-                    const std::string lines = width == 1 ? noun : fmt::format("{} {}s", width, noun);
-                    return Pattern{Pattern::Kind::Edge, fmt::format("All the wrong cells are in the {} {} of `{}`.",
-                                                                    atStart ? "first" : "last", lines, m_name)};
+                    return Pattern{Pattern::Kind::Edge, describe(atStart, width)};
                 }
             }
             return {};
         };
-        if (auto found = band("row", rows, row))
+        if (auto found = band(describeRows, rows, row))
             return found;
-        if (auto found = band("column", columns, column))
+        if (auto found = band(describeColumns, columns, column))
             return found;
         const auto onBorder = [&](uint64_t index) {
             return row(index) == 0 || row(index) == rows - 1 || column(index) == 0 || column(index) == columns - 1;
         };
         if (std::min(rows, columns) < 5 || m_diff.mismatches < std::max(rows, columns) || !allWrongCells(onBorder))
             return {};
-        return Pattern{Pattern::Kind::Edge, fmt::format("All the wrong cells are on the border of `{}`.", m_name)};
+        return Pattern{Pattern::Kind::Edge, phrase("All the wrong cells are on the border of `{}`.", m_name)};
     }
 
     std::string_view m_name;

@@ -116,7 +116,13 @@ TEST_F(DataFile, ReadsTablesAsPeopleSaveThem)
           "Results 2024;;\rx;y;z\r0,5;1,5;2,5\r3,5;-4,5;5,5\r"s, "# saved\n5.0e-01 1.5e+00   2.5\n  3.5 -4.5 +5.5\n"s,
           "\"0,5\",\"1,5\",\"2,5\"\n\"3,5\",\"\xe2\x88\x92"
           "4,5\",\"5,5\"\n"s,
-          "sep=;\n;0.5;1.5;2.5\n;3.5;-4.5;5.5\n"s, "first x\tsecond\tthird\n0,5\t1,5\t2,5\n3,5\t-4,5\t5,5\n"s, utf16}) {
+          "Results 2024\n0.5 1.5 2.5\n3.5 -4.5 5.5\n"s, "Heat at 0.5\n0.5 1.5 2.5\n3.5 -4.5 5.5\n"s,
+          "Results, second run\n0.5,1.5,2.5\n3.5,-4.5,5.5\n"s, "Run,7,today\nx,y,z\n0.5,1.5,2.5\n3.5,-4.5,5.5\n"s,
+          "\"mass\r\n(kg)\",\"step\n2\nof \"\"3\"\"\",z\r\n0.5,1.5,2.5\r\n3.5,-4.5,5.5\r\n"s,
+          "5\" disks\n\"0.5\",1.5,2.5\n3.5,-4.5,5.5\n"s, "```csv\n0.5,1.5,2.5\n3.5,-4.5,5.5\n```\n"s,
+          ",a,b,c\n0,0.5,1.5,2.5\n1,3.5,-4.5,5.5\n"s, ",0,1,2\n0,0.5,1.5,2.5\n1,3.5,-4.5,5.5\n"s,
+          "\"\";\"a\";\"b\";\"c\"\n\"1\";0,5;1,5;2,5\n\"2\";3,5;-4,5;5,5\n"s, "sep=;\n;0.5;1.5;2.5\n;3.5;-4.5;5.5\n"s,
+          "first x\tsecond\tthird\n0,5\t1,5\t2,5\n3,5\t-4,5\t5,5\n"s, utf16}) {
         const Owned table = read(save("a.csv", text));
         EXPECT_EQ(table.layout.shape, (Shape{2, 3})) << text;
         EXPECT_EQ(table.numbers(), (Numbers{0.5, 1.5, 2.5, 3.5, -4.5, 5.5})) << text;
@@ -143,9 +149,11 @@ TEST_F(DataFile, RefusesWhatItCouldMisread)
         {"1,234\t2,000\n", "may mark decimals or thousands"},
         {"1.234;2,5\n", "use one decimal mark"},
         {"1.234,5;2\n3;4\n", "thousands separators"},
-        {"mass\n1,5\n2,5\n", "line 2: `1,5` may be one number"},
-        {",a,b\n0,1.5,2.5\n", "row numbers"},
-        {"0,1,2\n1.5,2.5,3.5\n", "column numbers"},
+        {"1\t2.000\n3\t4\n", "line 1: the point in `2.000` may mark decimals or thousands"},
+        {"a,b,c\n1,5,2,5,3,5\n", "line 2: this row has 6 values under 3 headings, so some commas may mark decimals"},
+        {"a,b,c\n1.5,2.5,\n1,2,3\n", "line 2: the headings name 3 columns, but this row fills 2"},
+        {"NA 2\n3 4\n", "line 1: `NA`"},
+        {"oops 2.5\n3 4\n", "line 1: `oops`"},
         {"just words\n", "holds no numbers"},
     };
     for (const auto &[text, cause] : cases)
@@ -156,6 +164,39 @@ TEST_F(DataFile, RefusesWhatItCouldMisread)
     for (int row = 0; row < 30'000; ++row)
         large += row == 29'000 ? "1.5;?\r\n" : "1.5;2\r\n";
     EXPECT_TRUE(refuses(save("a.csv", large), "line 29001"));
+}
+
+TEST_F(DataFile, ADoubtIsNamedUnlessTheDeclaredSizeSettlesIt)
+{
+    const std::tuple<const char *, const char *, Numbers, Numbers> cases[] = {
+        {"1,5\n2,25\n", "line 1: `1,5` may be one number", {1.5, 2.25}, {1, 5, 2, 25}},
+        {"mass\n-1,5\n2,5\n", "line 2: `-1,5` may be one number", {-1.5, 2.5}, {-1, 5, 2, 5}},
+        {"0,1\n1.5,2.5\n", "line 1: this row may be headings", {1.5, 2.5}, {0, 1, 1.5, 2.5}},
+        {"0,1,2\n7,3,9\n", "line 1: this row may be headings", {7, 3, 9}, {0, 1, 2, 7, 3, 9}},
+        {"2021;2022;2023\n7;3;9\n", "may be headings", {7, 3, 9}, {2021, 2022, 2023, 7, 3, 9}},
+        {"Times\n128 256\n1.5 2.5\n", "line 2: this row may be headings", {1.5, 2.5}, {128, 256, 1.5, 2.5}},
+        {"0\n1.5\n2.5\n", "may be headings", {1.5, 2.5}, {0, 1.5, 2.5}},
+        {"2\n1.5\n2.5\n", "may be headings", {1.5, 2.5}, {2, 1.5, 2.5}},
+        {"0,1.5\n1,2.5\n", "may be row numbers", {1.5, 2.5}, {0, 1.5, 1, 2.5}},
+        {",a\n7,1.5\n3,2.5\n", "may be row numbers", {1.5, 2.5}, {7, 1.5, 3, 2.5}},
+        {"a b\n1 5 6\n2 7 8\n", "may be row numbers", {5, 6, 7, 8}, {1, 5, 6, 2, 7, 8}},
+    };
+    for (const auto &[text, doubt, fewer, all] : cases) {
+        const std::string file = save("a.csv", text);
+        EXPECT_TRUE(refuses(file, doubt)) << text;
+        EXPECT_EQ(read(file, "float", {fewer.size()}).numbers(), fewer) << text;
+        EXPECT_EQ(read(file, "float", {all.size()}).numbers(), all) << text;
+    }
+}
+
+TEST_F(DataFile, PlainTablesRaiseNoDoubt)
+{
+    for (const char *text : {"0,1,2\n3,4,5\n", "1,2,3\n0,1,4\n", "0\n0.25\n0.5\n0.75\n1\n1.25\n",
+                             "x,y\n1,5\n2,5\n3,5\n", "1, 5\n2, 5\n3, 5\n", "t,x\n0,1.5\n1,2.5\n2,3.5\n",
+                             "1 2.500\n2 3.100\n3 1.000\n", "0.0,1.0,2.0\n1.5,2.5,3.5\n"})
+        EXPECT_EQ(read(save("a.csv", text)).layout.count(), 6) << text;
+    EXPECT_EQ(read(save("a.csv", "0,1\n1,2\n"), "int").layout.shape, (Shape{2, 2}));
+    EXPECT_EQ(read(save("a.csv", "0,1\n1,2\n"), "float2").numbers(), (Numbers{0, 1, 1, 2}));
 }
 
 TEST_F(DataFile, ReadsAndWritesImages)
@@ -181,19 +222,18 @@ TEST_F(DataFile, ReadsAndWritesImages)
 TEST_F(DataFile, ADamagedFileIsReadOrRefused)
 {
     writeFile(path("a.npy"), Owned(particleType(), {2, 2}, {Fill::Kind::Iota}).view());
-    const std::pair<const char *, std::string> samples[] = {{"a.npy", bytesOf("a.npy")},
-                                                            {"a.csv", "x;y\n\"1,5\";2\r\n3;4e1\n"},
-                                                            {"a.raw", "2 2\n1 2\n3 4\n"},
-                                                            {"a.ppm", "P6 2 1 255\nabcdef"}};
+    const std::pair<const char *, std::string> samples[] = {
+        {"a.npy", bytesOf("a.npy")},         {"a.csv", "x;y\n\"1,5\";2\r\n3;4e1\n"}, {"a.raw", "2 2\n1 2\n3 4\n"},
+        {"b.csv", ",0,1\n0,1.5,2\n1,3,4\n"}, {"c.csv", "\"a\nb\"\n1,5\n2,5\n"},      {"a.ppm", "P6 2 1 255\nabcdef"}};
     std::mt19937 random(1);
     int refused = 0;
-    for (int round = 0; round < 600; ++round) {
-        auto [name, bytes] = samples[round % 4];
-        for (int edits = 1 + round % 3; edits > 0 && !bytes.empty(); --edits)
+    for (int round = 0; round < 1800; ++round) {
+        auto [name, bytes] = samples[round % 6];
+        for (int edits = 1 + round % 5 / 2; edits > 0 && !bytes.empty(); --edits)
             bytes.replace(random() % bytes.size(), random() % 3, random() % 3,
                           "0199,;. \t\n\r\"#'()-e\xff"[random() % 20]);
         try {
-            ASSERT_GT(read(save(name, bytes), round % 8 < 4 ? "float" : "int").layout.count(), 0);
+            ASSERT_GT(read(save(name, bytes), round % 12 < 6 ? "float" : "int").layout.count(), 0);
         } catch (const Error &error) {
             ASSERT_NE(std::string(error.what()).find(name), std::string::npos);
             ++refused;

@@ -1,8 +1,7 @@
 #include "core/buffer/formats/Cells.h"
 
 #include "core/base/Diagnostic.h"
-
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 #include <algorithm>
 #include <charconv>
@@ -66,8 +65,18 @@ bool holdsNoCells(std::string_view line)
     line = trimmed(line);
     if (line.starts_with('#'))
         return !isMissingValue(line.substr(0, line.find_first_of(",;|\t ")));
+    if (line.starts_with("```"))
+        return true;
     // DOS programs end a file with Ctrl+Z.
     return line != R"("")" && line.find_first_not_of(",;|\t \"\x1a") == line.npos;
+}
+
+uint64_t countRows(std::string_view text)
+{
+    uint64_t rows = 0;
+    while (!text.empty())
+        rows += !holdsNoCells(takeLine(text));
+    return rows;
 }
 
 char guessSeparator(std::string_view line)
@@ -149,11 +158,11 @@ size_t countFilled(const Cells &cells)
 std::string notANumber(std::string_view cell)
 {
     if (cell.empty())
-        return "a cell is empty; write a number, or nan";
+        return phrase("a cell is empty; write a number, or nan");
     const bool isGrouped =
         cell.find_first_not_of("0123456789+-.,' \xc2\xa0\xe2\x80\xaf") == cell.npos && cell.size() > 4;
-    return fmt::format("`{}` is not a number{}", cell.substr(0, 40),
-                       isGrouped ? "; save it without thousands separators" : "");
+    return isGrouped ? phrase("`{}` is not a number; save it without thousands separators", cell.substr(0, 40))
+                     : phrase("`{}` is not a number", cell.substr(0, 40));
 }
 
 void failAt(std::string_view text, std::string_view place, const std::string &message)

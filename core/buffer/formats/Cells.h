@@ -12,8 +12,10 @@ using Cells = std::vector<std::string_view>;
 std::string_view takeLine(std::string_view &text);
 /// Without spaces, tabs and no-break spaces at its ends.
 std::string_view trimmed(std::string_view text);
-/// A comment, or nothing but spaces and separators.
+/// A comment, a Markdown fence, or nothing but spaces and separators.
 bool holdsNoCells(std::string_view line);
+/// The lines that hold cells.
+uint64_t countRows(std::string_view text);
 
 /// The separator of a line of numbers; a space stands for any run of blanks, and 0 for a single cell.
 char guessSeparator(std::string_view line);
@@ -31,15 +33,5 @@ size_t countFilled(const Cells &cells);
 std::string notANumber(std::string_view cell);
 /// Throws an Error with the line of `place`, which lies in `text`.
 [[noreturn]] void failAt(std::string_view text, std::string_view place, const std::string &message);
-
-struct TableStart {
-    std::string_view body; ///< From the first row of numbers on.
-    char separator = '\0';
-    size_t indent = 0; ///< Empty columns on the left.
-    size_t columns = 0;
-};
-
-/// Skips titles and headings. Throws Error if one of them may be data, or the first row may be a heading.
-TableStart findTableStart(std::string_view text);
 
 } // namespace wg::buffer::formats

@@ -1,20 +1,25 @@
 #include "core/base/Diagnostic.h"
-#include "core/buffer/formats/Cells.h"
+#include "core/base/Phrase.h"
+#include "core/buffer/formats/TableStart.h"
 
 #include <QRegularExpression>
-#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace wg::buffer::formats {
 namespace {
 
+bool cellMatches(std::string_view cell, const QRegularExpression &pattern)
+{
+    return QString::fromUtf8(cell.data(), qsizetype(cell.size())).contains(pattern);
+}
+
 /// Whether it has digits, full-width ones too, that no heading would: alone, or in a word with a decimal mark.
 bool holdsDecimal(std::string_view cell)
 {
     static const QRegularExpression pattern(
         R"((^|\s)[^\s\pL]*\p{Nd}[.,\x{ff0e}]\p{Nd}+%?(\s|$)|^[^\pL]*\p{Nd}[^\pL]*$)");
-    return QString::fromUtf8(cell.data(), qsizetype(cell.size())).contains(pattern);
+    return cellMatches(cell, pattern);
 }
 
 size_t countNumbers(const Cells &cells)
@@ -22,103 +27,113 @@ size_t countNumbers(const Cells &cells)
     return std::ranges::count_if(cells, [](std::string_view cell) { return parseCell(cell).has_value(); });
 }
 
-class HeadingReader
+/// Words that blanks separate, such as "Results 2024" or "Heat at t = 0.5", but not "about 0.5" or "NA 3".
+bool readsAsTitle(std::string_view line)
 {
-public:
-    explicit HeadingReader(std::string_view text) : m_text(text) {}
+    static const QRegularExpression word(R"(^[^\p{Nd}]*\pL)");
+    Cells cells;
+    splitCells(line, ' ', cells);
+    const auto isWord = [](std::string_view cell) {
+        return cellMatches(cell, word) && !isMissingValue(cell) && !parseCell(cell);
+    };
+    const size_t words = std::ranges::count_if(cells, isWord);
+    return words > countNumbers(cells) + (cells.size() == 2) ||
+           (words > 0 && isWord(cells[0]) && cells[0].size() > 1 &&
+            std::ranges::none_of(cells, [](std::string_view cell) { return parseCell(cell) && !isDigits(cell); }));
+}
 
-    TableStart find()
-    {
-        Cells headings;
-        Cells cells;
-        std::string_view body = m_text;
-        for (std::string_view rest = m_text;; body = rest) {
-            if (rest.empty())
-                failWithoutRows(headings);
-            const std::string_view line = takeLine(rest);
-            if (holdsNoCells(line))
-                continue;
-            m_separator = guessSeparator(line);
-            splitCells(line, m_separator, cells);
-            if (!cells.empty() && countNumbers(cells) == countFilled(cells))
+/// A line, or several if a quoted heading has line breaks in it.
+std::string_view takeRecord(std::string_view &text)
+{
+    const std::string_view start = text;
+    const std::string_view line = takeLine(text);
+    const auto bordersCell = [&](size_t at) {
+        return at >= start.size() || std::string_view(",;|\t \r\n").find(start[at]) != start.npos;
+    };
+    if (std::ranges::count(line, '"') % 2 == 0 || line.starts_with('#'))
+        return line;
+    bool quoted = false;
+    for (size_t at = 0; at < std::min<size_t>(start.size(), 1 << 16); ++at) {
+        if (start[at] == '"' && quoted && start.substr(at + 1).starts_with('"')) {
+            ++at;
+        } else if (start[at] == '"') {
+            if (!(quoted ? bordersCell(at + 1) : at == 0 || bordersCell(at - 1)))
                 break;
-            headings.push_back(line);
-        }
-        m_indent = std::ranges::find_if(cells, [](std::string_view cell) { return !cell.empty(); }) - cells.begin();
-        m_columns = cells.size() - m_indent;
-        for (const std::string_view heading : headings)
-            refuseDamagedRow(heading);
-        refuseAmbiguousStart(headings.empty() ? std::string_view() : headings.back(), cells, body);
-        return {body, m_separator, m_indent, m_columns};
-    }
-
-private:
-    [[noreturn]] void failWithoutRows(const Cells &lines) const
-    {
-        Cells cells;
-        for (const std::string_view line : lines) {
-            splitCells(line, guessSeparator(line), cells);
-            if (countNumbers(cells) > 0)
-                failAt(m_text, line, notANumber(*std::ranges::find_if(cells, [](std::string_view cell) {
-                           return !parseCell(cell);
-                       })));
-        }
-        throw Error("it holds no numbers");
-    }
-
-    /// A first row with a bad cell must not pass for a heading.
-    void refuseDamagedRow(std::string_view line) const
-    {
-        Cells cells;
-        splitCells(line, m_separator, cells);
-        const bool isAllMissing =
-            std::ranges::all_of(cells, [](std::string_view cell) { return cell.empty() || isMissingValue(cell); });
-        for (const std::string_view cell : cells) {
-            if (cell.empty() || parseCell(cell) || countFilled(cells) != m_columns)
-                continue;
-            if (countNumbers(cells) > 0 || holdsDecimal(cell) || isAllMissing)
-                failAt(m_text, line, notANumber(cell));
+            quoted = !quoted;
+        } else if (!quoted && (start[at] == '\n' || start[at] == '\r')) {
+            text = start.substr(at);
+            takeLine(text);
+            return start.substr(0, at);
         }
     }
+    return line;
+}
 
-    void refuseAmbiguousStart(std::string_view heading, const Cells &first, std::string_view body) const
-    {
-        Cells names;
-        splitCells(heading, m_separator, names);
-        if (m_indent == 0 && names.size() == m_columns && names[0].empty())
-            failAt(m_text, heading,
-                   "the first column has no name, so it may be row numbers; remove it (in pandas, index=False) "
-                   "or name it");
-        if (m_separator == ',' && first.size() == 2 && isDigits(first[1]) && first[0].find('.') == first[0].npos &&
-            (names.size() == 1 || (first[1].size() > 1 && first[1][0] == '0'))) {
-            failAt(m_text, body,
-                   fmt::format("`{},{}` may be one number with a decimal comma, or two; write a decimal point, or "
-                               "give each column a heading",
-                               first[0], first[1]));
-        }
-        bool countsUp = heading.empty() && first.size() > 2;
-        for (size_t column = 0; countsUp && column < first.size(); ++column)
-            countsUp = first[column] == std::to_string(column);
-        const std::string_view line = takeLine(body);
-        splitCells(takeLine(body), m_separator, names);
-        if (countsUp && !names.empty() &&
-            std::ranges::all_of(names, [](std::string_view cell) { return cell.find('.') != cell.npos; }))
-            failAt(m_text, line,
-                   "this row may be column numbers; remove it (in pandas, header=False), or write 0.0 for its "
-                   "first value");
+[[noreturn]] void failWithoutRows(std::string_view text, const Cells &lines)
+{
+    Cells cells;
+    for (const std::string_view line : lines) {
+        splitCells(line, guessSeparator(line), cells);
+        if (countNumbers(cells) > 0)
+            failAt(text, line,
+                   notANumber(*std::ranges::find_if(cells, [](std::string_view cell) { return !parseCell(cell); })));
     }
+    throw Error(phrase("it holds no numbers"));
+}
 
-    std::string_view m_text;
-    char m_separator = '\0';
-    size_t m_indent = 0;
-    size_t m_columns = 0;
-};
+/// A first row with a bad cell must not pass for a heading. True if the line is a heading for each column.
+bool refuseDamagedRow(std::string_view text, std::string_view line, const TableStart &start)
+{
+    Cells cells;
+    splitCells(line, start.separator, cells);
+    const bool isProse = start.separator == ' ' || start.separator == '\0';
+    if (countFilled(cells) != start.columns || (isProse && readsAsTitle(line)))
+        return false;
+    const bool isAllMissing =
+        std::ranges::all_of(cells, [](std::string_view cell) { return cell.empty() || isMissingValue(cell); });
+    for (const std::string_view cell : cells) {
+        if (!cell.empty() && !parseCell(cell) && (countNumbers(cells) > 0 || holdsDecimal(cell) || isAllMissing))
+            failAt(text, line,
+                   countNumbers(cells) > 0 && !holdsDecimal(cell)
+                       ? phrase("`{}` is not a number; if this line is a title or a heading, start it with #",
+                                cell.substr(0, 40))
+                       : notANumber(cell));
+    }
+    return start.columns > 1;
+}
 
 } // namespace
 
-TableStart findTableStart(std::string_view text)
+TableStart skipHeadings(std::string_view text)
 {
-    return HeadingReader(text).find();
+    TableStart start{text};
+    Cells headings;
+    Cells cells;
+    for (std::string_view rest = text;; start.body = rest) {
+        if (rest.empty())
+            failWithoutRows(text, headings);
+        const std::string_view line = takeRecord(rest);
+        if (holdsNoCells(line))
+            continue;
+        start.separator = guessSeparator(line);
+        splitCells(line, start.separator, cells);
+        if (!cells.empty() && countNumbers(cells) == countFilled(cells))
+            break;
+        headings.push_back(line);
+    }
+    start.heading = headings.empty() ? std::string_view() : headings.back();
+    if (start.separator == '\0' && guessSeparator(start.heading) == '\t') {
+        start.separator = '\t';
+        std::string_view body = start.body;
+        splitCells(takeLine(body), '\t', cells);
+    }
+    start.indent = std::ranges::find_if(cells, [](std::string_view cell) { return !cell.empty(); }) - cells.begin();
+    start.columns = cells.size() - start.indent;
+    while (!headings.empty() && !refuseDamagedRow(text, headings.back(), start))
+        headings.pop_back();
+    if (!headings.empty())
+        start.heading = headings.back();
+    return start;
 }
 
 } // namespace wg::buffer::formats

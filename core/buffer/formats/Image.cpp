@@ -1,4 +1,5 @@
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/buffer/ScalarTypes.h"
 #include "core/buffer/Statistics.h"
 #include "core/buffer/formats/Formats.h"
@@ -6,7 +7,6 @@
 #include <QBuffer>
 #include <QImage>
 #include <QImageReader>
-#include <fmt/core.h>
 
 #include <charconv>
 
@@ -36,7 +36,7 @@ Array arrangeChannels(const Pixels &pixels, const Wanted &wanted)
     };
     for (uint64_t index = 0; channels == 1 && pixels.channels > 1 && index < pixels.width * pixels.height; ++index) {
         if (std::memcmp(pixel(index), pixel(index) + bytes, 2 * bytes) != 0)
-            throw Error("it is in colour; use `uchar3` or `uchar4`, or a last dimension of 3");
+            throw Error(phrase("it is in colour; use `uchar3` or `uchar4`, or a last dimension of 3"));
     }
     if (channels != 1 && channels != 3 && channels != 4)
         channels = pixels.channels;
@@ -71,7 +71,8 @@ Array readNetpbm(std::string_view file, const Wanted &wanted)
         uint16_t value = 0;
         const auto [end, error] = std::from_chars(file.data(), file.data() + file.size(), value);
         if (error != std::errc())
-            throw Error(file.empty() ? "it is cut off" : "it is damaged: a number from 0 to 65535 is missing");
+            throw Error(file.empty() ? phrase("it is cut off")
+                                     : phrase("it is damaged: a number from 0 to 65535 is missing"));
         file.remove_prefix(end - file.data());
         return value;
     };
@@ -85,7 +86,7 @@ Array readNetpbm(std::string_view file, const Wanted &wanted)
     // A line end written on Windows takes two bytes.
     const size_t gap = file.starts_with("\r\n") && file.size() == count * bytes + 2 ? 2 : 1;
     if (count == 0 || file.size() < count * bytes + gap)
-        throw Error(count ? "it is cut off" : "it holds no pixels");
+        throw Error(count ? phrase("it is cut off") : phrase("it holds no pixels"));
     std::vector<std::byte> values(count * bytes);
     for (uint64_t i = 0; i < count; ++i) {
         const auto byteAt = [&](uint64_t at) { return uint8_t(file[gap + at]); };
@@ -114,14 +115,14 @@ Array readImage(std::string_view file, const Wanted &wanted)
     if (file.size() > 2 && file[0] == 'P' && std::string_view("2356").find(file[1]) != file.npos)
         return readNetpbm(file, wanted);
     if (isCutOffImage(file))
-        throw Error("it is cut off");
+        throw Error(phrase("it is cut off"));
     QByteArray bytes = QByteArray::fromRawData(file.data(), qsizetype(file.size()));
     QBuffer device(&bytes);
     QImageReader reader(&device);
     reader.setAutoTransform(true);
     QImage image = reader.read();
     if (image.isNull())
-        throw Error("it cannot be read as an image: " + reader.errorString().toLower().toStdString());
+        throw Error(phrase("it cannot be read as an image: {}", reader.errorString().toLower().toStdString()));
 
     const bool isDeep = image.depth() > 32 || image.format() == QImage::Format_Grayscale16;
     const bool isGrey = image.format() == QImage::Format_Grayscale8 || image.format() == QImage::Format_Grayscale16;
@@ -144,7 +145,7 @@ void writePng(const View &view, const Sink &sink)
         shape.pop_back();
     }
     if (!scalar || channels == 2 || channels > 4)
-        throw Error("an image needs 1, 3 or 4 numbers of one type for each pixel");
+        throw Error(phrase("an image needs 1, 3 or 4 numbers of one type for each pixel"));
     const Layout flat{scalarType(*scalar), {elementCount(shape) * channels}};
     const View values(flat, view.data());
 
@@ -170,7 +171,7 @@ void writePng(const View &view, const Sink &sink)
     }
     QBuffer png;
     if (!image.save(&png, "PNG"))
-        throw Error("the buffer is too wide or too tall for an image");
+        throw Error(phrase("the buffer is too wide or too tall for an image"));
     sink({png.data().constData(), size_t(png.size())});
 }
 

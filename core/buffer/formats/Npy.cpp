@@ -1,4 +1,5 @@
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/buffer/Parallel.h"
 #include "core/buffer/ScalarTypes.h"
 #include "core/buffer/formats/Formats.h"
@@ -36,14 +37,14 @@ void addNpyField(NpyHeader &header, const QString &name, const QString &code, co
     const auto *found = std::ranges::find(npyCodes, kind);
     const bool isPadding = kind.starts_with('V') && type.isStruct;
     if (!isPadding && (kind.empty() || found == std::end(npyCodes)))
-        throw Error(fmt::format("its values have the NumPy type '{}', which is not a real number",
-                                code.left(20).toStdString()));
+        throw Error(
+            phrase("its values have the NumPy type '{}', which is not a real number", code.left(20).toStdString()));
     const auto scalar = Scalar(found - npyCodes);
     double bytes = isPadding ? code.mid(2).toUInt() : byteSize(scalar);
     for (const uint64_t extent : extents)
         bytes *= double(extent);
     if (type.bytes + bytes > largestRecord)
-        throw Error("its records are larger than 64 KiB");
+        throw Error(phrase("its records are larger than 64 KiB"));
     for (uint32_t at = 0; !isPadding && at < bytes; at += byteSize(scalar)) {
         type.components.push_back({name.toStdString(), scalar, type.bytes + at});
         if (code.startsWith(u'>'))
@@ -65,7 +66,7 @@ NpyHeader parseNpyHeader(const QString &text)
     if (const auto type = plain.match(text); type.hasMatch()) {
         addNpyField(header, {}, type.captured(1), {});
     } else if (text.contains(nested)) {
-        throw Error("its records are nested; save them as a flat list of fields");
+        throw Error(phrase("its records are nested; save them as a flat list of fields"));
     } else {
         header.layout.type.isStruct = true;
         for (const auto &match : field.globalMatch(text))
@@ -73,7 +74,7 @@ NpyHeader parseNpyHeader(const QString &text)
     }
     const auto extents = shape.match(text);
     if (header.layout.type.components.empty() || !extents.hasMatch())
-        throw Error("its NPY header is damaged");
+        throw Error(phrase("its NPY header is damaged"));
     header.layout.shape = npyExtents(extents.captured(1));
     if (header.layout.shape.empty())
         header.layout.shape = {1};
@@ -134,11 +135,11 @@ Array readNpy(std::string_view file, const Wanted &wanted)
 {
     const auto *bytes = reinterpret_cast<const std::byte *>(file.data());
     if (!file.starts_with(npyMagic) || file.size() < 12)
-        throw Error("it does not start as an NPY file does");
+        throw Error(phrase("it does not start as an NPY file does"));
     const size_t start = file[6] == 1 ? 10 : 12;
     const size_t length = file[6] == 1 ? loadAs<uint16_t>(bytes + 8) : loadAs<uint32_t>(bytes + 8);
     if (length > file.size() - start)
-        throw Error("it is cut off inside its header");
+        throw Error(phrase("it is cut off inside its header"));
     const NpyHeader header = parseNpyHeader(QString::fromUtf8(file.data() + start, qsizetype(length)));
 
     double promised = header.layout.type.bytes;
@@ -146,8 +147,7 @@ Array readNpy(std::string_view file, const Wanted &wanted)
         promised *= double(extent);
     const size_t held = file.size() - start - length;
     if (!(promised <= double(held)))
-        throw Error(
-            fmt::format("it is cut off: its header promises {:.0f} bytes of values, and it has {}", promised, held));
+        throw Error(phrase("it is cut off: its header promises {:.0f} bytes of values, and it has {}", promised, held));
 
     Array array{header.layout, bytes + start + length};
     if (!wanted.values || promised == 0 || (!header.fortranOrder && header.bigEndian.empty()))
@@ -189,7 +189,7 @@ void writeNpy(const View &view, const Sink &sink)
                                      shape.size() == 1 ? "," : "");
     header.append(63 - (10 + header.size()) % 64, ' ').append("\n");
     if (header.size() > 0xffff)
-        throw Error("its struct has too many fields for an NPY header");
+        throw Error(phrase("its struct has too many fields for an NPY header"));
     sink(fmt::format("{}\x01{}{}{}{}", npyMagic, '\0', char(header.size() & 0xff), char(header.size() >> 8), header));
 
     if (element == view.type())

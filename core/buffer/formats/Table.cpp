@@ -1,20 +1,18 @@
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/buffer/Parallel.h"
 #include "core/buffer/ScalarTypes.h"
-#include "core/buffer/formats/Cells.h"
-#include "core/buffer/formats/Formats.h"
-
-#include <fmt/core.h>
+#include "core/buffer/formats/TableStart.h"
 
 namespace wg::buffer::formats {
 namespace {
 
 /// Whether it could be a thousand or more with a separator: "1,234".
-bool couldBeThousands(std::string_view cell)
+bool couldBeThousands(std::string_view cell, char separator)
 {
     cell.remove_prefix(cell.starts_with('-'));
-    const size_t mark = cell.find(',');
-    return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0';
+    const size_t mark = cell.find(separator);
+    return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0' && isDigits(cell.substr(mark + 1));
 }
 
 /// As numpy.savetxt writes it: "1.500000000000000000e+00".
@@ -34,6 +32,11 @@ struct RowBlock {
     std::string_view withPoint; ///< The first such cell.
     std::string_view withComma;
     bool commaIsDecimal = false;
+    bool pointIsDecimal = false;
+    // Until the point is known to mark decimals:
+    uint64_t pointedColumns = 0; ///< A bit for each, modulo 64.
+    uint64_t wholeColumns = 0;
+    bool hasPaddedPoint = false; ///< "2.500", which whoever writes "1" for 1.0 would not write for 2.5.
     std::string_view faultAt;
     std::string fault;
 };
@@ -41,7 +44,7 @@ struct RowBlock {
 class TableReader
 {
 public:
-    TableReader(std::string_view text, const Wanted &wanted) : m_text(text), m_wantsValues(wanted.values)
+    TableReader(std::string_view text, const Wanted &wanted) : m_text(text), m_wanted(wanted)
     {
         if (wanted.type)
             m_scalar = wanted.type->uniformScalar().value_or(Scalar::F64);
@@ -49,7 +52,9 @@ public:
 
     Array readRows()
     {
-        const TableStart start = findTableStart(m_text);
+        TableStart start = skipHeadings(m_text);
+        settleDoubts(m_text, m_wanted, start);
+        m_labels = start.labels;
         m_separator = start.separator;
         m_indent = start.indent;
         m_columns = start.columns;
@@ -69,7 +74,7 @@ public:
         Cells cells;
         splitCells(line, guessSeparator(line), cells);
         if (cells.empty() || !std::ranges::all_of(cells, isDigits))
-            failAt(m_text, line, "the first line of a .raw file gives its dimensions, such as `2 3`");
+            failAt(m_text, line, phrase("the first line of a .raw file gives its dimensions, such as `2 3`"));
         Shape shape;
         double promised = 1;
         for (const std::string_view cell : cells) {
@@ -78,8 +83,8 @@ public:
         }
         if (!(promised <= double(body.size())))
             failAt(m_text, line,
-                   fmt::format("the dimensions promise {:.0f} values, and the file is too short for them", promised));
-        if (!m_wantsValues)
+                   phrase("the dimensions promise {:.0f} values, and the file is too short for them", promised));
+        if (!m_wanted.values)
             return {.layout = {scalarType(m_scalar), shape}, .isText = true};
         m_separator = separatorOf(body);
         // With a row for each value, a comma can only mark decimals.
@@ -88,7 +93,7 @@ public:
         Array array = readBody(body);
         if (m_count != elementCount(shape))
             failAt(m_text, line,
-                   fmt::format("the dimensions promise {} values, but the file has {}", elementCount(shape), m_count));
+                   phrase("the dimensions promise {} values, but the file has {}", elementCount(shape), m_count));
         array.layout.shape = shape;
         return array;
     }
@@ -105,15 +110,7 @@ private:
         body = body.substr(0, body.find_last_not_of(gaps, gap) + 1);
         const std::string_view before = body.substr(body.find_last_of(gaps) + 1);
         if (last.find_first_of("0123456789") != last.npos && isInFullPrecision(before) && !isInFullPrecision(last))
-            failAt(m_text, last, fmt::format("the file seems cut off within its last number, `{}`", last));
-    }
-
-    static uint64_t countRows(std::string_view body)
-    {
-        uint64_t rows = 0;
-        while (!body.empty())
-            rows += !holdsNoCells(takeLine(body));
-        return rows;
+            failAt(m_text, last, phrase("the file seems cut off within its last number, `{}`", last));
     }
 
     /// That of the first line that has one.
@@ -127,6 +124,38 @@ private:
         return separator;
     }
 
+    static void notePoint(std::string_view cell, size_t column, RowBlock &block)
+    {
+        if (cell.find('.') == cell.npos) {
+            block.wholeColumns |= uint64_t{1} << column % 64;
+            return;
+        }
+        block.withPoint = block.withPoint.empty() ? cell : block.withPoint;
+        block.pointIsDecimal = !couldBeThousands(cell, '.');
+        block.pointedColumns |= uint64_t{1} << column % 64;
+        block.hasPaddedPoint |= cell.ends_with('0');
+    }
+
+    void refuseUnclearMarks(const RowBlock &all) const
+    {
+        if (!all.withComma.empty() && !all.withPoint.empty())
+            failAt(m_text, all.withComma,
+                   phrase("`{}` has a comma and `{}` a point; use one decimal mark, and no thousands separators",
+                          all.withComma, all.withPoint));
+        if (!all.withComma.empty() && !all.commaIsDecimal)
+            failAt(m_text, all.withComma,
+                   phrase("the comma in `{}` may mark decimals or thousands; write a decimal point, and no thousands "
+                          "separators",
+                          all.withComma));
+        const bool standsAmongWholes = (all.pointedColumns & all.wholeColumns) != 0;
+        if (!all.withPoint.empty() && !all.pointIsDecimal && m_separator != ',' && standsAmongWholes &&
+            (all.hasPaddedPoint || m_separator == ';' || !isFloat(m_scalar)))
+            failAt(m_text, all.withPoint,
+                   phrase("the point in `{}` may mark decimals or thousands; write no thousands separators, or give "
+                          "this number a fourth decimal",
+                          all.withPoint));
+    }
+
     /// False after a fault.
     bool readRow(std::string_view line, Cells &cells, RowBlock &block) const
     {
@@ -138,23 +167,26 @@ private:
         splitCells(line, m_separator, cells);
         if (m_columns == 1 && cells.empty())
             return refuse(notANumber(""));
-        if (m_columns && (cells.size() != m_indent + m_columns || (m_indent && countFilled(cells) > m_columns))) {
-            return refuse(fmt::format("this row has {} value{}, but the first has {}", countFilled(cells),
-                                      countFilled(cells) == 1 ? "" : "s", m_columns));
+        const size_t filled = m_labels + m_columns;
+        if (m_columns && (cells.size() != m_indent + filled || (m_indent && countFilled(cells) > filled))) {
+            return refuse(countFilled(cells) == 1
+                              ? phrase("this row has 1 value, but the first has {}", filled)
+                              : phrase("this row has {} values, but the first has {}", countFilled(cells), filled));
         }
         const bool mayHaveCommas = line.find(m_separator == ',' ? '"' : ',') != line.npos;
-        for (const std::string_view cell : std::span(cells).subspan(m_indent)) {
+        for (size_t column = m_indent + m_labels; column < cells.size(); ++column) {
+            const std::string_view cell = cells[column];
             const std::optional<Number> number = parseCell(cell, !isFloat(m_scalar));
             if (!number)
                 return refuse(notANumber(cell));
             if (!isFloat(m_scalar) && !fits(m_scalar, *number))
-                return refuse(fmt::format("{} does not fit in `{}`", cell, name(m_scalar)));
+                return refuse(phrase("{} does not fit in `{}`", cell, name(m_scalar)));
             block.held.push_back(*number);
-            if (block.withPoint.empty() && cell.find('.') != cell.npos)
-                block.withPoint = cell;
+            if (!block.pointIsDecimal)
+                notePoint(cell, column, block);
             if (!block.commaIsDecimal && mayHaveCommas && cell.find(',') != cell.npos) {
                 block.withComma = block.withComma.empty() ? cell : block.withComma;
-                block.commaIsDecimal = m_separator == ';' || !couldBeThousands(cell);
+                block.commaIsDecimal = m_separator == ';' || !couldBeThousands(cell, ',');
             }
         }
         return true;
@@ -168,7 +200,7 @@ private:
             if (holdsNoCells(line))
                 continue;
             ++block.rows;
-            if (m_wantsValues && !readRow(line, cells, block))
+            if (m_wanted.values && !readRow(line, cells, block))
                 return;
         }
         block.count = block.held.size();
@@ -206,16 +238,12 @@ private:
             all.withPoint = all.withPoint.empty() ? block.withPoint : all.withPoint;
             all.withComma = all.withComma.empty() ? block.withComma : all.withComma;
             all.commaIsDecimal |= block.commaIsDecimal;
+            all.pointIsDecimal |= block.pointIsDecimal;
+            all.pointedColumns |= block.pointedColumns;
+            all.wholeColumns |= block.wholeColumns;
+            all.hasPaddedPoint |= block.hasPaddedPoint;
         }
-        if (!all.withComma.empty() && !all.withPoint.empty())
-            failAt(m_text, all.withComma,
-                   fmt::format("`{}` has a comma and `{}` a point; use one decimal mark, and no thousands separators",
-                               all.withComma, all.withPoint));
-        if (!all.withComma.empty() && !all.commaIsDecimal)
-            failAt(m_text, all.withComma,
-                   fmt::format("the comma in `{}` may mark decimals or thousands; write a decimal point, "
-                               "and no thousands separators",
-                               all.withComma));
+        refuseUnclearMarks(all);
 
         Array array{.layout = {scalarType(m_scalar), {m_count}}, .isText = true};
         std::byte *to = array.allocate();
@@ -228,10 +256,11 @@ private:
     }
 
     std::string_view m_text;
-    bool m_wantsValues;
+    const Wanted &m_wanted;
     Scalar m_scalar = Scalar::F64;
     char m_separator = '\0';
     size_t m_indent = 0;  ///< Empty columns on the left.
+    size_t m_labels = 0;  ///< Columns of row numbers after those.
     size_t m_columns = 0; ///< 0 if rows may have any length.
     uint64_t m_count = 0;
 };
