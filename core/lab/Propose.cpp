@@ -1,3 +1,5 @@
+#include "core/base/Phrase.h"
+#include "core/lab/ProposeUses.h"
 #include "core/lab/Reach.h"
 #include "core/lab/Scope.h"
 #include "core/lab/Signature.h"
@@ -195,7 +197,7 @@ private:
         const int64_t side = m_side = existingSide(rank).value_or(chooseSide(rank));
         for (const Parameter *size : sizes) {
             const std::string name = m_sizes[size] = constantFor(size->name, side);
-            assume(fmt::format("`{}` is a size, {}.", name, m_plan.scope->find(name) ? valueOf({name}) : side));
+            assume(phrase("`{}` is a size, {}.", name, m_plan.scope->find(name) ? valueOf({name}) : side));
         }
         std::optional<std::string> extent =
             sizes.empty() ? sourceConstant("^(n|(matrix_|array_)?size|width|dim|len|length|count|num.*)$", 1 << 24)
@@ -228,11 +230,11 @@ private:
             threads.append(axis > 0 ? " * " : "").append(m_launch.block[axis].text);
         }
         assume(isChosen && !m_known.grid
-                   ? fmt::format("The kernel does not use `blockIdx`, so it runs as one block of {} threads.", threads)
-                   : fmt::format("There is one thread for each element, in blocks of {}.", threads));
+                   ? phrase("The kernel does not use `blockIdx`, so it runs as one block of {} threads.", threads)
+                   : phrase("There is one thread for each element, in blocks of {}.", threads));
         if (uses("extern __shared__")) {
             m_launch.sharedBytes = {threads + " * 16"};
-            assume("Each thread gets 16 bytes of dynamic shared memory.");
+            assume(phrase("Each thread gets 16 bytes of dynamic shared memory."));
         }
     }
 
@@ -273,6 +275,35 @@ private:
                                             : Part{fmt::format("{}", std::ceil(factor))});
     }
 
+    enum class Role : uint8_t { Input, Output, InPlace, Unknown };
+
+    /// The name counts only where the body does not tell.
+    Role roleOf(const Parameter &parameter) const
+    {
+        if (parameter.isConst)
+            return Role::Input;
+        const PointerUses uses = findUses(m_body, parameter.name);
+        const bool isNamedAsOutput =
+            nameMatches(parameter.name, "out|dst|dest|res|sum|total|prod|hist|bins|count|partial|^(d_|dev_)?[cpz]$");
+        if (uses.isWritten || uses.isAddedTo) {
+            const bool needsValues = uses.isRead || uses.escapes || (uses.isAddedTo && !uses.isAtomic);
+            return needsValues && !isNamedAsOutput ? Role::InPlace : Role::Output;
+        }
+        if (uses.isRead && !uses.escapes)
+            return Role::Input;
+        return isNamedAsOutput ? Role::Output : Role::Unknown;
+    }
+
+    static std::string describeRole(Role role, const std::string &name, const std::string &declaration)
+    {
+        switch (role) {
+        case Role::Input: return phrase("`{}` is an input: `{}`.", name, declaration);
+        case Role::Output: return phrase("`{}` is an output: `{}`.", name, declaration);
+        case Role::InPlace: return phrase("`{}` is changed in place: `{}`.", name, declaration);
+        default: return phrase("`{}` may be read or written: `{}`.", name, declaration);
+        }
+    }
+
     std::string bufferFor(const Parameter &parameter)
     {
         if (m_plan.findBuffer(parameter.name))
@@ -287,17 +318,14 @@ private:
             for (const uint64_t extent : parameter.rowShape)
                 buffer.dimensions.push_back({std::to_string(extent)});
         }
-        const bool isOutput =
-            !parameter.isConst &&
-            nameMatches(parameter.name, "out|dst|dest|res|sum|total|prod|hist|bins|count|partial|^(d_|dev_)?[cpz]$");
+        const Role role = roleOf(parameter);
         const bool isReal = std::ranges::all_of(type.components, buffer::isFloat, &buffer::Component::scalar);
         ++m_seed;
         // Integers stay small, in case they are used as indices.
-        buffer.fill = {isOutput ? "zeros"
-                       : isReal ? fmt::format("rand({})", m_seed)
-                                : fmt::format("randint(0, {}, {})", type.name == "bool" ? 2 : 10, m_seed)};
-        assume(fmt::format("`{}` is {}: `{}`.", buffer.name.text, isOutput ? "an output" : "an input",
-                           toText(buffer).substr(7)));
+        buffer.fill = {role == Role::Output ? "zeros"
+                       : isReal             ? fmt::format("rand({})", m_seed)
+                                            : fmt::format("randint(0, {}, {})", type.name == "bool" ? 2 : 10, m_seed)};
+        assume(describeRole(role, buffer.name.text, toText(buffer).substr(7)));
         m_proposal.directives.emplace_back(buffer);
         return buffer.name.text;
     }
@@ -312,9 +340,8 @@ private:
             (parameter.type.isStruct &&
              std::ranges::count(parameter.type.components, buffer::Scalar::U64, &buffer::Component::scalar) > 0)) {
             throw Error(
-                fmt::format(
-                    "no launch can be proposed for `{}`: a directive cannot supply its parameter `{}`, of type `{}`",
-                    m_signature.name, parameter.name, parameter.spelling),
+                phrase("no launch can be proposed for `{}`: a directive cannot supply its parameter `{}`, of type `{}`",
+                       m_signature.name, parameter.name, parameter.spelling),
                 m_signature.line);
         }
         std::string value;
@@ -327,7 +354,7 @@ private:
         }
         if (parameter.type.components.size() > 1)
             value = fmt::format("{{{}}}", value);
-        assume(fmt::format("`{}` is {}.", parameter.name.empty() ? parameter.spelling : parameter.name, value));
+        assume(phrase("`{}` is {}.", parameter.name.empty() ? parameter.spelling : parameter.name, value));
         return value;
     }
 

@@ -81,6 +81,29 @@ TEST(Propose, FollowsNamesAndTheIndicesInUse)
               "//@ launch k<<<1, 256>>>(a)\n");
 }
 
+TEST(Propose, TakesAPointersRoleFromWhatTheKernelDoesWithIt)
+{
+    const std::tuple<const char *, const char *, const char *> cases[] = {
+        {"y", "y[i] = 2 * x[i];", "an output: `float y[n] = zeros`"},
+        {"y", "if (i == 0) *y = 1;", "an output"},
+        {"y", "y[x[i]].a = s.y[i];", "an output"},
+        {"y", "atomicAdd(&y[0], 1); atomicMax(y, 2);", "an output"},
+        {"y", "y[i] *= 2;", "changed in place: `float y[n] = rand(1)`"},
+        {"y", "y[i] += x[i];", "changed in place"},
+        {"y", "y[i] <<= 1;", "changed in place"},
+        {"y", "y[i] = a * x[i] + y[i];", "changed in place"},
+        {"sums", "sums[i] += x[i];", "an output"},
+        {"counts", "if (counts[i] == 0 && counts[i] <= 1) x[i] = 1 & counts[i];", "an input: `float counts[n] = rand"},
+        {"y", "helper(y + i);", "may be read or written"},
+        {"y", "float *row = &y[i];", "may be read or written"},
+    };
+    for (const auto &[name, body, role] : cases) {
+        const Proposal proposal =
+            propose(planOf(std::string("k() { ") + body + " }"), {"k", {pointer("float", name)}, 1});
+        EXPECT_NE(proposal.assumptions.back().find(role), std::string::npos) << body << proposal.assumptions.back();
+    }
+}
+
 TEST(Propose, MakesRoomForWhatTheKernelReaches)
 {
     const auto has = [](const std::string &text, const char *piece) {
