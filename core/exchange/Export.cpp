@@ -1,19 +1,28 @@
 #include "core/exchange/Export.h"
 
+#include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 #include "core/exchange/Import.h"
 #include "core/exchange/Recipe.h"
 #include "core/lab/Contents.h"
+#include "core/ptx/Module.h"
 #include "core/run/Types.h"
 
 #include <QDir>
 #include <QSaveFile>
-#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace wg::exchange {
 namespace {
+
+std::vector<uint32_t> parameterAlignments(const ptx::Function &kernel)
+{
+    std::vector<uint32_t> alignments;
+    for (const ptx::Operand &parameter : kernel.parameters)
+        alignments.push_back(kernel.variables[parameter.index].alignment);
+    return alignments;
+}
 
 CompiledLab describeLab(const run::Request &request, const run::Compilation &compilation)
 {
@@ -25,13 +34,15 @@ CompiledLab describeLab(const run::Request &request, const run::Compilation &com
             throw Error(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity));
     }
     if (lab.plan.launches.empty())
-        throw Error("there is nothing to export: the file has no `//@ launch` line");
+        throw Error(phrase("there is nothing to export: the file has no `//@ launch` line"));
+    const ptx::Module module = ptx::parse(compilation.ptx);
     for (const lab::Launch &launch : lab.plan.launches) {
         const auto symbol = compilation.symbols.find(launch.kernel);
         if (symbol == compilation.symbols.end())
-            throw Error("the lab has changed since it was compiled; try again", launch.line);
+            throw Error(phrase("the lab has changed since it was compiled; try again"), launch.line);
         const auto kernel = std::ranges::find(compilation.kernels, symbol->second, &compile::Kernel::symbol);
-        lab.kernels[launch.kernel] = {run::signatureOf(*kernel), kernel->symbol};
+        lab.kernels[launch.kernel] = {run::signatureOf(*kernel), kernel->symbol,
+                                      parameterAlignments(*module.findFunction(kernel->symbol))};
     }
     for (const compile::Variable &variable : compilation.variables) {
         if (lab.plan.findBuffer(variable.name))
@@ -47,7 +58,7 @@ std::vector<std::string> exportLab(const run::Request &request, const run::Compi
 {
     const QFileInfo target(QString::fromStdString(path));
     if (target.exists() && target == QFileInfo(QString::fromStdString(request.path)))
-        throw Error("an export cannot replace its own lab; give it another name");
+        throw Error(phrase("an export cannot replace its own lab; give it another name"));
     const CompiledLab lab = describeLab(request, compilation);
     const Recipe recipe(lab, target.completeBaseName().toStdString());
     const std::string text = isScript(path) ? writeScript(recipe) : writeProgram(recipe);
@@ -69,7 +80,7 @@ void saveFile(const std::string &path, std::string_view bytes)
 {
     QSaveFile file(QString::fromStdString(path));
     if (!file.open(QFile::WriteOnly) || file.write(bytes.data(), qint64(bytes.size())) < 0 || !file.commit())
-        throw Error(fmt::format("cannot write \"{}\": {}", path, file.errorString().toStdString()));
+        throw Error(phrase("cannot write \"{}\": {}", path, file.errorString().toStdString()));
 }
 
 } // namespace wg::exchange

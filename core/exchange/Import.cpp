@@ -1,5 +1,6 @@
 #include "core/exchange/Import.h"
 
+#include "core/base/Phrase.h"
 #include "core/exchange/Python.h"
 #include "core/lab/Scope.h"
 #include "core/lab/Signature.h"
@@ -93,10 +94,10 @@ std::optional<Dim3> readTuple(const PythonScript &script, lab::Tokens expression
     return Dim3{sizes[0], sizes[1], sizes[2]};
 }
 
-/// The first call of the kernel's variable. PyCUDA names the sizes; CuPy puts the grid and the block first.
+/// The first call of the kernel's variable, or of a call's result. PyCUDA names the sizes; CuPy puts them first.
 lab::KnownSizes readSizes(const PythonScript &script, std::string_view variable, bool isCupy)
 {
-    for (const PythonScript::Call &call : script.calls({variable, "prepared_call"})) {
+    for (const PythonScript::Call &call : script.calls({variable, "prepared_call", ")"})) {
         const bool isPositional = isCupy || *call.function == "prepared_call";
         const lab::Tokens grid = call.argument("grid", isPositional ? 0 : SIZE_MAX);
         const lab::Tokens block = call.argument("block", isPositional ? 1 : SIZE_MAX);
@@ -120,12 +121,12 @@ std::string importScript(std::string_view text)
     const std::vector<PythonScript::Call> modules =
         script.calls({"SourceModule", "DynamicSourceModule", "RawKernel", "RawModule"});
     if (modules.empty())
-        throw Error("this script has no PyCUDA `SourceModule`, and no CuPy `RawKernel` or `RawModule`");
+        throw Error(phrase("this script has no PyCUDA `SourceModule`, and no CuPy `RawKernel` or `RawModule`"));
     const PythonScript::Call &module = modules[0];
     const bool isCupy = module.function->text.starts_with("Raw");
     const lab::Tokens code = module.argument(isCupy ? "code" : "source", 0);
     if (code.empty())
-        throw lab::errorAt(*module.function, "this call is given no kernel text");
+        throw lab::errorAt(*module.function, phrase("this call is given no kernel text"));
     const std::string source = dedented(script.text(code));
 
     const std::vector<PythonScript::Call> lookups =
@@ -150,7 +151,7 @@ std::string importScript(std::string_view text)
     const lab::Proposal proposal = lab::propose(
         plan, *signature, lookups.empty() ? lab::KnownSizes() : readSizes(script, script.receiver(lookups[0]), isCupy));
     std::string notes =
-        fmt::format("// The kernel of a {} script. Its launch assumes this:\n", isCupy ? "CuPy" : "PyCUDA");
+        "// " + phrase("The kernel of a {} script. Its launch assumes this:", isCupy ? "CuPy" : "PyCUDA") + "\n";
     for (const std::string &assumption : proposal.assumptions)
         notes += fmt::format("//   {}\n", assumption);
     for (const lab::DirectiveBody &directive : proposal.directives)

@@ -1,5 +1,6 @@
 #include "core/exchange/Python.h"
 
+#include "core/base/Phrase.h"
 #include "core/lab/Plan.h"
 
 #include <QRegularExpression>
@@ -60,7 +61,7 @@ std::string literalText(const Token &literal)
     std::string_view body = literal.text.substr(literal.text.find_first_of("'\""));
     const std::string_view quote = quoteOf(body);
     if (body.size() < 2 * quote.size() || !body.ends_with(quote))
-        throw lab::errorAt(literal, "this string is never closed");
+        throw lab::errorAt(literal, phrase("this string is never closed"));
     body = body.substr(quote.size(), body.size() - 2 * quote.size());
     if (hasPrefix(literal, 'r'))
         return std::string(body);
@@ -225,12 +226,12 @@ std::string PythonScript::fillFields(const std::string &pattern, char style, Tok
         const std::optional<std::string> figure = number(value);
         const Tokens literal = follow(value);
         if (!figure && (literal.empty() || literal[0].kind != Token::Kind::String))
-            throw lab::errorAt(place, fmt::format("the value of `{}` in the kernel's text is known only when the "
-                                                  "script runs; give it a literal value",
-                                                  field.captured().toStdString()));
+            throw lab::errorAt(place, phrase("the value of `{}` in the kernel's text is known only when the "
+                                             "script runs; give it a literal value",
+                                             field.captured().toStdString()));
         result += figure ? *figure : text(literal, depth + 1);
         if (result.size() > maxKernelText)
-            throw lab::errorAt(place, "the kernel's text is longer than 8 MiB");
+            throw lab::errorAt(place, phrase("the kernel's text is longer than 8 MiB"));
     }
     return result + source.mid(copied).toStdString();
 }
@@ -240,7 +241,8 @@ std::string PythonScript::text(Tokens expression, int depth) const
     const Token &place = expression[0];
     const auto refuse = [&] {
         return lab::errorAt(
-            place, "the kernel's text is made only when the script runs; write it as a string, or open its own file");
+            place,
+            phrase("the kernel's text is made only when the script runs; write it as a string, or open its own file"));
     };
     const auto group = [&] {
         const Tokens taken = expression.first(std::min(expression.size(), lab::closingBracket(expression) + 1));
@@ -276,7 +278,7 @@ std::string PythonScript::text(Tokens expression, int depth) const
             piece = inner(assigned(item[0].text, item[0]));
         }
         if (whole.size() + piece.size() > maxKernelText)
-            throw lab::errorAt(place, "the kernel's text is longer than 8 MiB");
+            throw lab::errorAt(place, phrase("the kernel's text is longer than 8 MiB"));
     }
     return whole + piece;
 }

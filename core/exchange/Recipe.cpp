@@ -1,5 +1,6 @@
 #include "core/exchange/Recipe.h"
 
+#include "core/base/Phrase.h"
 #include "core/lab/Calls.h"
 
 #include <fmt/core.h>
@@ -39,7 +40,8 @@ void addLines(Recipe &recipe, lab::Environment &environment, size_t begin, size_
             recipe.lines.emplace_back(launch);
         } else if (const auto *swap = directives[at].as<lab::SwapDirective>()) {
             if (recipe.lab.variables.contains(swap->first.text) || recipe.lab.variables.contains(swap->second.text))
-                throw lab::errorAt(directives[at].whole, "a swap with a variable of the source cannot be exported");
+                throw lab::errorAt(directives[at].whole,
+                                   phrase("a swap with a variable of the source cannot be exported"));
             recipe.lines.emplace_back(
                 lab::Swap{*plan.findBuffer(swap->first.text), *plan.findBuffer(swap->second.text)});
         } else if (const auto *repeat = directives[at].as<lab::RepeatDirective>()) {
@@ -56,9 +58,9 @@ void addLines(Recipe &recipe, lab::Environment &environment, size_t begin, size_
             for (int64_t round = 0; round < (isLoop ? 1 : count); ++round) {
                 if (std::max<size_t>(recipe.lines.size(), round) > maxExportedLines)
                     throw lab::errorAt(directives[at].whole,
-                                       fmt::format("this repeat computes with its counter, so an export writes out "
-                                                   "each round, and at most {} launches",
-                                                   maxExportedLines));
+                                       phrase("this repeat computes with its counter, so an export writes out "
+                                              "each round, and at most {} launches",
+                                              maxExportedLines));
                 environment.counters.back().value = round;
                 addLines(recipe, environment, at + 1, close, loops);
             }

@@ -11,6 +11,7 @@ struct CompiledLab {
     struct Kernel {
         lab::Signature signature;
         std::string symbol;
+        std::vector<uint32_t> alignments; ///< Of its parameters.
     };
 
     lab::Plan plan;

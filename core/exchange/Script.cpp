@@ -1,3 +1,4 @@
+#include "core/base/Phrase.h"
 #include "core/exchange/Recipe.h"
 
 #include <QString>
@@ -65,12 +66,11 @@ public:
 
     std::string writeMain()
     {
-        std::string options;
-        for (const std::string &option : m_recipe.plan.options)
-            options.append(options.empty() ? "" : ", ").append(pythonString(option));
         line("folder = Path(__file__).resolve().parent");
-        line(fmt::format("module = SourceModule(SOURCE, no_extern_c=True, options=[{}], include_dirs=[str(folder)])",
-                         options));
+        line("# PyCUDA saves the source in the system's encoding, which may be any.");
+        line(R"py(source = "".join(c if c.isascii() else f"\\U{ord(c):08x}" for c in SOURCE))py");
+        line(fmt::format("module = SourceModule(source, no_extern_c=True, options=[{}], include_dirs=[str(folder)])",
+                         optionList()));
         writeFills();
         for (const auto &[name, symbol] : m_recipe.lab.variables) {
             line(fmt::format("cuda.memcpy_dtod(module.get_global(\"{}\")[0], d_{}, {})", symbol, name,
@@ -87,6 +87,23 @@ public:
 
 private:
     void line(const std::string &text) { m_text += text.empty() ? "\n" : std::string(4 * m_depth, ' ') + text + "\n"; }
+
+    /// PyCUDA compiles in a temporary folder, where a relative `-I` would find nothing.
+    std::string optionList() const
+    {
+        const std::vector<std::string> &options = m_recipe.plan.options;
+        std::string list;
+        for (size_t at = 0; at < options.size(); ++at) {
+            list += at > 0 ? ", " : "";
+            if (options[at] == "-I" && at + 1 < options.size())
+                list += fmt::format(R"("-I" + str(folder / {}))", pythonString(options[++at]));
+            else if (options[at].starts_with("-I"))
+                list += fmt::format(R"("-I" + str(folder / {}))", pythonString(options[at].substr(2)));
+            else
+                list += pythonString(options[at]);
+        }
+        return list;
+    }
 
     void writeFills()
     {
@@ -129,24 +146,10 @@ private:
             return fmt::format("np.{}({})", numpyName(scalar),
                                value.find('n') == value.npos ? value : pythonString(value));
         }
-        // PyCUDA aligns bytes to 1, so a struct goes as the words of its widest field.
-        std::string words;
-        const uint32_t size = byteSize(std::ranges::max(parameter.type.components, {}, [](const buffer::Component &c) {
-                                           return byteSize(c.scalar);
-                                       }).scalar);
-        const buffer::Scalar word = size == 8   ? buffer::Scalar::U64
-                                    : size == 4 ? buffer::Scalar::U32
-                                    : size == 2 ? buffer::Scalar::U16
-                                                : buffer::Scalar::U8;
-        if (!parameter.type.isStruct && parameter.type.components.size() % 2 == 0)
-            throw Error(
-                fmt::format("the parameter `{}` is a vector passed by value, which a PyCUDA script cannot align",
-                            parameter.name),
-                argument.part.line, argument.part.column);
-        for (size_t at = 0; at < bound.bytes.size(); at += size)
-            words += fmt::format("{}np.{}({})", at ? ", " : "", numpyName(word),
-                                 buffer::format(word, &bound.bytes[at], buffer::Notation::Hex));
-        return words;
+        return fmt::format("np.void(bytes.fromhex(\"{}\"))",
+                           QByteArray(reinterpret_cast<const char *>(bound.bytes.data()), qsizetype(bound.bytes.size()))
+                               .toHex()
+                               .toStdString());
     }
 
     void write(const lab::Launch &launch)
@@ -154,8 +157,17 @@ private:
         const CompiledLab::Kernel &kernel = m_recipe.lab.kernels.at(launch.kernel);
         const std::vector<lab::BoundArgument> bound = lab::bind(m_recipe.plan, launch, kernel.signature);
         std::string arguments;
-        for (size_t i = 0; i < bound.size(); ++i)
-            arguments += argumentText(launch.arguments[i], kernel.signature.parameters[i], bound[i]) + ", ";
+        size_t offset = 0;
+        for (size_t i = 0; i < bound.size(); ++i) {
+            const lab::Parameter &parameter = kernel.signature.parameters[i];
+            const std::string text = argumentText(launch.arguments[i], parameter, bound[i]);
+            // PyCUDA aligns numbers and pointers, but packs bytes as they come.
+            const size_t padding = -offset % kernel.alignments[i];
+            if (padding > 0 && text.starts_with("np.void"))
+                arguments += fmt::format("np.void({}), ", padding);
+            arguments += text + ", ";
+            offset += padding + (parameter.isPointer ? sizeof(uint64_t) : bound[i].bytes.size());
+        }
         line(fmt::format("kernel = module.get_function(\"{}\")  # {}", kernel.symbol, launch.kernel));
         if (launch.sharedBytes > 48 * 1024)
             line(fmt::format("kernel.set_attribute(cuda.function_attribute.MAX_DYNAMIC_SHARED_SIZE_BYTES, {})",

@@ -140,6 +140,20 @@ TEST_F(Labs, AnExportedScriptKeepsALoopWhoseRoundsAreAlike)
     EXPECT_TRUE(read("script.py").contains("kernel(d_y, d_x, np.int32(2), np.int32(round_u), "));
 }
 
+TEST_F(Labs, AnExportedScriptAlignsWhatItPassesAsBytes)
+{
+    write("lab.cu", R"(//@ options -I include
+//@ buffer float a[1] = zeros
+//@ launch k<<<1, 1>>>(a, 7, {1, 2, 3, 4}, 8, 2.0)
+#include <cuda_fp16.h>
+__global__ void k(float *a, int n, float4 v, char c, half h) { *a = v.w; })");
+    ASSERT_EQ(call({"export", "lab.cu", "script.py"}).exitCode, 0);
+    const QByteArray script = read("script.py");
+    EXPECT_TRUE(script.contains(R"(np.int32(7), np.void(4), np.void(bytes.fromhex("0000803f)")) << script.data();
+    EXPECT_TRUE(script.contains(R"(np.int8(8), np.void(1), np.void(bytes.fromhex("0040")), grid)"));
+    EXPECT_TRUE(script.contains(R"(options=["-I" + str(folder / "include")])"));
+}
+
 TEST_F(Labs, AScriptRunsAsALabAndIsNeverExecuted)
 {
     write("script.py", "open('ran', 'w')\nf = SourceModule('__global__ void twice(float *a) { a[threadIdx.x] *= 2; "

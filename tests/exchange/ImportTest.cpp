@@ -45,6 +45,8 @@ TEST(Import, TakesTheKernelAndItsLiteralSizes)
     expectLab("f = SourceModule('__global__ void k(int *a) { blockIdx.x; }').get_function('k')\nf(a, block=(96, 1, 1), "
               "grid=(size(), 1))",
               {"<<<ceil_div(n, 96), 96>>>"});
+    expectLab("m = SourceModule('__global__ void k(int *a) {}')\nm.get_function('k')(a, block=(64, 1, 1), grid=(4, 1))",
+              {"<<<4, 64>>>"});
 }
 
 TEST(Import, FillsInTemplates)
