@@ -1,10 +1,10 @@
 #include "core/check/CheckedLaunch.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/check/report/Wording.h"
 #include "core/check/watch/Watcher.h"
 #include "core/cpu/CpuDevice.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -120,8 +120,7 @@ void CheckedLaunch::runBlocks(std::span<const uint64_t> blocks, const device::La
         outcome.wasCutShort = true;
         outcome.unfinished = m_scene.findingFor(FindingKind::Timeout, {.site = stop.site},
                                                 {.example = {.thread = stop.thread}, .count = stop.threads});
-        outcome.unfinished->message =
-            capitalised(m_scene.spell(stop.thread)) + " was still running here, so this may be a loop that never ends.";
+        outcome.unfinished->message = stillRunning(m_scene, m_scene.idOf(stop.thread));
     }
 }
 
@@ -174,10 +173,9 @@ void CheckedLaunch::conclude(Outcome &outcome)
         fault.reset();
     // The device counts the blocks of one batch.
     if (fault && fault->kind == FindingKind::Timeout && m_scene.launch.grid.volume() > 1) {
-        const size_t thread = std::min(fault->message.find(" Thread "), fault->message.size());
-        fault->message.replace(0, thread,
-                               fmt::format("The time limit ran out during the checks, with {} of {} blocks checked.",
-                                           m_watched.checkedBlocks.load(), m_scene.launch.grid.volume()));
+        fault->message = sentences({phrase("The time limit ran out during the checks, with {} of {} blocks checked.",
+                                           m_watched.checkedBlocks.load(), m_scene.launch.grid.volume()),
+                                    fault->thread ? stillRunning(m_scene, *fault->thread) : ""});
     }
     if (isStuckInWarp)
         fault = *std::ranges::find(outcome.findings, FindingKind::WarpMask, &Finding::kind);

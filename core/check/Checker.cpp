@@ -1,5 +1,6 @@
 #include "core/check/Checker.h"
 
+#include "core/base/Phrase.h"
 #include "core/check/Run.h"
 
 namespace wg::check {
@@ -56,7 +57,7 @@ void Checker::upload(Address to, std::span<const std::byte> from)
 void Checker::download(std::span<std::byte> to, Address from)
 {
     if (!m_run->catchUp())
-        throw Error("The checks did not compute the values of the buffers.");
+        throw Error(phrase("The checks did not compute the values of the buffers."));
     m_run->device.download(to, from);
 }
 

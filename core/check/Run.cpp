@@ -1,5 +1,7 @@
 #include "core/check/Run.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/check/CheckedLaunch.h"
 
 #include <algorithm>
@@ -25,7 +27,7 @@ std::pair<Array &, uint64_t> Checker::Run::find(Address address)
 {
     const cpu::Region *region = device.regionAt(address);
     if (!region)
-        throw Error("The pointer is not into an allocation of the device.");
+        throw Error(phrase("The pointer is not into an allocation of the device."));
     return {arrays[region->address], address - region->address};
 }
 
@@ -210,10 +212,10 @@ void Checker::Run::add(Finding finding, int launch)
         findings.push_back(std::move(finding));
         return;
     }
-    constexpr std::string_view again = " Later launches do the same.";
+    const std::string again = phrase("Later launches do the same.");
     same->count += finding.count;
     if (!same->message.ends_with(again))
-        same->message += again;
+        same->message = sentences({same->message, again});
 }
 
 void Checker::Run::giveUp()

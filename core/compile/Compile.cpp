@@ -1,5 +1,6 @@
 #include "core/compile/Compile.h"
 
+#include "core/base/Phrase.h"
 #include "core/compile/Describe.h"
 #include "core/compile/DeviceSource.h"
 #include "core/compile/Explain.h"
@@ -36,9 +37,10 @@ std::vector<std::string> nvrtcOptions(const Request &request, const DeviceSource
 {
     const CompilerInfo &nvrtc = compilerInfo();
     if (std::ranges::find(nvrtc.architectures, request.architecture) == nvrtc.architectures.end()) {
-        throw Error(fmt::format("NVRTC {}.{} cannot compile for compute capability {}.{}: use the CPU device, or {}.",
-                                nvrtc.major, nvrtc.minor, request.architecture / 10, request.architecture % 10,
-                                request.architecture < nvrtc.architectures.front() ? "NVRTC 12.9" : "a newer NVRTC"));
+        throw Error(
+            phrase("NVRTC {}.{} cannot compile for compute capability {}.{}: use the CPU device, or {}.", nvrtc.major,
+                   nvrtc.minor, request.architecture / 10, request.architecture % 10,
+                   request.architecture < nvrtc.architectures.front() ? "NVRTC 12.9" : phrase("a newer NVRTC")));
     }
     // With its cache on, NVRTC starts the GPU's driver, which costs more than the cache saves.
     std::vector<std::string> options = {
@@ -101,7 +103,7 @@ public:
                                               {},
                                               name.line,
                                               name.column,
-                                              explainKernelName(name.text, "it has no definition", m_scan)});
+                                              explainKernelName(name.text, phrase("it has no definition"), m_scan)});
             }
         }
         if (!isDescribed && module.isDebug)
@@ -128,7 +130,7 @@ private:
         attempt.log = parseLog(attempt.output.log);
         attempt.diagnostics = explainLog(attempt.log, m_scan, request);
         if (!attempt.output.succeeded && !hasErrors(attempt.diagnostics)) {
-            attempt.diagnostics.push_back({.message = fmt::format("NVRTC failed with {}.", attempt.output.status),
+            attempt.diagnostics.push_back({.message = phrase("NVRTC failed with {}.", attempt.output.status),
                                            .notes = {QString::fromStdString(attempt.output.log).toStdString()}});
         }
         std::ranges::copy_if(source.doubtful, std::back_inserter(attempt.suspects), [&](const Declaration *doubtful) {

@@ -1,5 +1,6 @@
 #include "core/compile/Explain.h"
 
+#include "core/base/Phrase.h"
 #include "core/ptx/DebugInfo.h"
 
 #include <QRegularExpression>
@@ -20,12 +21,11 @@ void placeBySymbol(Diagnostic &diagnostic, const Scan &scan)
         return;
     const std::string name = ptx::sourceName(match.captured(1).toStdString());
     if (const auto sizes = sharedSizes.match(message); sizes.hasMatch()) {
-        message = QString("%1 has %2 bytes of __shared__ arrays, and the limit is %3")
-                      .arg(QString::fromStdString(name))
-                      .arg(sizes.captured(1).toULongLong(nullptr, 16))
-                      .arg(sizes.captured(2).toULongLong(nullptr, 16));
+        message = QString::fromStdString(phrase("{} has {} bytes of __shared__ arrays, and the limit is {}", name,
+                                                sizes.captured(1).toULongLong(nullptr, 16),
+                                                sizes.captured(2).toULongLong(nullptr, 16)));
     } else if (message.startsWith("Unresolved extern")) {
-        message = QString::fromStdString(name + " is declared but never defined");
+        message = QString::fromStdString(phrase("{} is declared but never defined", name));
     } else {
         message.replace(match.captured(1), QString::fromStdString(name));
     }
@@ -54,7 +54,7 @@ void placeAtInstantiation(Diagnostic &diagnostic, const Log::Entry &entry, const
     for (const auto &[file, line] : entry.instantiations) {
         if (std::ranges::find(scan.lexed.files, file) != scan.lexed.files.end()) {
             diagnostic.notes.insert(diagnostic.notes.begin(),
-                                    "in " + diagnostic.file + ", line " + std::to_string(diagnostic.line));
+                                    phrase("in {}, line {}", diagnostic.file, diagnostic.line));
             diagnostic = {diagnostic.severity, file, line, 0, diagnostic.message, diagnostic.notes};
             return;
         }

@@ -1,7 +1,9 @@
 #include "core/compile/Explain.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
+
 #include <QString>
-#include <fmt/core.h>
 
 #include <numeric>
 
@@ -80,35 +82,34 @@ std::string hintForUndefined(Diagnostic &diagnostic, const Scan &scan, uint32_t 
     if (const Declaration *declared = findDeclared(scan, name)) {
         const bool isHosts = !declared->has(IsOnDevice | IsConstexpr);
         if (isHosts && declared->kind == Declaration::Kind::Function) {
-            diagnostic.message = fmt::format("\"{}\" is a host function, so device code cannot call it", name);
-            return "Put __device__ before it, or __host__ __device__ if the host calls it too.";
+            diagnostic.message = phrase("\"{}\" is a host function, so device code cannot call it", name);
+            return phrase("Put __device__ before it, or __host__ __device__ if the host calls it too.");
         }
         if (isHosts && declared->kind == Declaration::Kind::Variable && !declared->has(IsConst)) {
-            diagnostic.message = fmt::format("\"{}\" is a host variable, so device code cannot use it", name);
-            return "Pass it to the kernel as an argument, or declare it const, __constant__ or __device__.";
+            diagnostic.message = phrase("\"{}\" is a host variable, so device code cannot use it", name);
+            return phrase("Pass it to the kernel as an argument, or declare it const, __constant__ or __device__.");
         }
         if (const Token &first = scan.lexed.code[declared->range.begin];
             first.file == file && first.line > diagnostic.line)
-            return fmt::format("It is declared on line {}, after this use. Move it up, or declare it here too.",
-                               first.line);
+            return phrase("It is declared on line {}, after this use. Move it up, or declare it here too.", first.line);
     }
     if (word.isOneOf({"rand", "srand", "drand48", "random"}))
-        return "The C library's random numbers exist only on the host. Fill a buffer with them, or use "
-               "<curand_kernel.h>.";
+        return phrase("The C library's random numbers exist only on the host. Fill a buffer with them, or use "
+                      "<curand_kernel.h>.");
     if (word.isOneOf({"cout", "cerr", "endl", "puts", "fprintf", "stderr", "stdout"}))
-        return "Device code prints with printf alone.";
+        return phrase("Device code prints with printf alone.");
     if (word.isOneOf({"exit", "abort"}))
-        return "A thread ends with return. To stop the whole kernel, use assert.";
+        return phrase("A thread ends with return. To stop the whole kernel, use assert.");
     if (word.isOneOf({"half", "half2", "__half", "__half2", "__float2half", "__half2float"}))
-        return "Add #include <cuda_fp16.h>.";
+        return phrase("Add #include <cuda_fp16.h>.");
     if (name.starts_with("__nv_bfloat"))
-        return "Add #include <cuda_bf16.h>.";
+        return phrase("Add #include <cuda_bf16.h>.");
     if (word.isOneOf({"cudaMalloc", "cudaMemcpy", "cudaFree", "cudaDeviceSynchronize", "cudaMemset"}))
-        return "The CUDA runtime is called by host code, not by kernels.";
+        return phrase("The CUDA runtime is called by host code, not by kernels.");
     if (word.isOneOf({"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"}))
-        return fmt::format("It has been replaced by {}_sync, whose first argument is a mask such as 0xffffffff.", name);
+        return phrase("It has been replaced by {}_sync, whose first argument is a mask such as 0xffffffff.", name);
     const std::string_view nearest = nearestName(name, namesAround(scan, file, diagnostic.line));
-    return nearest.empty() ? "" : fmt::format("Did you mean \"{}\"?", nearest);
+    return nearest.empty() ? "" : phrase("Did you mean \"{}\"?", nearest);
 }
 
 std::string hintForCharacter(Diagnostic &diagnostic, const Scan &scan, uint32_t file)
@@ -122,16 +123,16 @@ std::string hintForCharacter(Diagnostic &diagnostic, const Scan &scan, uint32_t 
     const QChar character = text[0];
     const std::string shown = text.left(character.isHighSurrogate() ? 2 : 1).toStdString();
     if (character.isSpace() || character.category() == QChar::Other_Format) {
-        diagnostic.message = fmt::format("there is an invisible character here (U+{:04X})", int(character.unicode()));
-        return "It usually comes from a web page or a PDF. Delete it and type an ordinary space.";
+        diagnostic.message = phrase("there is an invisible character here (U+{:04X})", int(character.unicode()));
+        return phrase("It usually comes from a web page or a PDF. Delete it and type an ordinary space.");
     }
-    diagnostic.message = fmt::format("the character {} is not allowed in code", shown);
+    diagnostic.message = phrase("the character {} is not allowed in code", shown);
     if (character.category() == QChar::Punctuation_InitialQuote ||
         character.category() == QChar::Punctuation_FinalQuote)
-        return "It is a curly quote, as word processors and web pages make. Type a straight one: \" or '.";
+        return phrase("It is a curly quote, as word processors and web pages make. Type a straight one: \" or '.");
     if (character.category() == QChar::Punctuation_Dash || character == QChar(0x2212))
-        return "It is a typographic dash. Type a minus sign: -.";
-    return "Outside comments and strings, use ASCII letters, digits and signs only.";
+        return phrase("It is a typographic dash. Type a minus sign: -.");
+    return phrase("Outside comments and strings, use ASCII letters, digits and signs only.");
 }
 
 std::string hintFor(Diagnostic &diagnostic, const Scan &scan, uint32_t file)
@@ -144,39 +145,40 @@ std::string hintFor(Diagnostic &diagnostic, const Scan &scan, uint32_t file)
         return hintForCharacter(diagnostic, scan, file);
     if (message.starts_with("namespace \"std\" has no member"))
         return quotedIn(message, 1) == "cout" || quotedIn(message, 1) == "endl"
-                   ? "Device code prints with printf alone."
-                   : "Most of the standard library exists only on the host. Kernels use plain arrays and pointers.";
+                   ? phrase("Device code prints with printf alone.")
+                   : phrase("Most of the standard library exists only on the host. Kernels use plain arrays and "
+                            "pointers.");
     if (says("device-side kernel launch")) {
-        diagnostic.message = "Warpglass does not support dynamic parallelism (a launch from device code) yet";
-        return "Launch that kernel from a //@ launch line, or make it a __device__ function and call it.";
+        diagnostic.message = phrase("Warpglass does not support dynamic parallelism (a launch from device code) yet");
+        return phrase("Launch that kernel from a //@ launch line, or make it a __device__ function and call it.");
     }
     if (says("uint3") || says("\"const dim3\"") ||
         (says("no operator") && !diagnostic.notes.empty() && diagnostic.notes[0].find("uint3") != std::string::npos))
-        return "threadIdx, blockIdx, blockDim and gridDim have three parts: write .x, .y or .z after them.";
+        return phrase("threadIdx, blockIdx, blockDim and gridDim have three parts: write .x, .y or .z after them.");
     if (says("is incompatible with parameter") || says("cannot be used to initialize") || says("cannot be assigned")) {
         const std::string from = quotedIn(message);
         const std::string to = quotedIn(message, 1);
         if (from.ends_with('*') && to.ends_with('*'))
-            return from == "const " + to ? "That would lose the const. Make both const, or neither."
-                                         : fmt::format("{} cannot stand for {}: make the types agree.", from, to);
+            return from == "const " + to ? phrase("That would lose the const. Make both const, or neither.")
+                                         : phrase("{} cannot stand for {}: make the types agree.", from, to);
         if (to == from + " *")
-            return "It needs an address: put & before the element.";
-        return from.ends_with(to + " *") ? "That is a pointer. Index it to get an element." : "";
+            return phrase("It needs an address: put & before the element.");
+        return from.ends_with(to + " *") ? phrase("That is a pointer. Index it to get an element.") : "";
     }
     if (says("overloaded function \"atomic"))
-        return "An atomic function takes an address and a value of that type, as in atomicAdd(&sum[0], x). Not every "
-               "one exists for every type.";
+        return phrase("An atomic function takes an address and a value of that type, as in atomicAdd(&sum[0], x). Not "
+                      "every one exists for every type.");
     if (says("expression must have a constant value"))
-        return "An array's size must be known when compiling: use a #define or a constexpr. For shared memory, "
-               "extern __shared__ takes its size from the launch.";
+        return phrase("An array's size must be known when compiling: use a #define or a constexpr. For shared memory, "
+                      "extern __shared__ takes its size from the launch.");
     if (says("__global__") && says("void"))
-        return "A kernel cannot return a value. Write its result through a pointer.";
+        return phrase("A kernel cannot return a value. Write its result through a pointer.");
     if (says("expression must be a modifiable lvalue"))
-        return "This is const, or is not a variable. If it is meant to compare, use ==.";
+        return phrase("This is const, or is not a variable. If it is meant to compare, use ==.");
     if (says("expected a \";\""))
-        return "The semicolon is usually missing from the end of the line before.";
+        return phrase("The semicolon is usually missing from the end of the line before.");
     if (says("cannot open source file"))
-        return "Headers in quotes are looked for beside the file that includes them, once that is saved.";
+        return phrase("Headers in quotes are looked for beside the file that includes them, once that is saved.");
     return {};
 }
 
@@ -202,16 +204,16 @@ std::string explainKernelName(const std::string &name, const std::string &compla
                 kernels.push_back(declaration.names.back());
         }
         const std::string_view nearest = kernels.size() == 1 ? kernels[0] : nearestName(plain, kernels);
-        return fmt::format("There is no kernel named {}.", plain) +
-               (nearest.empty() ? "" : fmt::format(" Did you mean {}?", nearest));
+        return sentences({phrase("There is no kernel named {}.", plain),
+                          nearest.empty() ? "" : phrase("Did you mean {}?", nearest)});
     }
     if (!declared->has(IsGlobal))
-        return fmt::format("{} is not a kernel: a kernel is declared as __global__ void {}(…).", plain, plain);
+        return phrase("{} is not a kernel: a kernel is declared as __global__ void {}(…).", plain, plain);
     if (complaint.ends_with("is undefined") && !declared->scope.empty())
-        return fmt::format("{} is in a namespace: launch it as {}{}.", plain, declared->scope, plain);
+        return phrase("{} is in a namespace: launch it as {}{}.", plain, declared->scope, plain);
     if (declared->has(IsTemplate) && name == qualified)
-        return fmt::format("{0} is a template: give its arguments, as in {0}<float>.", plain);
-    return fmt::format("{} does not name one kernel: {}", name, complaint);
+        return phrase("{0} is a template: give its arguments, as in {0}<float>.", plain);
+    return phrase("{} does not name one kernel: {}", name, complaint);
 }
 
 } // namespace wg::compile

@@ -1,9 +1,9 @@
 #include "core/compile/Nvrtc.h"
 
+#include "core/base/Phrase.h"
 #include "core/compile/NvrtcLocations.h"
 
 #include <QLibrary>
-#include <fmt/core.h>
 
 #include <clocale>
 #include <memory>
@@ -68,11 +68,11 @@ std::optional<NvrtcApi> loadNvrtc(const QString &path, std::string &problem)
     CompilerInfo &info = api.info;
     info.library = path.toStdString();
     if (!isComplete || api.version(&info.major, &info.minor) != 0 || std::pair(info.major, info.minor) < oldestNvrtc) {
-        problem = info.library + " is too old";
+        problem = phrase("{} is too old", info.library);
         return std::nullopt;
     }
     if (!QLibrary(builtinsBeside(path)).load()) {
-        problem = info.library + " has no nvrtc-builtins library beside it";
+        problem = phrase("{} has no nvrtc-builtins library beside it", info.library);
         return std::nullopt;
     }
     int count = 0;
@@ -89,14 +89,14 @@ const NvrtcApi &nvrtcApi()
     static const NvrtcApi api = [] {
         const QString chosen = qEnvironmentVariable(nvrtcVariable);
         std::string problem =
-            chosen.isEmpty() ? "none was found" : fmt::format("there is none in {}", chosen.toStdString());
+            chosen.isEmpty() ? phrase("none was found") : phrase("there is none in {}", chosen.toStdString());
         for (const QString &path : nvrtcLibraries()) {
             if (auto loaded = loadNvrtc(path, problem))
                 return *loaded;
         }
-        throw Error(fmt::format("Kernels need NVIDIA's compiler library, NVRTC {}.{} or later, and {}: install the "
-                                "CUDA Toolkit, or set {} to the folder that has it.",
-                                oldestNvrtc.first, oldestNvrtc.second, problem, nvrtcVariable));
+        throw Error(phrase("Kernels need NVIDIA's compiler library, NVRTC {}.{} or later, and {}: install the CUDA "
+                           "Toolkit, or set {} to the folder that has it.",
+                           oldestNvrtc.first, oldestNvrtc.second, problem, nvrtcVariable));
     }();
     return api;
 }

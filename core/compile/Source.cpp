@@ -1,6 +1,7 @@
 #include "core/compile/Source.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/compile/scan/Scan.h"
 
 #include <QFile>
@@ -12,7 +13,7 @@ namespace wg::compile {
 std::string decodeSource(std::string_view bytes)
 {
     if (bytes.size() > maxSourceBytes)
-        throw Error(fmt::format("The source is larger than the limit of {} MiB.", maxSourceBytes >> 20));
+        throw Error(phrase("The source is larger than the limit of {} MiB.", maxSourceBytes >> 20));
     std::string converted;
     if (const auto encoding = QStringConverter::encodingForData(QByteArrayView(bytes))) {
         if (*encoding == QStringConverter::Utf8) {
@@ -23,8 +24,8 @@ std::string decodeSource(std::string_view bytes)
         }
     }
     if (bytes.find('\0') != std::string_view::npos)
-        throw Error("The source has zero bytes in it: it is not text, or is UTF-16 without a byte order mark. Save it "
-                    "as UTF-8.");
+        throw Error(phrase("The source has zero bytes in it: it is not text, or is UTF-16 without a byte order mark. "
+                           "Save it as UTF-8."));
     std::string text;
     text.reserve(bytes.size());
     for (size_t at = 0; at < bytes.size(); ++at) {
@@ -38,7 +39,7 @@ std::string readSource(const std::string &path)
 {
     QFile file(QString::fromStdString(path));
     if (!file.open(QFile::ReadOnly))
-        throw Error(fmt::format("Cannot read {}: {}.", path, file.errorString().toStdString()));
+        throw Error(phrase("Cannot read {}: {}.", path, file.errorString().toStdString()));
     try {
         return decodeSource(file.read(std::min<qint64>(file.size(), maxSourceBytes + 1)).toStdString());
     } catch (const Error &error) {

@@ -1,5 +1,6 @@
 #include "core/cpu/CpuDevice.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/CpuModule.h"
 #include "core/cpu/launch/Launcher.h"
 #include "core/cpu/memory/Memory.h"
@@ -30,7 +31,9 @@ Region regionOver(std::span<std::byte> bytes, const std::string &name, uint32_t 
 } // namespace
 
 CpuDevice::CpuDevice(uint64_t memoryBytes)
-    : m_properties{.name = "CPU device", .multiprocessors = int(Launcher::coreCount()), .memoryBytes = memoryBytes},
+    : m_properties{.name = phrase("CPU device"),
+                   .multiprocessors = int(Launcher::coreCount()),
+                   .memoryBytes = memoryBytes},
       m_memory(std::make_unique<Memory>(memoryBytes))
 {
     if (const char *widest = std::getenv("WARPGLASS_SIMD"); widest && widest == std::string_view("avx2"))

@@ -1,5 +1,6 @@
 #include "core/cpu/CpuModule.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/Observer.h"
 #include "core/cpu/launch/Launcher.h"
 #include "core/cpu/lower/Lower.h"
@@ -7,8 +8,6 @@
 #include "core/cpu/program/Program.h"
 #include "core/cpu/rewrite/Rewrite.h"
 #include "core/ptx/Module.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -33,7 +32,7 @@ void checkConstantMemory(const ptx::Module &module)
     for (const ptx::Variable &variable : module.variables)
         bytes += variable.space == ptx::Space::Const ? variable.bytes : 0;
     if (const uint32_t limit = device::Properties().constantBytes; bytes > limit)
-        throw Error(fmt::format("The __constant__ variables take {} bytes, and the limit is {} bytes.", bytes, limit));
+        throw Error(phrase("The __constant__ variables take {} bytes, and the limit is {} bytes.", bytes, limit));
 }
 
 } // namespace

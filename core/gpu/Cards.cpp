@@ -1,5 +1,6 @@
 #include "core/gpu/Cards.h"
 
+#include "core/base/Phrase.h"
 #include "core/gpu/Attribute.h"
 #include "core/gpu/Driver.h"
 
@@ -8,7 +9,7 @@ namespace wg::gpu {
 int cardCount()
 {
     int count = 0;
-    driver().check(driver().deviceGetCount(&count), "be counted");
+    driver().check(driver().deviceGetCount(&count), phrase("The GPU could not be counted"));
     return count;
 }
 
@@ -19,9 +20,9 @@ device::Properties cardProperties(int ordinal)
     char name[256] = {};
     char busId[32] = {};
     size_t memoryBytes = 0;
-    api.check(api.deviceGet(&card, ordinal), "be found");
-    api.check(api.deviceGetName(name, sizeof name - 1, card), "give its name");
-    api.check(api.deviceTotalMem(&memoryBytes, card), "give its memory size");
+    api.check(api.deviceGet(&card, ordinal), phrase("The GPU could not be found"));
+    api.check(api.deviceGetName(name, sizeof name - 1, card), phrase("The GPU could not give its name"));
+    api.check(api.deviceTotalMem(&memoryBytes, card), phrase("The GPU could not give its memory size"));
     api.deviceGetPciBusId(busId, sizeof busId - 1, card);
 
     std::map<int, int> attributes;

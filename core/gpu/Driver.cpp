@@ -1,6 +1,7 @@
 #include "core/gpu/Driver.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/os/Process.h"
 
 #include <QLibrary>
@@ -17,7 +18,7 @@ void resolveInDriver(QLibrary &library, Function *&function, const char *name)
 {
     function = reinterpret_cast<Function *>(library.resolve(name));
     if (!function)
-        throw Error(fmt::format("The NVIDIA driver has no {}: reinstall the driver, or use the CPU device.", name));
+        throw Error(phrase("The NVIDIA driver has no {}: reinstall the driver, or use the CPU device.", name));
 }
 
 void resolveDriver(QLibrary &library, Driver &api)
@@ -66,8 +67,8 @@ void resolveDriver(QLibrary &library, Driver &api)
 
 Driver loadDriver()
 {
-    constexpr const char *noDriver = "No NVIDIA driver was found: install it if this machine has an NVIDIA card, "
-                                     "and otherwise use the CPU device.";
+    const std::string noDriver = phrase(
+        "No NVIDIA driver was found: install it if this machine has an NVIDIA card, and otherwise use the CPU device.");
     QLibrary library(os::driverLibrary);
     if (!library.load())
         throw Error(noDriver);
@@ -83,13 +84,13 @@ Driver loadDriver()
     switch (const int error = api.init(0)) {
     case result::Success: return api;
     case result::NoDevice:
-        throw Error(
-            "The NVIDIA driver finds no GPU: check nvidia-smi and CUDA_VISIBLE_DEVICES, or use the CPU device.");
+        throw Error(phrase(
+            "The NVIDIA driver finds no GPU: check nvidia-smi and CUDA_VISIBLE_DEVICES, or use the CPU device."));
     case result::DriverMismatch:
-        throw Error("The NVIDIA driver was updated while the system was running: restart the machine.");
+        throw Error(phrase("The NVIDIA driver was updated while the system was running: restart the machine."));
     default:
-        throw Error(fmt::format("The NVIDIA driver would not start ({}): restart the machine or reinstall the driver.",
-                                api.errorText(error)));
+        throw Error(phrase("The NVIDIA driver would not start ({}): restart the machine or reinstall the driver.",
+                           api.errorText(error)));
     }
 }
 
@@ -98,13 +99,13 @@ Driver loadDriver()
 std::string Driver::errorText(int error) const
 {
     const char *text = nullptr;
-    return getErrorString(error, &text) == result::Success ? text : fmt::format("error {}", error);
+    return getErrorString(error, &text) == result::Success ? text : phrase("error {}", error);
 }
 
-void Driver::check(int error, const char *what) const
+void Driver::check(int error, const std::string &failure) const
 {
     if (error != result::Success)
-        throw Error(fmt::format("The GPU could not {}: {}.", what, errorText(error)));
+        throw Error(fmt::format("{}: {}.", failure, errorText(error)));
 }
 
 const Driver &driver()
@@ -120,22 +121,22 @@ bool isDriverInstalled()
 
 std::string oldDriverMessage(int driverVersion, int neededMajor)
 {
-    return fmt::format("The NVIDIA driver is too old (it supports CUDA {}.{}, and {}.0 is needed): update the driver, "
-                       "or use the CPU device.",
-                       driverVersion / 1000, driverVersion % 1000 / 10, neededMajor);
+    return phrase("The NVIDIA driver is too old (it supports CUDA {}.{}, and {}.0 is needed): update the driver, or "
+                  "use the CPU device.",
+                  driverVersion / 1000, driverVersion % 1000 / 10, neededMajor);
 }
 
 Owned makeEvent()
 {
     void *event = nullptr;
-    driver().check(driver().eventCreate(&event, 0), "make an event");
+    driver().check(driver().eventCreate(&event, 0), phrase("The GPU could not make an event"));
     return {event, driver().eventDestroy};
 }
 
 Owned allocatePinned(size_t bytes)
 {
     void *data = nullptr;
-    driver().check(driver().memAllocHost(&data, bytes), "pin host memory");
+    driver().check(driver().memAllocHost(&data, bytes), phrase("The GPU could not pin host memory"));
     return {data, driver().memFreeHost};
 }
 

@@ -79,8 +79,8 @@ struct Driver {
     int (*eventElapsedTime)(float *milliseconds, Handle start, Handle end);
 
     std::string errorText(int error) const;
-    /// Throws Error unless `error` is Success. `what` completes "The GPU could not ...".
-    void check(int error, const char *what) const;
+    /// Throws Error unless `error` is Success. `failure` is a sentence with no full stop.
+    void check(int error, const std::string &failure) const;
 };
 
 /// Loads and starts the driver, once. Throws Error, with one sentence on what to do, if there is no usable one.

@@ -1,11 +1,10 @@
 #include "core/gpu/GpuDevice.h"
 
+#include "core/base/Phrase.h"
 #include "core/gpu/Cards.h"
 #include "core/gpu/Faults.h"
 #include "core/gpu/Staging.h"
 #include "core/os/Process.h"
-
-#include <fmt/core.h>
 
 #include <thread>
 
@@ -29,7 +28,8 @@ public:
     GpuModule(const GpuDevice &device, std::string_view image) : m_device(device)
     {
         void *module = nullptr;
-        driver().check(driver().moduleLoadData(&module, image.data()), "load the compiled code");
+        driver().check(driver().moduleLoadData(&module, image.data()),
+                       phrase("The GPU could not load the compiled code"));
         m_module = Owned(module, driver().moduleUnload);
     }
 
@@ -53,7 +53,8 @@ public:
     {
         const auto get = [kernel = function(kernelSymbol, 0)](int attribute) {
             int value = 0;
-            driver().check(driver().funcGetAttribute(&value, attribute, kernel), "describe the kernel");
+            driver().check(driver().funcGetAttribute(&value, attribute, kernel),
+                           phrase("The GPU could not describe the kernel"));
             return uint32_t(value);
         };
         return {int(get(FunctionRegisters)), get(FunctionSharedBytes), get(FunctionLocalBytes),
@@ -64,7 +65,8 @@ public:
     Driver::Handle function(const std::string &symbol, uint32_t dynamicSharedBytes)
     {
         Driver::Handle kernel = nullptr;
-        driver().check(driver().moduleGetFunction(&kernel, m_module.get(), symbol.c_str()), "find the kernel");
+        driver().check(driver().moduleGetFunction(&kernel, m_module.get(), symbol.c_str()),
+                       phrase("The GPU could not find the kernel"));
         if (dynamicSharedBytes > 0)
             driver().funcSetAttribute(kernel, FunctionMaxDynamicSharedBytes, int(dynamicSharedBytes));
         return kernel;
@@ -108,7 +110,7 @@ GpuDevice::GpuDevice(int ordinal) : m_driver(driver()), m_properties(cardPropert
 {
     Driver::Handle context = nullptr;
     m_driver.deviceGet(&m_card, ordinal);
-    m_driver.check(m_driver.devicePrimaryCtxRetain(&context, m_card), "be opened");
+    m_driver.check(m_driver.devicePrimaryCtxRetain(&context, m_card), phrase("The GPU could not be opened"));
     m_driver.ctxSetCurrent(context);
     m_start = makeEvent();
     m_end = makeEvent();
@@ -135,7 +137,7 @@ uint64_t GpuDevice::freeBytes()
 {
     size_t free = 0;
     size_t total = 0;
-    m_driver.check(m_driver.memGetInfo(&free, &total), "give its free memory");
+    m_driver.check(m_driver.memGetInfo(&free, &total), phrase("The GPU could not give its free memory"));
     return free;
 }
 
@@ -144,8 +146,8 @@ device::Address GpuDevice::allocate(uint64_t bytes, const std::string &name, uin
     uint64_t address = 0;
     const int error = m_driver.memAlloc(&address, std::max<uint64_t>(bytes, 1));
     if (error == result::OutOfMemory)
-        throw Error(fmt::format("{} needs {} bytes, and the GPU has {} bytes free.", name, bytes, freeBytes()));
-    m_driver.check(error, "allocate memory");
+        throw Error(phrase("{} needs {} bytes, and the GPU has {} bytes free.", name, bytes, freeBytes()));
+    m_driver.check(error, phrase("The GPU could not allocate memory"));
     return address;
 }
 
@@ -166,27 +168,27 @@ void GpuDevice::upload(device::Address to, std::span<const std::byte> from)
 {
     if (from.size() > Staging::pieceBytes)
         return staging().upload(to, from);
-    m_driver.check(m_driver.memcpyHtoD(to, from.data(), from.size()), "receive a buffer");
-    m_driver.check(m_driver.ctxSynchronize(), "receive a buffer");
+    m_driver.check(m_driver.memcpyHtoD(to, from.data(), from.size()), phrase("The GPU could not receive a buffer"));
+    m_driver.check(m_driver.ctxSynchronize(), phrase("The GPU could not receive a buffer"));
 }
 
 void GpuDevice::download(std::span<std::byte> to, device::Address from)
 {
     if (to.size() > Staging::pieceBytes)
         return staging().download(to, from);
-    m_driver.check(m_driver.memcpyDtoH(to.data(), from, to.size()), "send a buffer");
+    m_driver.check(m_driver.memcpyDtoH(to.data(), from, to.size()), phrase("The GPU could not send a buffer"));
 }
 
 void GpuDevice::copy(device::Address to, device::Address from, uint64_t bytes)
 {
-    m_driver.check(m_driver.memcpyDtoD(to, from, bytes), "copy a buffer");
-    m_driver.check(m_driver.ctxSynchronize(), "copy a buffer");
+    m_driver.check(m_driver.memcpyDtoD(to, from, bytes), phrase("The GPU could not copy a buffer"));
+    m_driver.check(m_driver.ctxSynchronize(), phrase("The GPU could not copy a buffer"));
 }
 
 void GpuDevice::fill(device::Address to, std::byte value, uint64_t bytes)
 {
-    m_driver.check(m_driver.memsetD8(to, uint8_t(value), bytes), "fill a buffer");
-    m_driver.check(m_driver.ctxSynchronize(), "fill a buffer");
+    m_driver.check(m_driver.memsetD8(to, uint8_t(value), bytes), phrase("The GPU could not fill a buffer"));
+    m_driver.check(m_driver.ctxSynchronize(), phrase("The GPU could not fill a buffer"));
 }
 
 std::unique_ptr<device::Module> GpuDevice::load(std::string_view image)
@@ -211,12 +213,12 @@ device::LaunchResult GpuDevice::launch(device::Module &module, const device::Lau
     m_driver.eventRecord(m_end.get(), nullptr);
     if (state == result::CooperativeLaunchTooLarge)
         throw Error(
-            fmt::format("A kernel that synchronises its grid needs all its blocks running at once: this launch "
-                        "has {}, and the limit on this GPU is {}.",
-                        launch.grid.volume(),
-                        m_properties.multiprocessors * activeBlocks(module, launch.kernelSymbol, launch.block.volume(),
-                                                                    launch.dynamicSharedBytes)));
-    m_driver.check(state, "launch the kernel");
+            phrase("A kernel that synchronises its grid needs all its blocks running at once: this launch has {}, and "
+                   "the limit on this GPU is {}.",
+                   launch.grid.volume(),
+                   m_properties.multiprocessors *
+                       activeBlocks(module, launch.kernelSymbol, launch.block.volume(), launch.dynamicSharedBytes)));
+    m_driver.check(state, phrase("The GPU could not launch the kernel"));
 
     device::LaunchResult outcome;
     state = awaitEvent(m_end.get(), control);
@@ -225,10 +227,10 @@ device::LaunchResult GpuDevice::launch(device::Module &module, const device::Lau
         const std::chrono::duration<double> waited = Clock::now() - start;
         outcome.cancelled = control.stop.stop_requested();
         if (!outcome.cancelled)
-            outcome.fault = Finding{.kind = FindingKind::Timeout,
-                                    .message = fmt::format("The kernel was still running on the GPU after {:.1f} s, "
-                                                           "and was stopped.",
-                                                           waited.count())};
+            outcome.fault =
+                Finding{.kind = FindingKind::Timeout,
+                        .message = phrase("The kernel was still running on the GPU after {:.1f} s, and was stopped.",
+                                          waited.count())};
         return outcome;
     }
 
@@ -248,7 +250,7 @@ uint32_t GpuDevice::activeBlocks(device::Module &module, const std::string &kern
     int blocks = 0;
     const Driver::Handle kernel = static_cast<GpuModule &>(module).function(kernelSymbol, dynamicSharedBytes);
     m_driver.check(m_driver.occupancyMaxActiveBlocks(&blocks, kernel, int(blockThreads), dynamicSharedBytes),
-                   "give the kernel's occupancy");
+                   phrase("The GPU could not give the kernel's occupancy"));
     return uint32_t(blocks);
 }
 
@@ -257,14 +259,15 @@ double GpuDevice::time(const std::function<void()> &enqueue)
     m_driver.eventRecord(m_start.get(), nullptr);
     enqueue();
     m_driver.eventRecord(m_end.get(), nullptr);
-    m_driver.check(m_driver.eventSynchronize(m_end.get()), "finish its work");
+    m_driver.check(m_driver.eventSynchronize(m_end.get()), phrase("The GPU could not finish its work"));
     return elapsed();
 }
 
 double GpuDevice::elapsed() const
 {
     float milliseconds = 0;
-    m_driver.check(m_driver.eventElapsedTime(&milliseconds, m_start.get(), m_end.get()), "time its work");
+    m_driver.check(m_driver.eventElapsedTime(&milliseconds, m_start.get(), m_end.get()),
+                   phrase("The GPU could not time its work"));
     return milliseconds;
 }
 

@@ -1,5 +1,6 @@
 #include "core/gpu/Monitor.h"
 
+#include "core/base/Phrase.h"
 #include "core/os/Process.h"
 
 #include <QLibrary>
@@ -29,9 +30,9 @@ LiveFigures liveFigures(const std::string &pciBusId)
     static const bool isStarted = askNvml("nvmlInit_v2");
     void *card = nullptr;
     if (!isStarted)
-        return {.problem = "Live figures need NVML, which comes with the NVIDIA driver and was not found."};
+        return {.problem = phrase("Live figures need NVML, which comes with the NVIDIA driver and was not found.")};
     if (!askNvml("nvmlDeviceGetHandleByPciBusId_v2", pciBusId.c_str(), &card))
-        return {.problem = "NVML does not know this GPU."};
+        return {.problem = phrase("NVML does not know this GPU.")};
 
     enum : int { MultiprocessorClock = 1, MemoryClock = 2, CoreSensor = 0 };
     LiveFigures figures{

@@ -1,5 +1,7 @@
 #include "core/gpu/Occupancy.h"
 
+#include "core/base/Phrase.h"
+
 #include <algorithm>
 #include <limits>
 
@@ -35,7 +37,8 @@ uint32_t blocksBySharedMemory(const device::Properties &card, uint32_t sharedByt
     return perBlock == 0 ? unlimited : card.sharedBytesPerMultiprocessor / perBlock;
 }
 
-device::Properties knownCard(const char *name, int capability, uint32_t threads, uint32_t blocks, uint32_t sharedKiB)
+device::Properties knownCard(const std::string &name, int capability, uint32_t threads, uint32_t blocks,
+                             uint32_t sharedKiB)
 {
     const uint32_t reserved = capability >= 80 ? 1024 : 0;
     return {
@@ -52,11 +55,15 @@ device::Properties knownCard(const char *name, int capability, uint32_t threads,
 
 } // namespace
 
-std::string_view name(Occupancy::Limit limit)
+std::string name(Occupancy::Limit limit)
 {
-    constexpr std::string_view names[] = {"warps per multiprocessor", "blocks per multiprocessor", "registers",
-                                          "shared memory"};
-    return names[size_t(limit)];
+    switch (limit) {
+    case Occupancy::Limit::Warps: return phrase("warps per multiprocessor");
+    case Occupancy::Limit::Blocks: return phrase("blocks per multiprocessor");
+    case Occupancy::Limit::Registers: return phrase("registers");
+    case Occupancy::Limit::SharedMemory: return phrase("shared memory");
+    }
+    return {};
 }
 
 Occupancy occupancy(const device::Properties &card, uint32_t blockThreads, uint32_t registersPerThread,
@@ -78,17 +85,17 @@ const std::vector<device::Properties> &knownCards()
 {
     static const std::vector<device::Properties> cards{
         knownCard("Quadro K620, GeForce GTX 750", 50, 2048, 32, 64),
-        knownCard("GeForce GTX 900 series", 52, 2048, 32, 96),
+        knownCard(phrase("GeForce GTX 900 series"), 52, 2048, 32, 96),
         knownCard("Tesla P100", 60, 2048, 32, 64),
-        knownCard("GeForce GTX 10 series", 61, 2048, 32, 96),
+        knownCard(phrase("GeForce GTX 10 series"), 61, 2048, 32, 96),
         knownCard("Tesla V100", 70, 2048, 32, 96),
-        knownCard("Tesla T4, GeForce GTX 16 and RTX 20 series", 75, 1024, 16, 64),
+        knownCard(phrase("Tesla T4, GeForce GTX 16 and RTX 20 series"), 75, 1024, 16, 64),
         knownCard("A100", 80, 2048, 32, 164),
-        knownCard("GeForce RTX 30 series, A10, A40", 86, 1536, 16, 100),
-        knownCard("GeForce RTX 40 series, L4, L40", 89, 1536, 24, 100),
+        knownCard(phrase("GeForce RTX 30 series, A10, A40"), 86, 1536, 16, 100),
+        knownCard(phrase("GeForce RTX 40 series, L4, L40"), 89, 1536, 24, 100),
         knownCard("H100, H200", 90, 2048, 32, 228),
         knownCard("B200", 100, 2048, 32, 228),
-        knownCard("GeForce RTX 50 series", 120, 1536, 24, 100),
+        knownCard(phrase("GeForce RTX 50 series"), 120, 1536, 24, 100),
     };
     return cards;
 }

@@ -20,7 +20,7 @@ struct Occupancy {
 };
 
 /// "registers", "shared memory", ...
-std::string_view name(Occupancy::Limit limit);
+std::string name(Occupancy::Limit limit);
 
 /// `sharedBytes` is a block's static and dynamic shared memory together.
 Occupancy occupancy(const device::Properties &card, uint32_t blockThreads, uint32_t registersPerThread,

@@ -1,5 +1,7 @@
 #include "core/lab/Arithmetic.h"
 
+#include "core/base/Phrase.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,9 +21,9 @@ T readDigits(std::string_view literal, std::string_view digits, Format format)
     T value{};
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, format);
     if (error == std::errc::result_out_of_range)
-        throw Error(fmt::format("`{}` is out of range", literal));
+        throw Error(phrase("`{}` is out of range", literal));
     if (error != std::errc() || end != digits.data() + digits.size())
-        throw Error(fmt::format("`{}` is not a number", literal));
+        throw Error(phrase("`{}` is not a number", literal));
     return value;
 }
 
@@ -31,7 +33,7 @@ Value readCharacter(std::string_view text)
         return {int64_t{text[1]}, Scalar::I32};
     const size_t escape = text.size() == 4 && text[1] == '\\' ? std::string_view("0nrt\\'\"").find(text[2]) : text.npos;
     if (escape == text.npos)
-        throw Error(fmt::format("{} is not one character; a path takes double quotes", text));
+        throw Error(phrase("{} is not one character; a path takes double quotes", text));
     return {int64_t{"\0\n\r\t\\'\""[escape]}, Scalar::I32};
 }
 
@@ -52,7 +54,7 @@ T applyArithmetic(std::string_view op, T a, T b)
 {
     if constexpr (std::is_floating_point_v<T>) {
         if (std::string_view("+-*/").find(op) == op.npos)
-            throw Error(fmt::format("`{}` needs integers; cast with `(int)`", op));
+            throw Error(phrase("`{}` needs integers; cast with `(int)`", op));
         return op == "+" ? a + b : op == "-" ? a - b : op == "*" ? a * b : a / b;
     } else {
         if (op == "&" || op == "|" || op == "^")
@@ -60,7 +62,7 @@ T applyArithmetic(std::string_view op, T a, T b)
         if (op == ">>")
             return a >> b;
         if ((op == "/" || op == "%") && b == 0)
-            throw Error("division by zero");
+            throw Error(phrase("division by zero"));
         const auto x = uint64_t(a);
         const auto y = uint64_t(b);
         if (op == "%")
@@ -75,7 +77,7 @@ T applyArithmetic(std::string_view op, T a, T b)
         // A result that wrapped is a multiple of 2^64 from the true one, far more than rounding can explain.
         const double truth = op == "<<" ? std::ldexp(double(a), int(b)) : applyArithmetic(op, double(a), double(b));
         if (std::is_signed_v<T> && std::abs(truth - double(result)) > 0x1p63)
-            throw Error("the result does not fit in 64 bits");
+            throw Error(phrase("the result does not fit in 64 bits"));
         return result;
     }
 }
@@ -153,7 +155,7 @@ Value applyOperator(std::string_view op, const Value &left, const Value &right)
     const bool isShift = op == "<<" || op == ">>";
     const Scalar type = isShift && !isFloat(right.type) ? commonType(left, left) : commonType(left, right);
     if (const double count = buffer::toDouble(right.number); isShift && (count < 0 || count > 63))
-        throw Error(fmt::format("a shift by {} is outside 0 to 63", count));
+        throw Error(phrase("a shift by {} is outside 0 to 63", count));
     const auto apply = [&]<class T>(T a) -> Value {
         const T b = std::get<T>(convert(right, type).number);
         if (const std::optional<bool> holds = applyComparison(op, a, b))
@@ -183,7 +185,7 @@ Value applyFunction(std::string_view name, const Value &a, const Value &b)
                                   : std::log2(x),
                 buffer::Scalar::F64};
     if (y == 0)
-        throw Error("division by zero");
+        throw Error(phrase("division by zero"));
     if (isFloat(commonType(a, b)))
         return convert({std::ceil(x / y)}, buffer::Scalar::I64);
     return applyOperator("+", applyOperator("/", a, b),

@@ -1,7 +1,6 @@
+#include "core/base/Phrase.h"
 #include "core/lab/Scope.h"
 #include "core/lab/Signature.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -37,14 +36,17 @@ public:
         if (parameter.isPointer)
             return bindPointer(argument, parameter);
         if (argument.kind == Argument::Kind::Buffer || argument.kind == Argument::Kind::Null)
-            throw refusal(argument, parameter, argument.kind == Argument::Kind::Buffer ? "a buffer" : "a pointer");
+            throw refusal(argument, parameter,
+                          argument.kind == Argument::Kind::Buffer ? phrase("a buffer") : phrase("a pointer"));
         const std::vector<buffer::Component> &components = parameter.type.components;
         const std::vector<buffer::Number> numbers =
             argument.kind == Argument::Kind::List ? argument.list : std::vector{argument.number};
         if (numbers.size() != components.size()) {
-            throw refusal(
-                argument, parameter, numbers.size() == 1 ? "one number" : fmt::format("{} numbers", numbers.size()),
-                components.size() > 1 ? fmt::format("; give its {} numbers in braces", components.size()) : "");
+            const std::string given = numbers.size() == 1 ? phrase("one number") : phrase("{} numbers", numbers.size());
+            if (components.size() <= 1)
+                throw refusal(argument, parameter, given);
+            throw refusal(argument, phrase("`{}` is {}, but the parameter is `{}`; give its {} numbers in braces",
+                                           argument.part.text, given, declaration(parameter), components.size()));
         }
         BoundArgument bound{.bytes = std::vector<std::byte>(parameter.type.bytes)};
         for (size_t i = 0; i < numbers.size(); ++i)
@@ -57,7 +59,7 @@ public:
         std::string list;
         for (const Parameter &parameter : m_signature.parameters)
             list.append(list.empty() ? "" : ", ").append(declaration(parameter));
-        return fmt::format("the kernel is `{}({})`", m_signature.name, list);
+        return phrase("the kernel is `{}({})`", m_signature.name, list);
     }
 
     static std::string declaration(const Parameter &parameter)
@@ -67,16 +69,16 @@ public:
     }
 
 private:
-    Error refusal(const Argument &argument, const Parameter &parameter, std::string_view what,
-                  std::string_view advice = {}) const
+    Error refusal(const Argument &argument, const std::string &message) const
     {
-        return Error(Diagnostic{Severity::Error,
-                                {},
-                                argument.part.line,
-                                argument.part.column,
-                                fmt::format("`{}` is {}, but the parameter is `{}`{}", argument.part.text, what,
-                                            declaration(parameter), advice),
-                                {declaration()}});
+        return Error(
+            Diagnostic{Severity::Error, {}, argument.part.line, argument.part.column, message, {declaration()}});
+    }
+
+    Error refusal(const Argument &argument, const Parameter &parameter, std::string_view what) const
+    {
+        return refusal(argument, phrase("`{}` is {}, but the parameter is `{}`", argument.part.text, what,
+                                        declaration(parameter)));
     }
 
     void warn(const Argument &argument, const std::string &message) const
@@ -93,12 +95,13 @@ private:
         buffer::store(scalar, to, number);
         const bool isReal = std::holds_alternative<double>(number);
         if (isReal && !fits(scalar, number))
-            throw refusal(argument, parameter, buffer::format(number), ", which cannot hold that");
+            throw refusal(argument, phrase("`{}` is {}, but the parameter is `{}`, which cannot hold that",
+                                           argument.part.text, buffer::format(number), declaration(parameter)));
         const double value = buffer::toDouble(number);
         // -1 for an unsigned mask means what it says.
         if ((!fits(scalar, number) && value != -1) || (!isFloat(scalar) && value != std::trunc(value)))
-            warn(argument, fmt::format("{} becomes {} as `{}`", buffer::format(number), buffer::format(scalar, to),
-                                       declaration(parameter)));
+            warn(argument, phrase("{} becomes {} as `{}`", buffer::format(number), buffer::format(scalar, to),
+                                  declaration(parameter)));
     }
 
     BoundArgument bindPointer(const Argument &argument, const Parameter &parameter) const
@@ -106,21 +109,22 @@ private:
         if (argument.kind == Argument::Kind::Null || argument.part.text == "0")
             return {.bytes = std::vector<std::byte>(sizeof(uint64_t))};
         if (argument.kind != Argument::Kind::Buffer)
-            throw refusal(argument, parameter, "a number", "; it takes a buffer");
+            throw refusal(argument, phrase("`{}` is a number, but the parameter is `{}`; it takes a buffer",
+                                           argument.part.text, declaration(parameter)));
         const Buffer &buffer = m_plan.buffers[argument.buffer];
         if (!argument.cast.empty()) {
             const std::optional<buffer::ElementType> cast = m_plan.scope->findType(argument.cast);
             if (cast && !pointsTo(parameter.type, *cast))
-                throw refusal(argument, parameter, fmt::format("a `{} *`", argument.cast));
+                throw refusal(argument, parameter, phrase("a `{} *`", argument.cast));
         } else if (!pointsTo(parameter.type, buffer.layout.type)) {
-            throw refusal(argument, parameter, fmt::format("a buffer of `{}`", buffer.layout.type.name));
+            throw refusal(argument, parameter, phrase("a buffer of `{}`", buffer.layout.type.name));
         } else if (const buffer::Shape &shape = buffer.layout.shape;
                    !parameter.rowShape.empty() && shape.size() > 1 && shape.back() != parameter.rowShape.back()) {
-            throw refusal(argument, parameter, fmt::format("a buffer of shape {}", buffer::subscripts(shape)));
+            throw refusal(argument, parameter, phrase("a buffer of shape {}", buffer::subscripts(shape)));
         }
         if (argument.offset < 0 || uint64_t(argument.offset) > buffer.layout.count())
-            warn(argument, fmt::format("this points outside `{}`: the offset is {}, and it has {} elements",
-                                       buffer.name, argument.offset, buffer.layout.count()));
+            warn(argument, phrase("this points outside `{}`: the offset is {}, and it has {} elements", buffer.name,
+                                  argument.offset, buffer.layout.count()));
         return {argument.buffer, int64_t(uint64_t(argument.offset) * buffer.layout.type.bytes)};
     }
 
@@ -138,13 +142,14 @@ std::vector<BoundArgument> bind(const Plan &plan, const Launch &launch, const Si
     const size_t given = launch.arguments.size();
     const size_t wanted = signature.parameters.size();
     if (given != wanted) {
-        throw Error(Diagnostic{Severity::Error,
-                               {},
-                               launch.line,
-                               given > wanted ? launch.arguments[wanted].part.column : launch.column,
-                               fmt::format("`{}` takes {} argument{}, but the launch gives {}", signature.name, wanted,
-                                           wanted == 1 ? "" : "s", given),
-                               {binder.declaration()}});
+        throw Error(Diagnostic{
+            Severity::Error,
+            {},
+            launch.line,
+            given > wanted ? launch.arguments[wanted].part.column : launch.column,
+            wanted == 1 ? phrase("`{}` takes 1 argument, but the launch gives {}", signature.name, given)
+                        : phrase("`{}` takes {} arguments, but the launch gives {}", signature.name, wanted, given),
+            {binder.declaration()}});
     }
     std::vector<BoundArgument> bound;
     bound.reserve(given);

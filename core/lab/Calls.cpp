@@ -1,6 +1,6 @@
 #include "core/lab/Calls.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 #include <algorithm>
 
@@ -26,23 +26,22 @@ void readBufferArgument(const Environment &environment, Tokens tokens, Argument 
         const size_t close = closingBracket(tokens);
         if (axis == shape.size() || close == 1)
             throw errorAt(tokens[0],
-                          fmt::format("this subscript does not fit `{}{}`", name.text, buffer::subscripts(shape)));
+                          phrase("this subscript does not fit `{}{}`", name.text, buffer::subscripts(shape)));
         const int64_t index =
-            environment.integer(toPart(tokens.subspan(1, close - 1)), "the subscript", 0, int64_t(shape[axis]));
+            environment.integer(toPart(tokens.subspan(1, close - 1)), phrase("the subscript"), 0, int64_t(shape[axis]));
         argument.offset += index * int64_t(buffer::elementCount(shape) /
                                            buffer::elementCount({shape.begin(), shape.begin() + axis + 1}));
         tokens = tokens.subspan(close + 1);
     }
     if (axis > 0 && axis == shape.size() && !takesAddress)
-        throw errorAt(name,
-                      fmt::format("an element of `{}` cannot be passed by value; for its address write `&` before it",
-                                  name.text));
+        throw errorAt(name, phrase("an element of `{}` cannot be passed by value; for its address write `&` before it",
+                                   name.text));
     if (tokens.empty())
         return;
     if (tokens[0] != "+" && tokens[0] != "-")
-        throw errorAt(tokens[0], fmt::format("expected `+` and an offset after the buffer `{}`, but found `{}`",
-                                             name.text, tokens[0].text));
-    argument.offset += environment.integer(toPart(tokens), "the offset", -maxOffset, maxOffset);
+        throw errorAt(tokens[0], phrase("expected `+` and an offset after the buffer `{}`, but found `{}`", name.text,
+                                        tokens[0].text));
+    argument.offset += environment.integer(toPart(tokens), phrase("the offset"), -maxOffset, maxOffset);
 }
 
 Argument evaluateArgument(const Environment &environment, const Part &part)
@@ -56,7 +55,7 @@ Argument evaluateArgument(const Environment &environment, const Part &part)
         argument.cast = spell(tokens.subspan(1, close - 2).subspan(tokens[1] == "const"));
         tokens = tokens.subspan(close + 1);
         if (closingBracket(tokens) + 1 != tokens.size() && tokens[0] != "&")
-            throw errorAt(tokens[0], "after a cast, put the buffer and its offset in parentheses");
+            throw errorAt(tokens[0], phrase("after a cast, put the buffer and its offset in parentheses"));
     }
     if (tokens.size() > 2 && tokens[0] == "(" && closingBracket(tokens) + 1 == tokens.size())
         tokens = tokens.subspan(1, tokens.size() - 2);
@@ -94,12 +93,12 @@ std::string calledName(const Environment &environment, const Part &name)
         const Token &token = tokens[at];
         inArguments |= token == "<" && at > 0;
         if (!inArguments && (token.isName() ? at > 0 && tokens[at - 1] != "::" : token != "::"))
-            throw errorAt(token, fmt::format("`{}` cannot be part of a function's name", token.text));
+            throw errorAt(token, phrase("`{}` cannot be part of a function's name", token.text));
         if (!inArguments || tokens[at - 1] == "::")
             continue;
         if (environment.findCounter(token.text))
-            throw errorAt(token, fmt::format("the counter `{}` cannot be a template argument; pass it as a parameter",
-                                             token.text));
+            throw errorAt(token,
+                          phrase("the counter `{}` cannot be a template argument; pass it as a parameter", token.text));
         const Symbol *symbol = environment.scope.find(token.text);
         if (symbol && symbol->kind == Symbol::Kind::Const) {
             const size_t start = token.offset - name.offset;
@@ -122,10 +121,10 @@ std::vector<Argument> evaluateArguments(const Environment &environment, const st
 
 void evaluateLaunch(const Environment &environment, const LaunchDirective &directive, Launch &launch)
 {
-    launch.grid = evaluateExtent(environment, directive.grid, "the size of the grid");
-    launch.block = evaluateExtent(environment, directive.block, "the size of the block");
+    launch.grid = evaluateExtent(environment, directive.grid, phrase("the size of the grid"));
+    launch.block = evaluateExtent(environment, directive.block, phrase("the size of the block"));
     if (!directive.sharedBytes.empty())
-        launch.sharedBytes = environment.integer(directive.sharedBytes, "the number of shared bytes", 0);
+        launch.sharedBytes = environment.integer(directive.sharedBytes, phrase("the number of shared bytes"), 0);
     launch.arguments = evaluateArguments(environment, directive.arguments);
     launch.isSettled = true;
 }
@@ -140,7 +139,7 @@ size_t matchingEnd(const std::vector<Directive> &directives, size_t repeat)
 
 int64_t evaluateCount(const Environment &environment, const RepeatDirective &repeat)
 {
-    return environment.integer(repeat.count, "the count of a repeat", 0);
+    return environment.integer(repeat.count, phrase("the count of a repeat"), 0);
 }
 
 } // namespace wg::lab

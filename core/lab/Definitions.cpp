@@ -1,7 +1,6 @@
+#include "core/base/Phrase.h"
 #include "core/lab/Fills.h"
 #include "core/lab/Resolver.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -97,7 +96,7 @@ private:
     {
         const Symbol *earlier = m_scope.find(name.text);
         if (earlier && !earlier->isInSource())
-            throw errorAt(name, fmt::format("`{}` is already defined on line {}", name.text, earlier->line));
+            throw errorAt(name, phrase("`{}` is already defined on line {}", name.text, earlier->line));
         if (earlier && symbol.kind == Symbol::Kind::Const)
             m_scope.hidden[name.text] = *earlier;
         symbol.line = name.line;
@@ -117,9 +116,8 @@ private:
         if (const auto hidden = m_scope.hidden.find(constant.name.text);
             hidden != m_scope.hidden.end() &&
             float(buffer::toDouble(hidden->second.value->number)) != float(buffer::toDouble(symbol.value->number))) {
-            m_plan.diagnostics.push_back(
-                warningAt(constant.name,
-                          fmt::format("the kernels see the source's `{}`, which is {}, and the directives see this one",
+            m_plan.diagnostics.push_back(warningAt(
+                constant.name, phrase("the kernels see the source's `{}`, which is {}, and the directives see this one",
                                       constant.name.text, buffer::format(hidden->second.value->number))));
         }
     }
@@ -132,8 +130,8 @@ private:
             const Symbol *symbol = m_scope.find(tokens[at].text);
             const bool isCalled = at + 1 < tokens.size() && tokens[at + 1] == "(";
             if (symbol && !symbol->value && !symbol->buffer && symbol->line >= expression.line && !isCalled)
-                throw errorAt(tokens[at], fmt::format("`{}` is used before its definition on line {}", tokens[at].text,
-                                                      symbol->line));
+                throw errorAt(tokens[at],
+                              phrase("`{}` is used before its definition on line {}", tokens[at].text, symbol->line));
         }
     }
 
@@ -147,9 +145,8 @@ private:
         if (!type) {
             std::vector<std::string> candidates = buffer::builtinTypeNames();
             candidates.insert(candidates.end(), m_scope.declared.begin(), m_scope.declared.end());
-            throw errorAt(directive.type,
-                          fmt::format("`{}` is neither a built-in type nor a plain struct of the source{}", name,
-                                      didYouMean(name, candidates)));
+            throw errorAt(directive.type, phrase("`{}` is neither a built-in type nor a plain struct of the source{}",
+                                                 name, didYouMean(name, candidates)));
         }
         for (const Part &dimension : directive.dimensions)
             refuseLaterNames(dimension);
@@ -183,7 +180,7 @@ void refuseReservedWord(const Part &name)
                                           "short",   "signed",   "sizeof", "static",   "struct", "switch",   "template",
                                           "this",    "true",     "union",  "unsigned", "void",   "while",    "xor"};
     if (std::ranges::count(words, name.text) > 0)
-        throw errorAt(name, fmt::format("`{}` is a C++ keyword, so it cannot be a name", name.text));
+        throw errorAt(name, phrase("`{}` is a C++ keyword, so it cannot be a name", name.text));
 }
 
 } // namespace wg::lab

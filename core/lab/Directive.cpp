@@ -1,5 +1,7 @@
 #include "core/lab/Directive.h"
 
+#include "core/base/Phrase.h"
+
 #include <fmt/core.h>
 
 namespace wg::lab {
@@ -89,19 +91,23 @@ std::string toText(const DirectiveBody &body)
 const std::vector<Keyword> &directiveKeywords()
 {
     static const std::vector<Keyword> keywords = {
-        {"const", "const NAME = EXPR", "Names a number for other directives."},
-        {"buffer", "buffer TYPE NAME[SIZE] = FILL", "An array on the device. Without a fill it is uninitialised."},
-        {"launch", "launch KERNEL<<<GRID, BLOCK>>>(ARGS)", "Runs a kernel. A third number gives its shared bytes."},
-        {"repeat", "repeat COUNT as NAME", "Repeats the launches and swaps up to its end."},
-        {"end", "end", "Closes a repeat."},
-        {"swap", "swap A, B", "Exchanges what two buffers hold."},
-        {"expect", "expect NAME[i] = C++", "The right value of each element, to compare with the device's."},
-        {"host", "host FUNCTION(ARGS)", "Runs a C++ function on the host, and compares the buffers that it changes."},
-        {"tolerance", "tolerance NAME rtol=R atol=A", "How far a buffer may be from the host's values."},
-        {"sweep", "sweep NAME = V1, V2", "Values to time, one after the other."},
-        {"options", "options FLAGS", "Compiler options, such as --use_fast_math."},
-        {"budget", "budget MEASURE <= EXPR", "The most memory traffic or divergence that the kernels may cause."},
-        {"case", "case NAME = EXPR, NAME = EXPR", "Other values on which a lesson or an assignment is judged."},
+        {"const", "const NAME = EXPR", phrase("Names a number for other directives.")},
+        {"buffer", "buffer TYPE NAME[SIZE] = FILL",
+         phrase("An array on the device. Without a fill it is uninitialised.")},
+        {"launch", "launch KERNEL<<<GRID, BLOCK>>>(ARGS)",
+         phrase("Runs a kernel. A third number gives its shared bytes.")},
+        {"repeat", "repeat COUNT as NAME", phrase("Repeats the launches and swaps up to its end.")},
+        {"end", "end", phrase("Closes a repeat.")},
+        {"swap", "swap A, B", phrase("Exchanges what two buffers hold.")},
+        {"expect", "expect NAME[i] = C++", phrase("The right value of each element, to compare with the device's.")},
+        {"host", "host FUNCTION(ARGS)",
+         phrase("Runs a C++ function on the host, and compares the buffers that it changes.")},
+        {"tolerance", "tolerance NAME rtol=R atol=A", phrase("How far a buffer may be from the host's values.")},
+        {"sweep", "sweep NAME = V1, V2", phrase("Values to time, one after the other.")},
+        {"options", "options FLAGS", phrase("Compiler options, such as --use_fast_math.")},
+        {"budget", "budget MEASURE <= EXPR",
+         phrase("The most memory traffic or divergence that the kernels may cause.")},
+        {"case", "case NAME = EXPR, NAME = EXPR", phrase("Other values on which a lesson or an assignment is judged.")},
     };
     return keywords;
 }
@@ -118,13 +124,13 @@ const std::vector<std::string> &budgetMeasures()
 const std::vector<Keyword> &fillKeywords()
 {
     static const std::vector<Keyword> keywords = {
-        {"zeros", "zeros", "Every number is 0."},
-        {"ones", "ones", "Every number is 1."},
-        {"iota", "iota", "0, 1, 2 and so on."},
-        {"rand", "rand(SEED)", "Uniform random numbers from 0 up to 1."},
-        {"randn", "randn(SEED)", "Normal random numbers, with mean 0 and deviation 1."},
-        {"randint", "randint(LOW, HIGH, SEED)", "Random integers from LOW up to HIGH, which is excluded."},
-        {"file", "file(\"PATH\")", "The numbers of an NPY, CSV, text, binary or image file."},
+        {"zeros", "zeros", phrase("Every number is 0.")},
+        {"ones", "ones", phrase("Every number is 1.")},
+        {"iota", "iota", phrase("0, 1, 2 and so on.")},
+        {"rand", "rand(SEED)", phrase("Uniform random numbers from 0 up to 1.")},
+        {"randn", "randn(SEED)", phrase("Normal random numbers, with mean 0 and deviation 1.")},
+        {"randint", "randint(LOW, HIGH, SEED)", phrase("Random integers from LOW up to HIGH, which is excluded.")},
+        {"file", "file(\"PATH\")", phrase("The numbers of an NPY, CSV, text, binary or image file.")},
     };
     return keywords;
 }

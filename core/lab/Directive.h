@@ -109,7 +109,7 @@ std::string toText(const DirectiveBody &body);
 struct Keyword {
     std::string_view name;
     std::string_view form;
-    std::string_view meaning;
+    std::string meaning;
 };
 
 const std::vector<Keyword> &directiveKeywords();

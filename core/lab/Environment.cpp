@@ -1,7 +1,6 @@
+#include "core/base/Phrase.h"
 #include "core/lab/Arithmetic.h"
 #include "core/lab/Expression.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -14,14 +13,14 @@ void flattenList(const Environment &environment, Tokens tokens, std::vector<buff
     if (!environment.isList(tokens))
         return numbers.push_back(environment.evaluate(tokens).number);
     if (depth > 8)
-        throw errorAt(tokens[0], "a list nests at most 8 deep");
+        throw errorAt(tokens[0], phrase("a list nests at most 8 deep"));
     const Tokens group = tokens.subspan(tokens[0].isName());
     const std::vector<Tokens> items = splitAtCommas(group.subspan(1, group.size() - 2));
     for (const Tokens &item : items) {
         if (!item.empty())
             flattenList(environment, item, numbers, depth + 1);
         else if (&item != &items.back())
-            throw errorAt(*item.data(), "expected a value, but found `,`");
+            throw errorAt(*item.data(), phrase("expected a value, but found `,`"));
     }
 }
 
@@ -31,23 +30,22 @@ Value Environment::evaluate(const Part &part) const
 {
     const std::vector<Token> tokens = tokenize(part);
     if (tokens.empty())
-        throw errorAt(part, "expected a value");
+        throw errorAt(part, phrase("expected a value"));
     return evaluate(tokens);
 }
 
 int64_t Environment::integer(const Part &part, std::string_view what, int64_t low, int64_t high) const
 {
     const Value value = evaluate(part);
-    const auto refuse = [&](const std::string &rule) {
-        return errorAt(part, fmt::format("{} must be {}, but it is {}", what, rule, buffer::format(value.number)));
-    };
+    const auto found = [&] { return buffer::format(value.number); };
     const double real = buffer::toDouble(value.number);
     if (real != std::floor(real))
-        throw refuse("a whole number");
+        throw errorAt(part, phrase("{} must be a whole number, but it is {}", what, found()));
     const auto whole = std::get<int64_t>(convert(value, buffer::Scalar::I64).number);
     if (fits(buffer::Scalar::I64, value.number) && whole >= low && whole <= high)
         return whole;
-    throw refuse(real <= double(low) ? fmt::format("at least {}", low) : fmt::format("at most {}", high));
+    throw errorAt(part, real <= double(low) ? phrase("{} must be at least {}, but it is {}", what, low, found())
+                                            : phrase("{} must be at most {}, but it is {}", what, high, found()));
 }
 
 bool Environment::isList(Tokens tokens) const

@@ -1,5 +1,6 @@
 #include "core/lab/Expression.h"
 
+#include "core/base/Phrase.h"
 #include "core/lab/Arithmetic.h"
 
 #include <fmt/core.h>
@@ -33,7 +34,7 @@ public:
     {
         const Value value = conditional();
         if (m_at < m_tokens.size())
-            expected("an operator");
+            expected(phrase("an operator"));
         return value;
     }
 
@@ -41,10 +42,9 @@ private:
     [[noreturn]] void expected(std::string_view what) const
     {
         if (m_at < m_tokens.size())
-            throw errorAt(m_tokens[m_at], fmt::format("expected {}, but found `{}`", what, m_tokens[m_at].text));
+            throw errorAt(m_tokens[m_at], phrase("expected {}, but found `{}`", what, m_tokens[m_at].text));
         const Token &last = m_tokens.back();
-        throw Error(fmt::format("expected {} after `{}`", what, last.text), last.line,
-                    last.column + int(last.text.size()));
+        throw Error(phrase("expected {} after `{}`", what, last.text), last.line, last.column + int(last.text.size()));
     }
 
     bool comes(std::string_view text) const { return m_at < m_tokens.size() && m_tokens[m_at] == text; }
@@ -82,7 +82,7 @@ private:
     Value nested(bool isTaken, Read read)
     {
         if (++m_depth > maxNesting)
-            throw errorAt(m_tokens[m_at - 1], fmt::format("an expression nests at most {} deep", maxNesting));
+            throw errorAt(m_tokens[m_at - 1], phrase("an expression nests at most {} deep", maxNesting));
         const bool wasTaken = std::exchange(m_isTaken, m_isTaken && isTaken);
         const Value value = read();
         m_isTaken = wasTaken;
@@ -129,7 +129,7 @@ private:
     Value unary()
     {
         if (m_at == m_tokens.size())
-            expected("a value");
+            expected(phrase("a value"));
         const Token &token = m_tokens[m_at];
         if (accept("+"))
             return operand();
@@ -150,7 +150,7 @@ private:
         if (token.kind == Token::Kind::Number || token.kind == Token::Kind::Character)
             return computeAt(m_tokens[m_at++], [&] { return readLiteral(token.text); });
         if (!token.isName() && token != "::")
-            expected("a value");
+            expected(phrase("a value"));
         return widened(named(token));
     }
 
@@ -185,7 +185,7 @@ private:
         if (!cast && accept("static_cast")) {
             require("<");
             if (!(cast = scalarBefore(">")))
-                expected("a scalar type");
+                expected(phrase("a scalar type"));
             require("(");
         }
         if (cast) {
@@ -197,7 +197,7 @@ private:
         std::string name;
         do {
             if (m_at == m_tokens.size() || !m_tokens[m_at].isName())
-                expected("a name");
+                expected(phrase("a name"));
             name.append(name.empty() ? "" : "::").append(m_tokens[m_at++].text);
         } while (accept("::"));
         return accept("(") ? call(first, name.starts_with("std::") ? name.substr(5) : name) : lookUp(first, name);
@@ -212,8 +212,7 @@ private:
         if (symbol && symbol->kind == Symbol::Kind::Buffer)
             throw errorAt(
                 place,
-                fmt::format("`{0}` is a buffer, and a number is needed here; `count({0})` is its number of elements",
-                            name));
+                phrase("`{0}` is a buffer, and a number is needed here; `count({0})` is its number of elements", name));
         if (symbol && symbol->value)
             return *symbol->value;
         if (const std::optional<Value> value = standardConstant(name); value && !symbol)
@@ -223,20 +222,18 @@ private:
         if (m_scope.declared.contains(name))
             throw errorAt(
                 place,
-                fmt::format("the source's `{}` is not a numeric #define or constant, so a directive cannot use it",
-                            name));
+                phrase("the source's `{}` is not a numeric #define or constant, so a directive cannot use it", name));
         if (m_scope.counters.contains(name))
             throw errorAt(
                 place,
-                fmt::format("`{}` counts a repeat, so only the launches and repeats inside that one can use it", name));
+                phrase("`{}` counts a repeat, so only the launches and repeats inside that one can use it", name));
         std::vector<std::string> candidates = m_scope.names();
         for (const auto &counter : m_environment.counters)
             candidates.emplace_back(counter.name);
         const std::string suggestion = didYouMean(name, candidates);
-        throw errorAt(place, fmt::format("`{}` is not defined{}", name,
-                                         suggestion.empty() && m_scope.includesHeaders
-                                             ? " in this file; directives do not read its headers"
-                                             : suggestion));
+        if (suggestion.empty() && m_scope.includesHeaders)
+            throw errorAt(place, phrase("`{}` is not defined in this file; directives do not read its headers", name));
+        throw errorAt(place, phrase("`{}` is not defined{}", name, suggestion));
     }
 
     const buffer::Layout &settledLayout(const Token &name) const
@@ -254,7 +251,7 @@ private:
         const Tokens words =
             m_tokens.subspan(m_at, std::max<size_t>(closingBracket(m_tokens.subspan(m_at - 1)), 1) - 1);
         if (words.empty())
-            expected("a type");
+            expected(phrase("a type"));
         m_at += words.size();
         require(")");
         const std::string name = spell(words.subspan(words[0] == "struct"));
@@ -264,8 +261,7 @@ private:
         else if (m_scope.findBuffer(name))
             bytes = settledLayout(words[0]).bytes();
         else if (words.back() != "*")
-            throw errorAt(words[0],
-                          fmt::format("`{}` is not a type{}", name, didYouMean(name, buffer::builtinTypeNames())));
+            throw errorAt(words[0], phrase("`{}` is not a type{}", name, didYouMean(name, buffer::builtinTypeNames())));
         if (bytes == 0)
             throw Unsettled();
         return {bytes, buffer::Scalar::U64};
@@ -274,7 +270,7 @@ private:
     Value measureBuffer(bool wantsExtent)
     {
         if (m_at == m_tokens.size() || !m_tokens[m_at].isName())
-            expected("a buffer");
+            expected(phrase("a buffer"));
         const Token &name = m_tokens[m_at++];
         const buffer::Layout &layout = settledLayout(name);
         uint64_t size = layout.count();
@@ -282,8 +278,8 @@ private:
             require(",");
             const double axis = buffer::toDouble(inner().number);
             if (!(axis >= 0 && axis < double(layout.shape.size())))
-                throw errorAt(name, fmt::format("`{}{}` has no dimension {}; they count from 0", name.text,
-                                                buffer::subscripts(layout.shape), axis));
+                throw errorAt(name, phrase("`{}{}` has no dimension {}; they count from 0", name.text,
+                                           buffer::subscripts(layout.shape), axis));
             size = layout.shape[size_t(axis)];
         }
         require(")");
@@ -298,13 +294,13 @@ private:
                                                            "floor", "sqrt", "log2",     "count", "extent"};
         const auto found = std::ranges::find(functions, name);
         if (found == functions.end()) {
-            throw Error(
-                Diagnostic{Severity::Error,
-                           {},
-                           place.line,
-                           place.column,
-                           fmt::format("a directive cannot call `{}`{}", name, didYouMean(name, functions)),
-                           {"it has min, max, ceil_div, abs, ceil, floor, sqrt, log2, sizeof, count and extent"}});
+            throw Error(Diagnostic{
+                Severity::Error,
+                {},
+                place.line,
+                place.column,
+                phrase("a directive cannot call `{}`{}", name, didYouMean(name, functions)),
+                {phrase("it has min, max, ceil_div, abs, ceil, floor, sqrt, log2, sizeof, count and extent")}});
         }
         std::vector<Value> arguments;
         do {
@@ -313,7 +309,8 @@ private:
         require(")");
         const size_t wanted = found - functions.begin() < 3 ? 2 : 1;
         if (arguments.size() != wanted)
-            throw errorAt(place, fmt::format("`{}` takes {}", name, wanted == 2 ? "two numbers" : "one number"));
+            throw errorAt(place,
+                          wanted == 2 ? phrase("`{}` takes two numbers", name) : phrase("`{}` takes one number", name));
         return computeAt(place, [&] { return applyFunction(name, arguments.front(), arguments.back()); });
     }
 

@@ -1,10 +1,10 @@
 #include "core/lab/Fills.h"
 
+#include "core/base/Phrase.h"
 #include "core/buffer/DataFile.h"
 #include "core/lab/Arithmetic.h"
 
 #include <QDir>
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -16,26 +16,27 @@ using buffer::Fill;
 buffer::Shape evaluateShape(const Environment &environment, const BufferDirective &directive, uint32_t elementBytes)
 {
     if (directive.dimensions.size() > buffer::maxDimensions)
-        throw errorAt(directive.dimensions[buffer::maxDimensions], "a buffer has at most four dimensions");
+        throw errorAt(directive.dimensions[buffer::maxDimensions], phrase("a buffer has at most four dimensions"));
     buffer::Shape shape;
     double bytes = std::max(elementBytes, 1u);
     for (const Part &dimension : directive.dimensions) {
         if (dimension.empty())
-            throw errorAt(dimension,
-                          "this dimension needs a size; only a single `[]` takes its shape from a file or a list");
-        shape.push_back(environment.integer(dimension, "the size of a dimension", 1));
+            throw errorAt(
+                dimension,
+                phrase("this dimension needs a size; only a single `[]` takes its shape from a file or a list"));
+        shape.push_back(environment.integer(dimension, phrase("the size of a dimension"), 1));
         bytes *= double(shape.back());
     }
     if (bytes > 0x1p56)
-        throw errorAt(directive.name, fmt::format("`{}` would take {:.3g} bytes, more than any device has",
-                                                  directive.name.text, bytes));
+        throw errorAt(directive.name,
+                      phrase("`{}` would take {:.3g} bytes, more than any device has", directive.name.text, bytes));
     return shape;
 }
 
 void requireFit(const Part &place, const buffer::Number &number, buffer::Scalar scalar)
 {
     if (!fits(scalar, number))
-        throw errorAt(place, fmt::format("{} does not fit in `{}`", buffer::format(number), buffer::name(scalar)));
+        throw errorAt(place, phrase("{} does not fit in `{}`", buffer::format(number), buffer::name(scalar)));
 }
 
 Fill randomFill(const Environment &environment, Tokens tokens, const buffer::ElementType &type)
@@ -43,20 +44,19 @@ Fill randomFill(const Environment &environment, Tokens tokens, const buffer::Ele
     const Token &name = tokens[0];
     const std::vector<Tokens> arguments = callArguments(tokens).value_or(std::vector<Tokens>());
     if (arguments.size() != (name == "randint" ? 3 : 1) || std::ranges::count_if(arguments, &Tokens::empty) > 0) {
-        throw errorAt(name, fmt::format("the form is `{}`, where the seed is any integer",
-                                        std::ranges::find(fillKeywords(), name.text, &Keyword::name)->form));
+        throw errorAt(name, phrase("the form is `{}`, where the seed is any integer",
+                                   std::ranges::find(fillKeywords(), name.text, &Keyword::name)->form));
     }
     Fill fill{name == "rand" ? Fill::Kind::Rand : name == "randn" ? Fill::Kind::Randn : Fill::Kind::Randint};
-    fill.seed = uint64_t(environment.integer(toPart(arguments.back()), "the seed"));
+    fill.seed = uint64_t(environment.integer(toPart(arguments.back()), phrase("the seed")));
     if (fill.kind != Fill::Kind::Randint) {
         if (type.bytes > 0 && std::ranges::none_of(type.components, buffer::isFloat, &buffer::Component::scalar))
-            throw errorAt(name,
-                          fmt::format("`{}` gives fractions, which `{}` cannot hold; use `randint(LOW, HIGH, SEED)`",
-                                      name.text, type.name));
+            throw errorAt(name, phrase("`{}` gives fractions, which `{}` cannot hold; use `randint(LOW, HIGH, SEED)`",
+                                       name.text, type.name));
         return fill;
     }
     fill.low = environment.integer(toPart(arguments[0]), "LOW", INT64_MIN, INT64_MAX - 1);
-    fill.high = environment.integer(toPart(arguments[1]), "HIGH, which is excluded,", fill.low + 1);
+    fill.high = environment.integer(toPart(arguments[1]), phrase("HIGH, which is excluded,"), fill.low + 1);
     for (const buffer::Component &component : type.components) {
         requireFit(toPart(arguments[0]), fill.low, component.scalar);
         requireFit(toPart(arguments[1]), fill.high - 1, component.scalar);
@@ -78,9 +78,8 @@ std::optional<Fill> plainFill(const Environment &environment, Tokens tokens, con
         if ((token != "rand" && token != "randn" && token != "randint") || environment.scope.find(token.text))
             continue;
         if (at > 0 || (tokens.size() > 1 && !callArguments(tokens)))
-            throw errorAt(
-                token,
-                fmt::format("`{}` is a whole fill; give it a buffer of its own, and use that buffer here", token.text));
+            throw errorAt(token, phrase("`{}` is a whole fill; give it a buffer of its own, and use that buffer here",
+                                        token.text));
         return randomFill(environment, tokens, buffer.layout.type);
     }
     if (tokens.size() == (first == "-" ? 2 : 1) && tokens.back().kind == Token::Kind::Number)
@@ -101,7 +100,7 @@ std::optional<Fill> plainFill(const Environment &environment, Tokens tokens, con
         for (const Keyword &keyword : fillKeywords())
             fills.emplace_back(keyword.name);
         if (const std::string suggestion = didYouMean(first.text, fills); !suggestion.empty())
-            throw errorAt(first, fmt::format("`{}` is not a fill{}", first.text, suggestion));
+            throw errorAt(first, phrase("`{}` is not a fill{}", first.text, suggestion));
     }
     return {};
 }
@@ -114,7 +113,7 @@ std::optional<std::string> filePath(const Part &part, const std::string &folder)
     if (tokens.size() < 2 || tokens[0] != "file" || tokens[1] != "(")
         return {};
     if (tokens.size() != 4 || !tokens[2].text.starts_with('"') || tokens[2].text.size() == 2)
-        throw errorAt(tokens[0], "the form is `file(\"PATH\")`, with nothing around it");
+        throw errorAt(tokens[0], phrase("the form is `file(\"PATH\")`, with nothing around it"));
     // A backslash separates folders, singly or doubled, so that a lab written on Windows opens anywhere.
     const std::string_view quoted = tokens[2].text.substr(1, tokens[2].text.size() - 2);
     const QString path = QString::fromUtf8(quoted.data(), qsizetype(quoted.size()))
@@ -147,7 +146,7 @@ void resolveContents(const Environment &environment, const Context &context, con
     buffer.fill = fill.value_or(Fill());
     const size_t components = layout.type.components.size();
     if (takesShape && buffer.fill.values.empty())
-        throw errorAt(directive.fill, "`[]` takes its size from a list of numbers, and this is none");
+        throw errorAt(directive.fill, phrase("`[]` takes its size from a list of numbers, and this is none"));
     if (buffer.fill.kind != Fill::Kind::List || components == 0)
         return;
     const size_t count = buffer.fill.values.size();
@@ -156,8 +155,8 @@ void resolveContents(const Environment &environment, const Context &context, con
     // C pads each short row, which a flat list cannot tell from a short end.
     const bool isNested = std::ranges::count(directive.fill.text, '{') > 1;
     if (count > layout.count() * components || (isNested && count < layout.count() * components)) {
-        throw errorAt(directive.fill, fmt::format("the list has {} numbers, but `{}{}` holds {}", count, buffer.name,
-                                                  buffer::subscripts(layout.shape), layout.count() * components));
+        throw errorAt(directive.fill, phrase("the list has {} numbers, but `{}{}` holds {}", count, buffer.name,
+                                             buffer::subscripts(layout.shape), layout.count() * components));
     }
 }
 

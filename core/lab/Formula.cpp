@@ -1,5 +1,6 @@
 #include "core/lab/Formula.h"
 
+#include "core/base/Phrase.h"
 #include "core/lab/Expression.h"
 
 #include <fmt/core.h>
@@ -68,7 +69,7 @@ public:
         for (size_t at = 0; at < tokens.size(); ++at) {
             const Token &token = tokens[at];
             if (token == ";")
-                throw errorAt(token, "this is one expression, so `;` can only end the line");
+                throw errorAt(token, phrase("this is one expression, so `;` can only end the line"));
             if (!token.isName() ||
                 (at > 0 && (tokens[at - 1] == "." || tokens[at - 1] == "->" || tokens[at - 1] == "::")))
                 continue;
@@ -109,7 +110,8 @@ private:
             return call.size();
         }
         if (name == "sum" && !isDeclared)
-            throw errorAt(call[0], "the form is `sum(k, COUNT, TERM)`, which adds TERM for each k from 0 up to COUNT");
+            throw errorAt(call[0],
+                          phrase("the form is `sum(k, COUNT, TERM)`, which adds TERM for each k from 0 up to COUNT"));
         if ((name == "count" || name == "extent") && !isDeclared) {
             m_formula.text += " " + measured(call);
             return call.size();
@@ -138,7 +140,7 @@ private:
     void translateSum(const Token &index, Tokens count, Tokens term)
     {
         if (++m_sums > maxSums)
-            throw errorAt(index, fmt::format("an expression has at most {} sums", maxSums));
+            throw errorAt(index, phrase("an expression has at most {} sums", maxSums));
         m_formula.support.insert({wideSource, sumSource});
         m_formula.text += " wg_sum(";
         translate(count);
@@ -182,12 +184,12 @@ private:
         } else if (symbol->buffer && std::ranges::count(kernel.inputs, *symbol->buffer) == 0) {
             const Buffer &input = m_plan.buffers[*symbol->buffer];
             if (kernel.isFill && *symbol->buffer >= kernel.buffer)
-                throw errorAt(token, fmt::format("a fill can read only the buffers above it, and `{}` is on line {}",
-                                                 input.name, input.line));
+                throw errorAt(token, phrase("a fill can read only the buffers above it, and `{}` is on line {}",
+                                            input.name, input.line));
             if (!input.isInitialized() && !input.layout.shape.empty())
-                m_formula.warnings.push_back(warningAt(
-                    token, fmt::format("`{}` has no fill, and here it holds what it held before the first launch",
-                                       input.name)));
+                m_formula.warnings.push_back(
+                    warningAt(token, phrase("`{}` has no fill, and here it holds what it held before the first launch",
+                                            input.name)));
             kernel.inputs.push_back(*symbol->buffer);
             noteType(input);
         }
@@ -206,9 +208,9 @@ private:
         const bool mayBeRow =
             isDereferenced || (at > 0 && std::string_view("&(),").find(tokens[at - 1].text) != std::string_view::npos);
         if (symbol && count > 0 && count < symbol->layout.shape.size() && !mayBeRow) {
-            throw errorAt(tokens[at], fmt::format("here `{0}` has its declared shape, {1}, so it takes {2} subscripts",
-                                                  tokens[at].text, buffer::subscripts(symbol->layout.shape),
-                                                  symbol->layout.shape.size()));
+            throw errorAt(tokens[at],
+                          phrase("here `{0}` has its declared shape, {1}, so it takes {2} subscripts", tokens[at].text,
+                                 buffer::subscripts(symbol->layout.shape), symbol->layout.shape.size()));
         }
     }
 
@@ -225,8 +227,8 @@ private:
 void translateFormula(const Plan &plan, const Part &value, HelperStyle style, Formula &formula)
 {
     if (value.text.size() > maxFormulaBytes)
-        throw errorAt(value, fmt::format("a C++ expression has at most {} bytes; move it into a __device__ function",
-                                         maxFormulaBytes));
+        throw errorAt(value, phrase("a C++ expression has at most {} bytes; move it into a __device__ function",
+                                    maxFormulaBytes));
     FormulaTranslator(plan, style, formula).translate(tokenize(value));
 }
 

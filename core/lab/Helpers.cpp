@@ -1,5 +1,6 @@
 #include "core/lab/Helpers.h"
 
+#include "core/base/Phrase.h"
 #include "core/lab/Arithmetic.h"
 #include "core/lab/Formula.h"
 
@@ -167,7 +168,8 @@ std::vector<Diagnostic> checkHelpers(const Plan &plan)
         try {
             if (std::ranges::any_of(plan.buffers[formula.kernel.buffer].layout.shape,
                                     [](uint64_t extent) { return extent > INT32_MAX - helperThreads; }))
-                throw errorAt(value, "its indices are ints, and this buffer has a dimension that is too large for one");
+                throw errorAt(
+                    value, phrase("its indices are ints, and this buffer has a dimension that is too large for one"));
             translateFormula(plan, value, HelperStyle::Exported, formula);
             diagnostics.insert(diagnostics.end(), formula.warnings.begin(), formula.warnings.end());
         } catch (const Error &error) {

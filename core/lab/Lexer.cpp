@@ -1,5 +1,7 @@
 #include "core/lab/Lexer.h"
 
+#include "core/base/Phrase.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -216,7 +218,7 @@ std::string didYouMean(std::string_view name, const std::vector<std::string> &ca
             bestDistance = distance;
         }
     }
-    return best ? "; did you mean `" + *best + "`?" : "";
+    return best ? phrase("; did you mean `{}`?", *best) : "";
 }
 
 } // namespace wg::lab

@@ -1,3 +1,4 @@
+#include "core/base/Phrase.h"
 #include "core/lab/Lab.h"
 #include "core/lab/Lexer.h"
 
@@ -24,11 +25,11 @@ public:
             refuseKeyword(word);
         m_form = keyword->form;
         if (word == "options")
-            return OptionsDirective{rest("a compiler option")};
+            return OptionsDirective{rest(phrase("a compiler option"))};
         checkTokens();
         DirectiveBody body = readBody(word);
         if (!m_rest.empty())
-            expected("the end of the line");
+            expected(phrase("the end of the line"));
         return body;
     }
 
@@ -41,12 +42,13 @@ private:
             names.emplace_back(keyword.name);
             all.append(all.empty() ? "" : ", ").append(keyword.name);
         }
-        throw Error(Diagnostic{Severity::Error,
-                               {},
-                               word.line,
-                               word.column,
-                               fmt::format("`{}` is not a directive{}", word.text, didYouMean(word.text, names)),
-                               {"the directives are " + all, "a plain comment starts with `//` or `//@@`"}});
+        throw Error(
+            Diagnostic{Severity::Error,
+                       {},
+                       word.line,
+                       word.column,
+                       phrase("`{}` is not a directive{}", word.text, didYouMean(word.text, names)),
+                       {phrase("the directives are {}", all), phrase("a plain comment starts with `//` or `//@@`")}});
     }
 
     [[noreturn]] void expectedAt(const Token *found, std::string_view what) const
@@ -56,9 +58,9 @@ private:
                                {},
                                last.line,
                                found ? found->column : last.column + int(last.text.size()),
-                               found ? fmt::format("expected {}, but found `{}`", what, found->text)
-                                     : fmt::format("expected {} after `{}`", what, last.text),
-                               {fmt::format("the form is `{}`", m_form)}});
+                               found ? phrase("expected {}, but found `{}`", what, found->text)
+                                     : phrase("expected {} after `{}`", what, last.text),
+                               {phrase("the form is `{}`", m_form)}});
     }
 
     [[noreturn]] void expected(std::string_view what) const
@@ -71,24 +73,23 @@ private:
         std::vector<const Token *> open;
         for (const Token &token : m_all) {
             if (uint8_t(token.text[0]) >= 0x80)
-                throw errorAt(
-                    token,
-                    fmt::format("`{}` cannot stand in a directive; retype it in plain ASCII, with straight quotes",
-                                token.text));
+                throw errorAt(token,
+                              phrase("`{}` cannot stand in a directive; retype it in plain ASCII, with straight quotes",
+                                     token.text));
             if (token.kind == Token::Kind::String && (token.text.size() < 2 || !token.text.ends_with('"')))
-                throw errorAt(token, "this string has no closing quote");
+                throw errorAt(token, phrase("this string has no closing quote"));
             if (token.opens())
                 open.push_back(&token);
             if (!token.closes())
                 continue;
             if (open.empty())
-                throw errorAt(token, fmt::format("this `{}` closes nothing", token.text));
+                throw errorAt(token, phrase("this `{}` closes nothing", token.text));
             if (std::string_view("([{").find(open.back()->text) != std::string_view(")]}").find(token.text))
                 break;
             open.pop_back();
         }
         if (!open.empty())
-            throw errorAt(*open.back(), fmt::format("this `{}` is never closed", open.back()->text));
+            throw errorAt(*open.back(), phrase("this `{}` is never closed", open.back()->text));
     }
 
     Tokens take(size_t count)
@@ -156,39 +157,39 @@ private:
     {
         if (word == "const") {
             if (m_rest.size() > 2 && m_rest[0].isName() && m_rest[1].isName())
-                throw errorAt(m_rest[0], "a const has no type: write `const NAME = EXPR`");
-            ConstDirective constant{name("a name")};
+                throw errorAt(m_rest[0], phrase("a const has no type: write `const NAME = EXPR`"));
+            ConstDirective constant{name(phrase("a name"))};
             require("=");
-            constant.value = rest("a value");
+            constant.value = rest(phrase("a value"));
             return constant;
         }
         if (word == "repeat") {
-            RepeatDirective repeat{part(distanceTo([&](size_t at) { return comes("as", at); }), "a count")};
+            RepeatDirective repeat{part(distanceTo([&](size_t at) { return comes("as", at); }), phrase("a count"))};
             if (accept("as"))
-                repeat.counter = name("a name for the counter");
+                repeat.counter = name(phrase("a name for the counter"));
             return repeat;
         }
         if (word == "swap") {
-            SwapDirective swap{name("a buffer")};
+            SwapDirective swap{name(phrase("a buffer"))};
             require(",");
-            swap.second = name("a buffer");
+            swap.second = name(phrase("a buffer"));
             return swap;
         }
         if (word == "host") {
-            const Part function = part(distanceTo([&](size_t at) { return comes("(", at); }), "a function");
-            return HostDirective{function, parts(bracketed("("), "an argument")};
+            const Part function = part(distanceTo([&](size_t at) { return comes("(", at); }), phrase("a function"));
+            return HostDirective{function, parts(bracketed("("), phrase("an argument"))};
         }
         if (word == "sweep") {
-            const Part swept = name("the name of a const or a #define");
+            const Part swept = name(phrase("the name of a const or a #define"));
             require("=");
             if (m_rest.empty())
-                expected("a value");
-            return SweepDirective{swept, parts(take(m_rest.size()), "a value")};
+                expected(phrase("a value"));
+            return SweepDirective{swept, parts(take(m_rest.size()), phrase("a value"))};
         }
         if (word == "budget") {
-            BudgetDirective budget{name("a measure")};
+            BudgetDirective budget{name(phrase("a measure"))};
             require("<=");
-            budget.limit = rest("a limit");
+            budget.limit = rest(phrase("a limit"));
             return budget;
         }
         if (word == "case")
@@ -209,9 +210,9 @@ private:
         CaseDirective result;
         do {
             const Token *first = m_rest.data();
-            name("the name of a const or a #define");
+            name(phrase("the name of a const or a #define"));
             require("=");
-            part(distanceTo([&](size_t at) { return comes(",", at); }), "a value");
+            part(distanceTo([&](size_t at) { return comes(",", at); }), phrase("a value"));
             result.settings.push_back(toPart(Tokens(first, m_rest.data())));
         } while (accept(","));
         return result;
@@ -222,21 +223,21 @@ private:
         const size_t words = distanceTo([&](size_t at) { return comes("[", at) || comes("=", at) || comes("*", at); });
         if (comes("*", words))
             throw errorAt(m_rest[words],
-                          "a buffer is declared as an array, not a pointer: write `buffer TYPE NAME[SIZE]`");
+                          phrase("a buffer is declared as an array, not a pointer: write `buffer TYPE NAME[SIZE]`"));
         if (words == 1)
-            throw errorAt(m_rest[0], "a buffer needs a type and a name: write `buffer TYPE NAME[SIZE]`");
-        BufferDirective buffer{part(words ? words - 1 : 0, "a type")};
-        buffer.name = name("a name");
+            throw errorAt(m_rest[0], phrase("a buffer needs a type and a name: write `buffer TYPE NAME[SIZE]`"));
+        BufferDirective buffer{part(words ? words - 1 : 0, phrase("a type"))};
+        buffer.name = name(phrase("a name"));
         do {
             const Token *bracket = m_rest.data();
             const Tokens size = bracketed("[");
             if (splitAtCommas(size).size() > 1)
-                throw errorAt(*bracket, "each dimension has its own brackets, as in `[rows][columns]`");
+                throw errorAt(*bracket, phrase("each dimension has its own brackets, as in `[rows][columns]`"));
             buffer.dimensions.push_back(size.empty() ? Part{"", bracket->offset + 1, bracket->line, bracket->column + 1}
                                                      : toPart(size));
         } while (comes("["));
         if (accept("="))
-            buffer.fill = rest("a fill");
+            buffer.fill = rest(phrase("a fill"));
         return buffer;
     }
 
@@ -255,7 +256,7 @@ private:
             expected(fmt::format("`{}`", three));
         }
         if (count == 0)
-            expected(three == "<<<" ? "a kernel" : "a grid and a block");
+            expected(three == "<<<" ? phrase("a kernel") : phrase("a grid and a block"));
         const Tokens before = take(count);
         take(chevronLength(three, 0));
         return before;
@@ -267,56 +268,58 @@ private:
         const bool isList = tokens.size() > skipped && (tokens[skipped] == "{" || (skipped && tokens[1] == "("));
         if (!isList || closingBracket(tokens.subspan(skipped)) + skipped + 1 != tokens.size())
             return {toPart(tokens)};
-        std::vector<Part> axes = parts(tokens.subspan(skipped + 1, tokens.size() - skipped - 2), "a size");
+        std::vector<Part> axes = parts(tokens.subspan(skipped + 1, tokens.size() - skipped - 2), phrase("a size"));
         if (axes.empty() || axes.size() > 3)
-            throw errorAt(tokens[0], "`dim3` takes one to three sizes");
+            throw errorAt(tokens[0], phrase("`dim3` takes one to three sizes"));
         return axes;
     }
 
     LaunchDirective readLaunch()
     {
         LaunchDirective launch{toPart(upToChevrons("<<<"))};
-        const std::vector<Tokens> sizes = items(upToChevrons(">>>"), "a size");
+        const std::vector<Tokens> sizes = items(upToChevrons(">>>"), phrase("a size"));
         if (sizes.size() < 2)
-            throw errorAt(sizes[0][0], "a launch needs a grid and a block: `<<<GRID, BLOCK>>>`");
+            throw errorAt(sizes[0][0], phrase("a launch needs a grid and a block: `<<<GRID, BLOCK>>>`"));
         if (sizes.size() > 4 || (sizes.size() == 4 && spell(sizes[3]) != "0"))
-            throw errorAt(sizes[3][0],
-                          "a launch takes a grid, a block and shared bytes; for more dimensions write `dim3(x, y)`");
+            throw errorAt(
+                sizes[3][0],
+                phrase("a launch takes a grid, a block and shared bytes; for more dimensions write `dim3(x, y)`"));
         launch.grid = readExtent(sizes[0]);
         launch.block = readExtent(sizes[1]);
         if (sizes.size() > 2)
             launch.sharedBytes = toPart(sizes[2]);
-        launch.arguments = parts(bracketed("("), "an argument");
+        launch.arguments = parts(bracketed("("), phrase("an argument"));
         return launch;
     }
 
     ExpectDirective readExpect()
     {
-        ExpectDirective expect{name("a buffer")};
+        ExpectDirective expect{name(phrase("a buffer"))};
         while (accept("[")) {
-            expect.indices.push_back(name("a name for the index, such as `i`"));
+            expect.indices.push_back(name(phrase("a name for the index, such as `i`")));
             require("]");
         }
         require("=");
-        expect.value = rest("the expected value");
+        expect.value = rest(phrase("the expected value"));
         return expect;
     }
 
     ToleranceDirective readTolerance()
     {
         if (comes("=", 1))
-            expected("a buffer");
-        ToleranceDirective tolerance{name("a buffer")};
+            expected(phrase("a buffer"));
+        ToleranceDirective tolerance{name(phrase("a buffer"))};
         do {
             accept(",");
             if (!comes("rtol") && !comes("atol"))
-                expected("`rtol` or `atol`");
+                expected(phrase("`rtol` or `atol`"));
             const Token &key = take(1)[0];
             Part &value = key == "rtol" ? tolerance.rtol : tolerance.atol;
             if (!value.empty())
-                throw errorAt(key, fmt::format("`{}` is given twice", key.text));
+                throw errorAt(key, phrase("`{}` is given twice", key.text));
             require("=");
-            value = part(distanceTo([&](size_t at) { return comes(",", at) || comes("=", at + 1); }), "a number");
+            value =
+                part(distanceTo([&](size_t at) { return comes(",", at) || comes("=", at + 1); }), phrase("a number"));
         } while (!m_rest.empty());
         return tolerance;
     }
@@ -351,8 +354,7 @@ Lab parse(std::string source)
             continue;
         if (lab.directives.size() + lab.diagnostics.size() == maxDirectives) {
             lab.diagnostics.push_back(
-                errorAt(*comment, fmt::format("a lab has at most {} directives; use `repeat`", maxDirectives))
-                    .diagnostic());
+                errorAt(*comment, phrase("a lab has at most {} directives; use `repeat`", maxDirectives)).diagnostic());
             break;
         }
         try {

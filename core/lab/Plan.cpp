@@ -26,7 +26,7 @@ public:
         pass([&](const auto &body) { use(body); });
         if (m_plan.lab->unread.empty() && m_at == m_directives.size()) {
             for (const OpenRepeat &repeat : m_repeats)
-                m_plan.diagnostics.push_back(errorAt(*repeat.whole, "this `repeat` has no `end`").diagnostic());
+                m_plan.diagnostics.push_back(errorAt(*repeat.whole, phrase("this `repeat` has no `end`")).diagnostic());
         }
     }
 
@@ -70,10 +70,10 @@ private:
         m_repeats.push_back({&whole(), runs});
         m_environment.counters.push_back({repeat.counter.text});
         if (isTaken)
-            throw errorAt(repeat.counter, fmt::format("`{}` is already defined; give this counter a name of its own",
-                                                      repeat.counter.text));
+            throw errorAt(repeat.counter,
+                          phrase("`{}` is already defined; give this counter a name of its own", repeat.counter.text));
         if (m_repeats.size() == maxRepeatDepth + 1)
-            throw errorAt(whole(), fmt::format("repeats nest at most {} deep", maxRepeatDepth));
+            throw errorAt(whole(), phrase("repeats nest at most {} deep", maxRepeatDepth));
     }
 
     void use(const EndDirective &)
@@ -81,7 +81,7 @@ private:
         if (m_repeats.empty() && !m_scope.unread.empty())
             throw Unsettled();
         if (m_repeats.empty())
-            throw errorAt(whole(), "this `end` has no `repeat`");
+            throw errorAt(whole(), phrase("this `end` has no `repeat`"));
         m_repeats.pop_back();
         m_environment.counters.pop_back();
     }
@@ -91,14 +91,13 @@ private:
         const Buffer &a = m_plan.buffers[m_scope.requireBuffer(swap.first)];
         const Buffer &b = m_plan.buffers[m_scope.requireBuffer(swap.second)];
         if (&a == &b)
-            throw errorAt(swap.second, "a swap takes two different buffers");
+            throw errorAt(swap.second, phrase("a swap takes two different buffers"));
         const bool shapesDiffer = a.layout.shape != b.layout.shape && a.layout.count() && b.layout.count();
         if (shapesDiffer || a.layout.type.components != b.layout.type.components ||
             a.layout.type.bytes != b.layout.type.bytes) {
-            throw errorAt(swap.second,
-                          fmt::format("a swap needs one type and shape, but these are `{} {}{}` and `{} {}{}`",
-                                      a.layout.type.name, a.name, buffer::subscripts(a.layout.shape),
-                                      b.layout.type.name, b.name, buffer::subscripts(b.layout.shape)));
+            throw errorAt(swap.second, phrase("a swap needs one type and shape, but these are `{} {}{}` and `{} {}{}`",
+                                              a.layout.type.name, a.name, buffer::subscripts(a.layout.shape),
+                                              b.layout.type.name, b.name, buffer::subscripts(b.layout.shape)));
         }
     }
 
@@ -106,7 +105,7 @@ private:
     {
         if (!m_repeats.empty() &&
             std::ranges::any_of(std::span(m_directives).subspan(m_at), &Directive::as<EndDirective>))
-            throw errorAt(whole(), "only launches and swaps are repeated; move this line after the `end`");
+            throw errorAt(whole(), phrase("only launches and swaps are repeated; move this line after the `end`"));
     }
 
     void use(const ExpectDirective &expect)
@@ -116,17 +115,19 @@ private:
         if (const auto earlier = std::ranges::find(m_plan.expectations, index, &Expectation::buffer);
             earlier != m_plan.expectations.end())
             throw errorAt(expect.buffer,
-                          fmt::format("`{}` already has an `expect`, on line {}", expect.buffer.text, earlier->line));
+                          phrase("`{}` already has an `expect`, on line {}", expect.buffer.text, earlier->line));
         const buffer::Shape &shape = m_plan.buffers[index].layout.shape;
         if (!shape.empty() && !expect.indices.empty() && expect.indices.size() != shape.size()) {
             throw errorAt(expect.indices[0],
-                          fmt::format("`{}{}` takes {} {}, not {}", expect.buffer.text, buffer::subscripts(shape),
-                                      shape.size(), shape.size() == 1 ? "index" : "indices", expect.indices.size()));
+                          shape.size() == 1 ? phrase("`{}{}` takes 1 index, not {}", expect.buffer.text,
+                                                     buffer::subscripts(shape), expect.indices.size())
+                                            : phrase("`{}{}` takes {} indices, not {}", expect.buffer.text,
+                                                     buffer::subscripts(shape), shape.size(), expect.indices.size()));
         }
         for (const Part &name : expect.indices) {
             refuseReservedWord(name);
             if (std::ranges::find(expect.indices, name.text, &Part::text)->offset != name.offset)
-                throw errorAt(name, fmt::format("two indices are named `{}`", name.text));
+                throw errorAt(name, phrase("two indices are named `{}`", name.text));
         }
         m_plan.expectations.push_back(
             {index, filePath(expect.value, m_context.folder).value_or(""), whole().line, m_at});
@@ -148,10 +149,10 @@ private:
             if (part->empty())
                 continue;
             if (*field)
-                throw errorAt(directive.buffer, fmt::format("`{}` already has a tolerance", directive.buffer.text));
+                throw errorAt(directive.buffer, phrase("`{}` already has a tolerance", directive.buffer.text));
             const double value = buffer::toDouble(m_environment.evaluate(*part).number);
             if (!(value >= 0 && value <= 1e300))
-                throw errorAt(*part, "a tolerance is a finite number, 0 or more");
+                throw errorAt(*part, phrase("a tolerance is a finite number, 0 or more"));
             *field = value;
         }
     }
@@ -160,11 +161,11 @@ private:
     {
         m_environment.evaluate(directive.name);
         if (!m_scope.find(directive.name.text))
-            throw errorAt(directive.name, "only a const, or a #define or constant of the source, can be swept");
+            throw errorAt(directive.name, phrase("only a const, or a #define or constant of the source, can be swept"));
         if (const auto earlier = std::ranges::find(m_plan.sweeps, directive.name.text, &Sweep::name);
             earlier != m_plan.sweeps.end())
             throw errorAt(directive.name,
-                          fmt::format("`{}` is already swept on line {}", directive.name.text, earlier->line));
+                          phrase("`{}` is already swept on line {}", directive.name.text, earlier->line));
         Sweep sweep{directive.name.text, {}, whole().line};
         for (const Part &value : directive.values)
             sweep.values.push_back(buffer::format(m_environment.evaluate(value).number));
@@ -191,15 +192,15 @@ private:
     void use(const BudgetDirective &budget)
     {
         if (std::ranges::count(budgetMeasures(), budget.measure.text) == 0) {
-            Diagnostic unknown = errorAt(budget.measure, fmt::format("`{}` is not a measure{}", budget.measure.text,
-                                                                     didYouMean(budget.measure.text, budgetMeasures())))
+            Diagnostic unknown = errorAt(budget.measure, phrase("`{}` is not a measure{}", budget.measure.text,
+                                                                didYouMean(budget.measure.text, budgetMeasures())))
                                      .diagnostic();
-            unknown.notes = {fmt::format("the measures are {}", fmt::join(budgetMeasures(), ", "))};
+            unknown.notes = {phrase("the measures are {}", fmt::to_string(fmt::join(budgetMeasures(), ", ")))};
             throw Error(unknown);
         }
         const double limit = buffer::toDouble(m_environment.evaluate(budget.limit).number);
         if (!(limit >= 0))
-            throw errorAt(budget.limit, "a budget is 0 or more");
+            throw errorAt(budget.limit, phrase("a budget is 0 or more"));
         m_plan.budgets.push_back({budget.measure.text, limit, whole().line});
     }
 
@@ -223,8 +224,9 @@ Plan resolve(Lab lab, const Context &context)
     UseResolver(plan, *scope, context).resolve();
     std::ranges::copy(checkHelpers(plan), std::back_inserter(plan.diagnostics));
     if (plan.launches.empty() && !plan.expectations.empty() && !hasErrors(plan.diagnostics))
-        plan.diagnostics.push_back(warningAt(plan.lab->directives[plan.expectations[0].directive].whole,
-                                             "there is no `launch`, so no kernel runs before this is compared"));
+        plan.diagnostics.push_back(
+            warningAt(plan.lab->directives[plan.expectations[0].directive].whole,
+                      phrase("there is no `launch`, so no kernel runs before this is compared")));
     std::ranges::stable_sort(plan.diagnostics, {}, &Diagnostic::line);
     return plan;
 }
@@ -234,7 +236,7 @@ buffer::Number evaluate(const Plan &plan, std::string_view expression)
     try {
         return Environment{*plan.scope}.evaluate(Part{std::string(expression), 0, 0, 1}).number;
     } catch (const Unsettled &) {
-        throw Error("it uses a value that is not known yet");
+        throw Error(phrase("it uses a value that is not known yet"));
     }
 }
 

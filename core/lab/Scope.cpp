@@ -1,6 +1,6 @@
 #include "core/lab/Scope.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 namespace wg::lab {
 
@@ -25,7 +25,7 @@ size_t Scope::requireBuffer(const Part &name) const
         throw Unsettled();
     std::vector<std::string> buffers = names();
     std::erase_if(buffers, [&](const std::string &other) { return !findBuffer(other); });
-    throw errorAt(name, fmt::format("there is no buffer named `{}`{}", name.text, didYouMean(name.text, buffers)));
+    throw errorAt(name, phrase("there is no buffer named `{}`{}", name.text, didYouMean(name.text, buffers)));
 }
 
 std::optional<buffer::ElementType> Scope::findType(std::string_view name) const

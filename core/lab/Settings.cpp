@@ -1,8 +1,7 @@
+#include "core/base/Phrase.h"
 #include "core/lab/Arithmetic.h"
 #include "core/lab/Plan.h"
 #include "core/lab/Rewrite.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,14 +14,14 @@ TextEdit redefine(const Symbol &symbol, const buffer::Number &number)
 {
     using buffer::Scalar;
     if (symbol.definition.empty())
-        throw Error("it is an enumerator without a value of its own");
+        throw Error(phrase("it is an enumerator without a value of its own"));
     const double real = buffer::toDouble(number);
     const Scalar type = symbol.value ? commonType(*symbol.value, *symbol.value) : Scalar::I32;
     Value value{number, real != std::trunc(real) || !fits(Scalar::I64, number) ? Scalar::F64 : Scalar::I64};
     if (isFloat(type) || (!isFloat(value.type) && fits(type, number)))
         value.type = type;
     else if (symbol.kind == Symbol::Kind::SourceConstant)
-        throw Error(fmt::format("its type, `{}`, cannot hold that", buffer::name(type)));
+        throw Error(phrase("its type, `{}`, cannot hold that", buffer::name(type)));
     if (symbol.kind == Symbol::Kind::Const && value.type == Scalar::I64 && fits(Scalar::I32, number))
         value.type = Scalar::I32;
 
@@ -39,8 +38,8 @@ std::string applySetting(const std::string &source, const Setting &setting)
     if (!symbol && plan.scope->unread.contains(setting.name))
         return source; // Its directive has a mistake, which is the thing to report.
     if (!symbol || symbol->kind == Symbol::Kind::Buffer)
-        throw Error("there is no const, numeric #define or constant of that name" +
-                    didYouMean(setting.name, plan.scope->names()));
+        throw Error(phrase("there is no const, numeric #define or constant of that name{}",
+                           didYouMean(setting.name, plan.scope->names())));
     const buffer::Number number = evaluate(plan, setting.value);
     std::vector<TextEdit> edits{redefine(*symbol, number)};
     if (const auto hidden = plan.scope->hidden.find(setting.name); hidden != plan.scope->hidden.end())
@@ -61,7 +60,7 @@ std::string applySettings(const std::string &source, const std::vector<Setting> 
         try {
             result = applySetting(result, setting);
         } catch (const Error &error) {
-            throw Error(fmt::format("cannot set `{}` to `{}`: {}", setting.name, setting.value, error.what()));
+            throw Error(phrase("cannot set `{}` to `{}`: {}", setting.name, setting.value, error.what()));
         }
     }
     return result;

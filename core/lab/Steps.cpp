@@ -1,8 +1,7 @@
 #include "core/lab/Steps.h"
 
+#include "core/base/Phrase.h"
 #include "core/lab/Calls.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -15,9 +14,8 @@ constexpr uint64_t maxIdleRounds = 1 << 22;
 void countRound(uint64_t &rounds, const Directive &repeat)
 {
     if (++rounds > maxIdleRounds)
-        throw errorAt(
-            repeat.whole,
-            fmt::format("this repeat goes through more than {} rounds without launching anything", maxIdleRounds));
+        throw errorAt(repeat.whole,
+                      phrase("this repeat goes through more than {} rounds without launching anything", maxIdleRounds));
 }
 
 /// Says which round a mistake belongs to.
@@ -30,11 +28,11 @@ auto inRound(const Environment &environment, const Directive &directive, Work wo
         Diagnostic diagnostic = error.diagnostic();
         for (const auto &counter : environment.counters) {
             if (!counter.name.empty())
-                diagnostic.notes.push_back(fmt::format("when `{}` is {}", counter.name, counter.value));
+                diagnostic.notes.push_back(phrase("when `{}` is {}", counter.name, counter.value));
         }
         throw Error(diagnostic);
     } catch (const Unsettled &) {
-        throw errorAt(directive.whole, "this directive uses a value that is not known");
+        throw errorAt(directive.whole, phrase("this directive uses a value that is not known"));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/ptx/Constant.h"
 
+#include "core/base/Phrase.h"
 #include "core/ptx/Lexer.h"
 
 #include <bit>
@@ -81,7 +82,7 @@ Operand applyOperator(Lexer &lexer, const Token &token, const Operand &left, con
         case '-': return realConstant(a - b);
         case '*': return realConstant(a * b);
         case '/': return realConstant(a / b);
-        default: lexer.fail("this operator needs integers");
+        default: lexer.fail(phrase("this operator needs integers"));
         }
     }
     if (isComparison)
@@ -89,7 +90,7 @@ Operand applyOperator(Lexer &lexer, const Token &token, const Operand &left, con
     const auto a = uint64_t(left.value);
     const auto b = uint64_t(right.value);
     if ((op[0] == '/' || op[0] == '%') && b == 0)
-        lexer.fail("division by zero");
+        lexer.fail(phrase("division by zero"));
     switch (op[0]) {
     case '+': return integerConstant(a + b);
     case '-': return integerConstant(a - b);
@@ -109,7 +110,7 @@ Operand parseConditional(Lexer &lexer, int depth);
 Operand parseUnary(Lexer &lexer, int depth)
 {
     if (depth > maxExpressionDepth)
-        lexer.fail("an expression is nested too deeply");
+        lexer.fail(phrase("an expression is nested too deeply"));
     if (lexer.is(Token::Kind::Number))
         return parseLiteral(lexer);
     if (lexer.accept('+'))
@@ -135,7 +136,7 @@ Operand parseUnary(Lexer &lexer, int depth)
         return isCast ? parseUnary(lexer, depth + 1) : operand;
     }
     if (lexer.peek().text != "WARP_SZ")
-        lexer.fail("expected a value");
+        lexer.fail(phrase("expected a value"));
     lexer.take();
     return integerConstant(32);
 }
@@ -167,7 +168,7 @@ Operand parseLiteral(Lexer &lexer)
 {
     std::string_view text = lexer.peek().text;
     if (!lexer.is(Token::Kind::Number))
-        lexer.fail("expected a number");
+        lexer.fail(phrase("expected a number"));
     const char prefix = text.size() > 2 && text[0] == '0' ? char(text[1] | 0x20) : '\0';
     const bool hasPrefix = prefix == 'x' || prefix == 'f' || prefix == 'd' || prefix == 'b';
     Operand operand;
@@ -186,7 +187,7 @@ Operand parseLiteral(Lexer &lexer)
         operand = constantOf(prefix == 'f' ? Float32 : prefix == 'd' ? Float64 : Integer, bits);
     }
     if (result.ec != std::errc() || result.ptr != text.data() + text.size())
-        lexer.fail("this is not a number");
+        lexer.fail(phrase("this is not a number"));
     lexer.take();
     return operand;
 }
@@ -200,7 +201,7 @@ int64_t parseInteger(Lexer &lexer)
 {
     const Operand operand = parseConstant(lexer);
     if (operand.kind != Operand::Kind::Integer)
-        lexer.fail("expected an integer");
+        lexer.fail(phrase("expected an integer"));
     return operand.value;
 }
 

@@ -1,5 +1,6 @@
 #include "core/ptx/Declaration.h"
 
+#include "core/base/Phrase.h"
 #include "core/ptx/Constant.h"
 #include "core/ptx/Lexer.h"
 
@@ -29,15 +30,15 @@ std::optional<Space> spaceNamed(std::string_view name)
 Relocation parseInitialAddress(Lexer &lexer, const Symbols &symbols)
 {
     Relocation relocation;
-    std::string_view name = lexer.expect(Token::Kind::Name, "an address");
+    std::string_view name = lexer.expect(Token::Kind::Name, phrase("an address"));
     if (name == "generic" && lexer.accept('(')) {
         relocation.generic = true;
-        name = lexer.expect(Token::Kind::Name, "a variable");
+        name = lexer.expect(Token::Kind::Name, phrase("a variable"));
         lexer.expect(')');
     }
     const auto found = symbols.find(name);
     if (found == symbols.end())
-        lexer.fail(std::string(name) + " is not declared");
+        lexer.fail(phrase("{} is not declared", name));
     relocation.target = found->second;
     relocation.target.value = parseOffset(lexer);
     return relocation;
@@ -127,11 +128,11 @@ Specifiers parseSpecifiers(Lexer &lexer)
 Variable parseDeclarator(Lexer &lexer, const Specifiers &specifiers)
 {
     Variable variable = specifiers.variable;
-    variable.name = lexer.expect(Token::Kind::Name, "a name");
+    variable.name = lexer.expect(Token::Kind::Name, phrase("a name"));
     while (lexer.accept('[')) {
         const uint64_t extent = lexer.is(']') ? 0 : parseInteger(lexer);
         if (extent != 0 && variable.bytes > maxVariableBytes / extent)
-            lexer.fail("the array is too large");
+            lexer.fail(phrase("the array is too large"));
         variable.bytes *= extent;
         variable.isArray = true;
         lexer.expect(']');

@@ -1,5 +1,6 @@
 #include "core/ptx/FunctionParser.h"
 
+#include "core/base/Phrase.h"
 #include "core/ptx/Constant.h"
 #include "core/ptx/Lexer.h"
 
@@ -40,7 +41,7 @@ void FunctionParser::parseHead()
 {
     m_function.isKernel = m_lexer.take().text == "entry";
     parseParameters(m_function.results);
-    m_function.name = m_lexer.expect(Token::Kind::Name, "the function's name");
+    m_function.name = m_lexer.expect(Token::Kind::Name, phrase("the function's name"));
     parseParameters(m_function.parameters);
     while (m_lexer.is(Token::Kind::Dotted)) {
         const std::string_view directive = m_lexer.take().text;
@@ -62,7 +63,7 @@ void FunctionParser::parseParameters(std::vector<Operand> &parameters)
     do {
         const auto parameter = m_scopes.find(parseOneDeclared(parseSpecifiers(m_lexer)));
         if (!parameter)
-            m_lexer.fail("expected one parameter");
+            m_lexer.fail(phrase("expected one parameter"));
         parameters.push_back(*parameter);
     } while (m_lexer.accept(','));
     m_lexer.expect(')');
@@ -81,7 +82,7 @@ std::string_view FunctionParser::parseOneDeclared(const Specifiers &specifiers)
     if (m_lexer.accept('<')) {
         count = parseLiteral(m_lexer).value;
         if (count < 0 || count > maxRegistersOfOneName)
-            m_lexer.fail("too many registers");
+            m_lexer.fail(phrase("too many registers"));
         m_lexer.expect('>');
     }
     m_scopes.declareRegisters(name, variable.type, uint32_t(count), specifiers.vectorLength);
@@ -97,7 +98,7 @@ void FunctionParser::parseBody()
     while (!m_lexer.is('}') || m_scopes.depth() > 1)
         parseStatement();
     if (const std::string_view missing = m_scopes.resolveLabels(); !missing.empty())
-        m_lexer.fail(std::string(missing) + " is not declared in the function that ends");
+        m_lexer.fail(phrase("{} is not declared in the function that ends", missing));
     m_lexer.take();
 }
 
@@ -122,14 +123,14 @@ void FunctionParser::parseStatement()
     } else if (m_lexer.accept('@')) {
         Operand guard = parseOperand();
         if (guard.kind != Operand::Kind::Register)
-            m_lexer.fail("expected a predicate");
-        parseInstruction(m_lexer.expect(Token::Kind::Name, "an instruction"), std::move(guard));
+            m_lexer.fail(phrase("expected a predicate"));
+        parseInstruction(m_lexer.expect(Token::Kind::Name, phrase("an instruction")), std::move(guard));
     } else if (m_lexer.accept('{')) {
         m_scopes.open();
     } else if (m_lexer.accept('}')) {
         m_scopes.close();
     } else if (!m_lexer.accept(';')) {
-        m_lexer.fail("expected an instruction");
+        m_lexer.fail(phrase("expected an instruction"));
     }
 }
 
@@ -210,7 +211,7 @@ void FunctionParser::parseCallOperands(Instruction &call)
 Operand FunctionParser::parseList(char closer)
 {
     if (++m_listDepth > maxListDepth)
-        m_lexer.fail("operands are nested too deeply");
+        m_lexer.fail(phrase("operands are nested too deeply"));
     Operand list = emptyList();
     if (!m_lexer.is(closer)) {
         list.items.reserve(4);
@@ -280,7 +281,7 @@ Operand FunctionParser::parseNamed()
     if (operand.kind == Operand::Kind::List && !selector.empty()) {
         const size_t lane = std::string_view("xyzwrgba").find(selector);
         if (lane == std::string_view::npos || lane % 4 >= operand.items.size())
-            m_lexer.fail("the vector has no such element");
+            m_lexer.fail(phrase("the vector has no such element"));
         return operand.items[lane % 4];
     }
     operand.value = parseOffset(m_lexer);

@@ -1,6 +1,7 @@
 #include "core/ptx/Lexer.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 
 #include <algorithm>
 #include <array>
@@ -50,13 +51,13 @@ bool Lexer::accept(char mark)
 void Lexer::expect(char mark)
 {
     if (!accept(mark))
-        fail(std::string("expected '") + mark + "'");
+        fail(phrase("expected '{}'", mark));
 }
 
-std::string_view Lexer::expect(Token::Kind kind, const char *what)
+std::string_view Lexer::expect(Token::Kind kind, const std::string &what)
 {
     if (!is(kind))
-        fail(std::string("expected ") + what);
+        fail(phrase("expected {}", what));
     return take().text;
 }
 
@@ -72,7 +73,7 @@ std::string_view Lexer::takeRawBlock()
     const std::string_view rest(m_at, m_end - m_at);
     const size_t close = rest.find('}');
     if (!is('{') || close == std::string_view::npos)
-        fail("expected a block in braces");
+        fail(phrase("expected a block in braces"));
     m_at += close + 1;
     advance();
     return rest.substr(0, close);
@@ -80,9 +81,10 @@ std::string_view Lexer::takeRawBlock()
 
 void Lexer::fail(const std::string &problem) const
 {
-    const std::string place = is(Token::Kind::End) ? "its end" : "'" + std::string(m_token.text.substr(0, 60)) + "'";
-    throw Error("Cannot read line " + std::to_string(1 + std::count(m_begin, m_at, '\n')) + " of the PTX: " + problem +
-                " at " + place + ".");
+    const auto line = 1 + std::count(m_begin, m_at, '\n');
+    if (is(Token::Kind::End))
+        throw Error(phrase("Cannot read line {} of the PTX: {} at its end.", line, problem));
+    throw Error(phrase("Cannot read line {} of the PTX: {} at '{}'.", line, problem, m_token.text.substr(0, 60)));
 }
 
 void Lexer::skipSpace()

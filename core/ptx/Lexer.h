@@ -34,7 +34,7 @@ public:
     Token take();
     bool accept(char mark);
     void expect(char mark);
-    std::string_view expect(Token::Kind kind, const char *what);
+    std::string_view expect(Token::Kind kind, const std::string &what);
     void skipStatement();
     /// At a `{` whose contents have no braces: passes them and the `}` without making tokens, and returns them.
     std::string_view takeRawBlock();

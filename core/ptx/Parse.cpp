@@ -1,3 +1,4 @@
+#include "core/base/Phrase.h"
 #include "core/ptx/Constant.h"
 #include "core/ptx/FunctionParser.h"
 #include "core/ptx/Lexer.h"
@@ -34,7 +35,7 @@ public:
     void parse()
     {
         if (!m_lexer.isDotted("version"))
-            m_lexer.fail("expected .version");
+            m_lexer.fail(phrase("expected .version"));
         while (!m_lexer.is(Token::Kind::End)) {
             if (!m_lexer.accept(';'))
                 parseDirective();
@@ -53,15 +54,15 @@ private:
     void parseDirective()
     {
         if (!m_lexer.is(Token::Kind::Dotted)) {
-            m_lexer.fail("expected a directive");
+            m_lexer.fail(phrase("expected a directive"));
         } else if (acceptDirective("version") || acceptDirective("address_size")) {
-            m_lexer.expect(Token::Kind::Number, "a number");
+            m_lexer.expect(Token::Kind::Number, phrase("a number"));
         } else if (acceptDirective("target")) {
             parseTarget();
         } else if (acceptDirective("file")) {
             parseFile();
         } else if (acceptDirective("section")) {
-            const std::string_view name = m_lexer.expect(Token::Kind::Dotted, "a section's name");
+            const std::string_view name = m_lexer.expect(Token::Kind::Dotted, phrase("a section's name"));
             m_module.sections.push_back({{name.data() - 1, name.size() + 1}, m_lexer.takeRawBlock()});
         } else if (acceptDirective("pragma")) {
             m_lexer.skipStatement();
@@ -77,7 +78,7 @@ private:
     void parseTarget()
     {
         do {
-            const std::string_view word = m_lexer.expect(Token::Kind::Name, "a target");
+            const std::string_view word = m_lexer.expect(Token::Kind::Name, phrase("a target"));
             if (word.starts_with("sm_"))
                 std::from_chars(word.data() + 3, word.data() + word.size(), m_module.target);
             m_module.isDebug |= word == "debug";
@@ -88,20 +89,20 @@ private:
     {
         const int64_t number = parseLiteral(m_lexer).value;
         if (number < 1 || number > maxFileNumber)
-            m_lexer.fail("the file's number is out of range");
+            m_lexer.fail(phrase("the file's number is out of range"));
         m_module.files.resize(std::max<size_t>(m_module.files.size(), number + 1));
-        m_module.files[number] = unescapedPath(m_lexer.expect(Token::Kind::String, "a path"));
+        m_module.files[number] = unescapedPath(m_lexer.expect(Token::Kind::String, phrase("a path")));
         while (m_lexer.accept(','))
             m_lexer.take();
     }
 
     void parseAlias()
     {
-        const std::string_view alias = m_lexer.expect(Token::Kind::Name, "an alias");
+        const std::string_view alias = m_lexer.expect(Token::Kind::Name, phrase("an alias"));
         m_lexer.expect(',');
         const auto target = m_symbols.find(m_lexer.peek().text);
         if (target == m_symbols.end() || target->second.kind != Operand::Kind::Function)
-            m_lexer.fail("expected a function");
+            m_lexer.fail(phrase("expected a function"));
         // Earlier calls already hold the alias's own index, so it becomes a copy.
         Function copy = m_module.functions[target->second.index];
         copy.name = alias;
@@ -119,7 +120,7 @@ private:
             symbol->second.index = uint32_t(entries.size());
             entries.emplace_back();
         } else if (symbol->second.kind != kind) {
-            m_lexer.fail(std::string(name) + " is both a function and a variable");
+            m_lexer.fail(phrase("{} is both a function and a variable", name));
         }
         return symbol->second.index;
     }

@@ -1,5 +1,8 @@
 #include "core/run/Report.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -44,8 +47,8 @@ void merge(Report &report, const CheckReport &checks)
     std::vector<Finding> findings = checks.findings;
     for (Finding &finding : findings) {
         if (finding.kind == FindingKind::Timeout && report.timings.kernel && report.findings.empty())
-            finding.message = "The run itself finished, but time ran out during its checks, with threads still at this "
-                              "line. Allow more time, or turn the checks off.";
+            finding.message = phrase("The run itself finished, but time ran out during its checks, with threads still "
+                                     "at this line. Allow more time, or turn the checks off.");
     }
     for (const Finding &fault : report.findings) {
         const auto cause = std::ranges::find_if(findings, [&](const Finding &found) { return explains(found, fault); });
@@ -59,7 +62,7 @@ void merge(Report &report, const CheckReport &checks)
             if (report.device.isGpu)
                 takePlace(*cause, checked);
         } else if (report.device.isGpu && fault.kind != FindingKind::Assert) {
-            cause->message += " On the GPU, this ended the kernel.";
+            cause->message = sentences({cause->message, phrase("On the GPU, this ended the kernel.")});
         }
     }
     report.findings = std::move(findings);

@@ -1,5 +1,9 @@
 #include "core/run/Report.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
+
+#include <QLocale>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,20 +12,15 @@
 namespace wg::run {
 namespace {
 
-std::string counted(uint64_t count, std::string_view noun)
+std::string grouped(uint64_t count)
 {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    return QLocale().toString(qulonglong(count)).toStdString();
 }
 
 std::string percent(double fraction)
 {
     const double value = 100 * fraction;
-    return value < 0.01 ? "under 0.01%" : fmt::format("{:.2g}%", std::min(value, 99.0));
-}
-
-std::string atLine(int line)
-{
-    return line > 0 ? fmt::format(" at line {}", line) : "";
+    return value < 0.01 ? phrase("under 0.01%") : phrase("{:.2g}%", std::min(value, 99.0));
 }
 
 bool hasDiff(const Buffer &buffer)
@@ -39,23 +38,23 @@ bool isError(const Finding &finding)
     return finding.severity == Severity::Error;
 }
 
-std::string_view plainName(FindingKind kind)
+std::string plainName(FindingKind kind)
 {
     switch (kind) {
-    case FindingKind::OutOfBounds: return "An access out of bounds";
-    case FindingKind::Misaligned: return "A misaligned access";
-    case FindingKind::UninitializedRead: return "An uninitialised value";
-    case FindingKind::Race: return "A race";
-    case FindingKind::BarrierDivergence: return "A barrier that only some threads reach";
-    case FindingKind::WarpMask: return "A wrong warp mask";
-    case FindingKind::Assert: return "A failed assertion";
-    case FindingKind::Deadlock: return "A deadlock";
-    case FindingKind::Timeout: return "Out of time";
-    case FindingKind::DeviceFault: return "A fault on the device";
-    case FindingKind::OverBudget: return "Over budget";
-    case FindingKind::ApiMisuse: return "A wrong CUDA call";
-    case FindingKind::Leak: return "A leak";
-    case FindingKind::HostCrash: return "A crash in host code";
+    case FindingKind::OutOfBounds: return phrase("An access out of bounds");
+    case FindingKind::Misaligned: return phrase("A misaligned access");
+    case FindingKind::UninitializedRead: return phrase("An uninitialised value");
+    case FindingKind::Race: return phrase("A race");
+    case FindingKind::BarrierDivergence: return phrase("A barrier that only some threads reach");
+    case FindingKind::WarpMask: return phrase("A wrong warp mask");
+    case FindingKind::Assert: return phrase("A failed assertion");
+    case FindingKind::Deadlock: return phrase("A deadlock");
+    case FindingKind::Timeout: return phrase("Out of time");
+    case FindingKind::DeviceFault: return phrase("A fault on the device");
+    case FindingKind::OverBudget: return phrase("Over budget");
+    case FindingKind::ApiMisuse: return phrase("A wrong CUDA call");
+    case FindingKind::Leak: return phrase("A leak");
+    case FindingKind::HostCrash: return phrase("A crash in host code");
     }
     return {};
 }
@@ -64,9 +63,12 @@ std::string failureSummary(const std::vector<Diagnostic> &diagnostics)
 {
     const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
     const auto count = std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity);
-    return fmt::format("Could not run: {}{}{}", first->line > 0 ? fmt::format("line {}: ", first->line) : "",
-                       first->message.substr(0, first->message.find('\n')),
-                       count > 1 ? fmt::format(" (and {})", counted(count - 1, "more error")) : "");
+    const std::string cause = first->message.substr(0, first->message.find('\n'));
+    const std::string text =
+        first->line > 0 ? phrase("Could not run: line {}: {}", first->line, cause) : phrase("Could not run: {}", cause);
+    return count == 1   ? text
+           : count == 2 ? phrase("{} (and 1 more error)", text)
+                        : phrase("{} (and {} more errors)", text, count - 1);
 }
 
 void summarizeFindings(const std::vector<Finding> &findings, std::vector<std::string> &parts)
@@ -74,8 +76,11 @@ void summarizeFindings(const std::vector<Finding> &findings, std::vector<std::st
     const auto errors = uint64_t(std::ranges::count_if(findings, isError));
     if (errors > 0) {
         const Finding &first = *std::ranges::find_if(findings, isError);
-        parts.push_back(fmt::format("{}{}{}", plainName(first.kind), atLine(first.line),
-                                    errors > 1 ? ", and " + counted(errors - 1, "more mistake") : ""));
+        const std::string text =
+            first.line > 0 ? phrase("{} at line {}", plainName(first.kind), first.line) : plainName(first.kind);
+        parts.push_back(errors == 1   ? text
+                        : errors == 2 ? phrase("{}, and 1 more mistake", text)
+                                      : phrase("{}, and {} more mistakes", text, errors - 1));
     }
 }
 
@@ -84,26 +89,30 @@ void summarizeDiffs(const std::vector<Buffer> &buffers, std::vector<std::string>
     const auto compared = std::ranges::count_if(buffers, hasDiff);
     if (const auto wrong = std::ranges::count_if(buffers, isWrong)) {
         const Buffer &first = *std::ranges::find_if(buffers, isWrong);
-        parts.push_back(fmt::format("{} differs from the host in {} of {}{}", first.name, first.diff->mismatches,
-                                    counted(first.diff->elements, "element"),
-                                    wrong > 1 ? ", and " + counted(wrong - 1, "more buffer") + " too" : ""));
+        const std::string text = first.diff->elements == 1
+                                     ? phrase("{} differs from the host in 1 of 1 element", first.name)
+                                     : phrase("{} differs from the host in {} of {} elements", first.name,
+                                              grouped(first.diff->mismatches), grouped(first.diff->elements));
+        parts.push_back(wrong == 1   ? text
+                        : wrong == 2 ? phrase("{}, and 1 more buffer too", text)
+                                     : phrase("{}, and {} more buffers too", text, wrong - 1));
     } else if (compared == 1) {
-        parts.push_back(std::ranges::find_if(buffers, hasDiff)->name + " matches the host");
+        parts.push_back(phrase("{} matches the host", std::ranges::find_if(buffers, hasDiff)->name));
     } else if (compared > 1) {
-        parts.push_back(fmt::format("{} buffers match the host", compared));
+        parts.push_back(phrase("{} buffers match the host", compared));
     }
 }
 
 std::string checksSummary(CheckState state, double fraction)
 {
     switch (state) {
-    case CheckState::Off: return "not checked";
-    case CheckState::Running: return "checking…";
-    case CheckState::Stopped: return "checks stopped";
-    case CheckState::Failed: return "could not be checked";
+    case CheckState::Off: return phrase("not checked");
+    case CheckState::Running: return phrase("checking…");
+    case CheckState::Stopped: return phrase("checks stopped");
+    case CheckState::Failed: return phrase("could not be checked");
     case CheckState::Done: break;
     }
-    return fraction >= 1 ? "all blocks checked" : percent(fraction) + " of the blocks checked";
+    return fraction >= 1 ? phrase("all blocks checked") : phrase("{} of the blocks checked", percent(fraction));
 }
 
 } // namespace
@@ -133,19 +142,20 @@ std::string Report::verdict() const
 
     std::vector<std::string> parts;
     if (isStopped)
-        parts.emplace_back("Stopped");
+        parts.emplace_back(phrase("Stopped"));
     summarizeFindings(findings, parts);
     summarizeDiffs(buffers, parts);
     if (program && (parts.empty() || (program->exitCode != 0 && std::ranges::none_of(findings, isError))))
-        parts.push_back(program->exitCode == 0 ? "The program ran to its end"
-                                               : fmt::format("The program ended with status {}", program->exitCode));
+        parts.push_back(program->exitCode == 0 ? phrase("The program ran to its end")
+                                               : phrase("The program ended with status {}", program->exitCode));
     if (parts.empty())
-        parts.emplace_back("Ran, with nothing to compare");
+        parts.emplace_back(phrase("Ran, with nothing to compare"));
+    const std::string time = formatDuration(timings.kernel.median);
     if (timings.kernel)
-        parts.push_back(fmt::format("kernel {} on {}", formatDuration(timings.kernel.median),
-                                    device.isGpu ? device.name : "the CPU device"));
+        parts.push_back(device.isGpu ? phrase("kernel {} on {}", time, device.name)
+                                     : phrase("kernel {} on the CPU device", time));
     else if (!device.name.empty())
-        parts.push_back("on " + (device.isGpu ? device.name : "the CPU device"));
+        parts.push_back(device.isGpu ? phrase("on {}", device.name) : phrase("on the CPU device"));
     if (!isStopped || checks != CheckState::Off)
         parts.push_back(checksSummary(checks, checkedFraction));
 
@@ -172,31 +182,37 @@ Timing Timing::of(std::vector<double> samples)
 
 std::string Progress::text() const
 {
-    constexpr const char *names[] = {"Starting",
-                                     "Compiling",
-                                     "Filling the buffers",
-                                     "Computing the expected values",
-                                     "Running host code",
-                                     "Running the program",
-                                     "Running",
-                                     "Comparing",
-                                     "Checking"};
-    std::string text = names[size_t(stage)];
+    const std::string names[] = {phrase("Starting"),
+                                 phrase("Compiling"),
+                                 phrase("Filling the buffers"),
+                                 phrase("Computing the expected values"),
+                                 phrase("Running host code"),
+                                 phrase("Running the program"),
+                                 phrase("Running"),
+                                 phrase("Comparing"),
+                                 phrase("Checking")};
+    const std::string &name = names[size_t(stage)];
     if (!fraction)
-        return text + "…";
-    text += ": " + percent(*fraction);
-    return secondsLeft ? fmt::format("{}, about {} left", text, formatDuration(std::ceil(*secondsLeft) * 1000)) : text;
+        return name + "…";
+    return secondsLeft ? phrase("{}: {}, about {} left", name, percent(*fraction),
+                                formatDuration(std::ceil(*secondsLeft) * 1000))
+                       : phrase("{}: {}", name, percent(*fraction));
 }
 
 std::string formatDuration(double milliseconds)
 {
     struct Unit {
-        const char *name;
+        std::string name;
         double milliseconds;
         double limit;
     };
-    constexpr Unit units[] = {{"µs", 1e-3, 999.5}, {"ms", 1, 999.5},      {"s", 1e3, 120},         {"min", 6e4, 120},
-                              {"h", 3.6e6, 48},    {"days", 8.64e7, 730}, {"years", 3.15576e10, 0}};
+    const Unit units[] = {{"µs", 1e-3, 999.5},
+                          {"ms", 1, 999.5},
+                          {"s", 1e3, 120},
+                          {"min", 6e4, 120},
+                          {"h", 3.6e6, 48},
+                          {phrase("days"), 8.64e7, 730},
+                          {phrase("years"), 3.15576e10, 0}};
     const Unit *unit = units;
     while (unit->limit > 0 && milliseconds / unit->milliseconds >= unit->limit)
         ++unit;
@@ -207,7 +223,7 @@ std::string formatDuration(double milliseconds)
 std::string formatBytes(uint64_t bytes)
 {
     if (bytes < 1024)
-        return counted(bytes, "byte");
+        return bytesInWords(bytes);
     constexpr const char *units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double value = double(bytes) / 1024;
     const char *const *unit = units;

@@ -35,8 +35,7 @@ std::optional<Help> keywordHelp(const std::vector<lab::Keyword> &keywords, std::
 {
     for (const lab::Keyword &keyword : keywords) {
         if (keyword.name == name)
-            return Help{toQString(keyword.form),
-                        QCoreApplication::translate("Directives", std::string(keyword.meaning).c_str())};
+            return Help{toQString(keyword.form), toQString(keyword.meaning)};
     }
     return {};
 }

@@ -1,9 +1,10 @@
 #include "core/check/report/Scene.h"
 
+#include "core/base/Phrase.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace wg::check {
 
@@ -15,30 +16,35 @@ int64_t Subject::indexAt(int64_t offset) const
     return offset / elementBytes - (offset % elementBytes < 0);
 }
 
+bool Subject::isPastShape(int64_t offset) const
+{
+    return shape.size() > 1 && uint64_t(indexAt(offset)) >= bytes / elementBytes;
+}
+
 std::string Subject::whole() const
 {
     if (!name.empty())
         return fmt::format("`{}`", name);
     switch (origin) {
-    case Region::Origin::Reserved: return "the shared memory of cooperative groups";
-    case Region::Origin::Heap: return "a block from malloc";
-    case Region::Origin::Parameters: return "the kernel's arguments";
-    case Region::Origin::Frame: return "the function's local variables";
-    default: return "an array";
+    case Region::Origin::Reserved: return phrase("the shared memory of cooperative groups");
+    case Region::Origin::Heap: return phrase("a block from malloc");
+    case Region::Origin::Parameters: return phrase("the kernel's arguments");
+    case Region::Origin::Frame: return phrase("the function's local variables");
+    default: return phrase("an array");
     }
 }
 
 std::string Subject::element(int64_t offset) const
 {
     if (name.empty())
-        return fmt::format("byte {} of {}", offset, whole());
+        return phrase("byte {} of {}", offset, whole());
     int64_t index = indexAt(offset);
     const bool isInside = index >= 0 && uint64_t(index) < bytes / elementBytes;
     if (isInside && shape.empty() && bytes == elementBytes && origin == Region::Origin::Variable)
         return whole();
     // An index that is out of bounds cannot be split: any of its parts may be the wrong one.
-    if (shape.size() > 1 && !isInside)
-        return fmt::format("element {} of {}", index, whole());
+    if (isPastShape(offset))
+        return phrase("element {} of {}", index, whole());
     std::string subscripts;
     for (size_t axis = shape.size(); axis-- > 1; index /= int64_t(shape[axis]))
         subscripts.insert(0, fmt::format("[{}]", uint64_t(index) % shape[axis]));
@@ -55,17 +61,19 @@ std::string_view Scene::textOf(uint32_t site) const
     return rest.substr(0, rest.find("//"));
 }
 
-std::string Scene::spell(const Thread &thread) const
+std::string Scene::spell(const ThreadId &id) const
 {
-    const ThreadId id = idOf(thread);
-    return fmt::format("thread {} of block {}", describePosition(id.thread, launch.block),
-                       describePosition(id.block, launch.grid));
+    return phrase("Thread {} of block {}", describePosition(id.thread, launch.block),
+                  describePosition(id.block, launch.grid));
 }
 
 std::string Scene::spell(const Thread &thread, const Thread &beside) const
 {
-    return thread.block == beside.block ? "thread " + describePosition(idOf(thread).thread, launch.block)
-                                        : spell(thread);
+    const ThreadId id = idOf(thread);
+    const std::string position = describePosition(id.thread, launch.block);
+    return thread.block == beside.block
+               ? phrase("thread {}", position)
+               : phrase("thread {} of block {}", position, describePosition(id.block, launch.grid));
 }
 
 Subject Scene::subjectOf(uint64_t array, int64_t offset) const
@@ -132,37 +140,26 @@ void Scene::locate(Finding &finding, const Subject &subject, const Evidence &evi
             finding.cells.push_back(index);
 }
 
-std::string capitalised(std::string text)
+std::string stillRunning(const Scene &scene, const ThreadId &thread)
 {
-    text.front() = char(std::toupper(static_cast<unsigned char>(text.front())));
-    return text;
-}
-
-std::string counted(uint64_t count, std::string_view noun)
-{
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string listed(const std::vector<std::string> &items)
-{
-    std::string text;
-    for (size_t at = 0; at < items.size(); ++at)
-        text += (at == 0 ? "" : at + 1 == items.size() ? " and " : ", ") + items[at];
-    return text;
+    return phrase("{} was still running here, so this may be a loop that never ends.", scene.spell(thread));
 }
 
 std::string howOften(const Evidence &evidence)
 {
     if (evidence.threads == 1)
-        return evidence.count == 1 ? "" : fmt::format(" It does this {} times.", evidence.count);
+        return evidence.count == 1 ? "" : phrase("It does this {} times.", evidence.count);
     return evidence.count == evidence.threads
-               ? fmt::format(" {} threads do this.", evidence.threads)
-               : fmt::format(" {} threads do this, {} times in all.", evidence.threads, evidence.count);
+               ? phrase("{} threads do this.", evidence.threads)
+               : phrase("{} threads do this, {} times in all.", evidence.threads, evidence.count);
 }
 
-std::string_view verbFor(Role role)
+std::string accessClause(const std::string &thread, Role role, const std::string &object)
 {
-    return isAmong(role, readRoles) ? "reads" : isAmong(role, updateRoles) ? "updates" : "writes";
+    if (isAmong(role, readRoles))
+        return phrase("{} reads {}", thread, object);
+    return isAmong(role, updateRoles) ? phrase("{} updates {}", thread, object)
+                                      : phrase("{} writes {}", thread, object);
 }
 
 } // namespace wg::check

@@ -17,6 +17,8 @@ struct Subject {
     int64_t start = 0; ///< Where it starts in the region that the evidence counts in.
 
     int64_t indexAt(int64_t offset) const;
+    /// Whether the array has several dimensions, and the offset is outside it.
+    bool isPastShape(int64_t offset) const;
     /// "`tile`", or "a block from malloc".
     std::string whole() const;
     /// "`tile[3][5]`"
@@ -35,9 +37,10 @@ struct Scene {
     /// Without its comment. Empty unless it is in `source`.
     std::string_view textOf(uint32_t site) const;
     ThreadId idOf(const Thread &thread) const { return {launch.grid.at(thread.block), launch.block.at(thread.lane)}; }
-    /// "thread (3, 1) of block 2"
-    std::string spell(const Thread &thread) const;
-    /// Likewise, but with no block if it is that of `beside`.
+    /// "Thread (3, 1) of block 2", to start a sentence.
+    std::string spell(const ThreadId &id) const;
+    std::string spell(const Thread &thread) const { return spell(idOf(thread)); }
+    /// The same inside a sentence, with no block if it is that of `beside`.
     std::string spell(const Thread &thread, const Thread &beside) const;
     /// The array that a Case names, or the variable at `offset` in it.
     Subject subjectOf(uint64_t array, int64_t offset) const;
@@ -48,14 +51,10 @@ struct Scene {
     static void locate(Finding &finding, const Subject &subject, const Evidence &evidence);
 };
 
-std::string capitalised(std::string text);
-/// "1 thread", "5 threads"
-std::string counted(uint64_t count, std::string_view noun);
-/// "a, b and c"
-std::string listed(const std::vector<std::string> &items);
-/// " 112 threads do this.", or nothing if it happens once.
+std::string stillRunning(const Scene &scene, const ThreadId &thread);
+/// "112 threads do this.", or nothing if it happens once.
 std::string howOften(const Evidence &evidence);
-/// "reads", "writes" or "updates"
-std::string_view verbFor(Role role);
+/// "Thread 3 of block 2 reads `tile[3]`": a clause, which its caller makes a sentence of.
+std::string accessClause(const std::string &thread, Role role, const std::string &object);
 
 } // namespace wg::check

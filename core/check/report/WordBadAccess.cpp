@@ -1,6 +1,9 @@
 #include "core/check/report/Wording.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -44,74 +47,89 @@ std::string boundsHint(const Scene &scene, const Case &which, const Evidence &ev
     const bool isPastEnd = evidence.lowest >= 0;
     if (subject.origin == cpu::Region::Origin::DynamicShared && isPastEnd) {
         if (subject.bytes == 0)
-            return " An `extern __shared__` array gets its size from the launch: give the number of bytes as the third "
-                   "value in `<<<...>>>`.";
+            return phrase("An `extern __shared__` array gets its size from the launch: give the number of bytes as the "
+                          "third value in `<<<...>>>`.");
         if (subject.elementBytes > 1 && highest + 1 == int64_t(subject.bytes))
-            return " The third value in `<<<...>>>` counts bytes, not elements: multiply it by the size of an element.";
+            return phrase(
+                "The third value in `<<<...>>>` counts bytes, not elements: multiply it by the size of an element.");
         return {};
     }
     if (subject.indexAt(evidence.lowest) == -1 && highest == -1)
-        return " That is just before the start: the first element has no neighbour on that side.";
+        return phrase("That is just before the start: the first element has no neighbour on that side.");
     const double threads = double(scene.launch.grid.volume()) * double(scene.launch.block.volume());
     const bool isOwnIndex = !(evidence.traits & Evidence::OffThreadIndex) && subject.space == ptx::Space::Global &&
                             evidence.example.bytes == subject.elementBytes;
     if (isOwnIndex && highest == elements && threads > double(elements + 1))
-        return " Only the thread just past the end gets here, as if the guard had `<=` where it needs `<`.";
+        return phrase("Only the thread just past the end gets here, as if the guard had `<=` where it needs `<`.");
     if (isOwnIndex && double(highest + 1) == threads) {
         const std::string_view index = onlySubscript(scene.textOf(which.site));
-        const std::string_view access = isAmong(evidence.example.role, readRoles) ? "read" : "write";
+        const bool reads = isAmong(evidence.example.role, readRoles);
         if (index.empty())
-            return fmt::format(" The grid has more threads than elements: let only the first {} make this {}.",
-                               elements, access);
-        return fmt::format(" The grid has more threads than elements: guard the {} with `if ({} < {})`.", access, index,
-                           nameOfCount(scene, elements));
+            return reads ? phrase("The grid has more threads than elements: let only the first {} make this read.",
+                                  elements)
+                         : phrase("The grid has more threads than elements: let only the first {} make this write.",
+                                  elements);
+        const std::string guard = "if (" + std::string(index) + " < " + nameOfCount(scene, elements) + ")";
+        return reads ? phrase("The grid has more threads than elements: guard the read with `{}`.", guard)
+                     : phrase("The grid has more threads than elements: guard the write with `{}`.", guard);
     }
     if (isPastEnd && highest == elements && !subject.name.empty())
-        return fmt::format(" That is just past the end: the last element is number {}.", elements - 1);
+        return phrase("That is just past the end: the last element is number {}.", elements - 1);
     return {};
 }
 
 std::string sizeOf(const Subject &subject)
 {
-    if (subject.name.empty() || subject.origin == cpu::Region::Origin::DynamicShared)
-        return counted(subject.bytes, "byte") +
-               (subject.bytes && !subject.name.empty()
-                    ? ", enough for " + counted(subject.bytes / subject.elementBytes, "element")
-                    : "");
-    std::string shape;
-    for (const uint64_t extent : subject.shape.size() > 1 ? subject.shape : std::vector<uint64_t>())
-        shape += fmt::format("{}{}", shape.empty() ? " (" : " × ", extent);
-    return counted(subject.bytes / subject.elementBytes, "element") + shape + (shape.empty() ? "" : ")");
+    const std::string elements = elementsInWords(subject.bytes / subject.elementBytes);
+    const bool isDynamic = subject.origin == cpu::Region::Origin::DynamicShared;
+    if (subject.name.empty() || (isDynamic && subject.bytes == 0))
+        return bytesInWords(subject.bytes);
+    if (isDynamic)
+        return phrase("{}, enough for {}", bytesInWords(subject.bytes), elements);
+    return subject.shape.size() > 1 ? fmt::format("{} ({})", elements, fmt::join(subject.shape, " × ")) : elements;
+}
+
+std::string wildAccess(const std::string &thread, const Evidence &evidence)
+{
+    const Role role = evidence.example.role;
+    const auto address = uint64_t(evidence.example.offset);
+    if (address < uint64_t{1} << 24)
+        return sentences(
+            {phrase("{}.", accessClause(thread, role, phrase("through a null pointer"))), howOften(evidence)});
+    const bool isHosts = address >> 40 != 0 && address >> 47 == 0;
+    return sentences({phrase("{}, which is in none of the device's memory.",
+                             accessClause(thread, role, phrase("at address {:#x}", address))),
+                      howOften(evidence),
+                      isHosts ? phrase("It looks like a host pointer, which a kernel cannot follow.") : ""});
 }
 
 std::string whatIsWrong(const Scene &scene, const Case &which, const Evidence &evidence, const Subject &subject)
 {
     const Example &example = evidence.example;
+    const std::string thread = scene.spell(example.thread);
+    const auto access = [&](const std::string &object) { return accessClause(thread, example.role, object); };
     const std::string often = howOften(evidence);
     const std::string element = subject.element(example.offset);
     switch (which.cause) {
-    case Cause::Wild:
-        if (uint64_t(example.offset) < uint64_t{1} << 24)
-            return "through a null pointer." + often;
-        return fmt::format("at address {:#x}, which is in none of the device's memory.{}{}", uint64_t(example.offset),
-                           often,
-                           uint64_t(example.offset) >> 40 != 0 && uint64_t(example.offset) >> 47 == 0
-                               ? " It looks like a host pointer, which a kernel cannot follow."
-                               : "");
-    case Cause::Freed: return fmt::format("{}, which has been freed.{}", subject.whole(), often);
-    case Cause::ReadOnly: return fmt::format("{}, which a kernel can only read.{}", element, often);
+    case Cause::Wild: return wildAccess(thread, evidence);
+    case Cause::Freed: return sentences({phrase("{}, which has been freed.", access(subject.whole())), often});
+    case Cause::ReadOnly: return sentences({phrase("{}, which a kernel can only read.", access(element)), often});
     case Cause::Misaligned:
-        return fmt::format(
-            "{0} bytes at once from byte {1} of {2} on, but such an access must start at a multiple of {0} "
-            "bytes.{3} Access the parts one by one, or arrange the data so that each group is aligned.",
-            example.bytes, example.offset, subject.whole(), often);
+        return sentences({phrase("{}, but such an access must start at a multiple of {} bytes.",
+                                 access(phrase("{} bytes at once from byte {} of {} on", example.bytes, example.offset,
+                                               subject.whole())),
+                                 example.bytes),
+                          often,
+                          phrase("Access the parts one by one, or arrange the data so that each group is aligned.")});
     default: break;
     }
     const bool straddles = example.offset >= 0 && uint64_t(example.offset) < subject.bytes;
-    return fmt::format("{}, but {} has {}.{}{}",
-                       straddles ? fmt::format("{} bytes from {} on", example.bytes, element) : element,
-                       subject.name.empty() || element.starts_with("element") ? "it" : subject.whole(), sizeOf(subject),
-                       often, boundsHint(scene, which, evidence, subject));
+    const std::string what = access(straddles ? phrase("{} bytes from {} on", example.bytes, element) : element);
+    // Unless `element` has subscripts, it ends in the array's name.
+    return sentences({subject.name.empty() || subject.isPastShape(example.offset)
+                          ? phrase("{}, but it has {}.", what, sizeOf(subject))
+                          : phrase("{}, but {} has {}.", what, subject.whole(), sizeOf(subject)),
+                      often, boundsHint(scene, which, evidence, subject)});
 }
 
 } // namespace
@@ -125,16 +143,15 @@ Finding wordBadAccess(const Scene &scene, const Group &group)
     Finding finding = scene.findingFor(
         which.cause == Cause::Misaligned ? FindingKind::Misaligned : FindingKind::OutOfBounds, which, evidence);
     Scene::locate(finding, subject, evidence);
-    finding.message = fmt::format("{} {} {}", capitalised(scene.spell(evidence.example.thread)),
-                                  verbFor(evidence.example.role), whatIsWrong(scene, which, evidence, subject));
+
     std::vector<std::string> others;
     for (const auto *entry : group) {
         const std::string other = scene.subjectOf(entry->first.array, entry->second.example.offset).whole();
         if (other != subject.whole() && std::ranges::count(others, other) == 0)
             others.push_back(other);
     }
-    if (!others.empty())
-        finding.message += fmt::format(" This line does the same to {}.", listed(others));
+    finding.message = sentences({whatIsWrong(scene, which, evidence, subject),
+                                 others.empty() ? "" : phrase("This line does the same to {}.", listInWords(others))});
     return finding;
 }
 

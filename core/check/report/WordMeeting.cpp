@@ -1,6 +1,7 @@
 #include "core/check/report/Wording.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 
 namespace wg::check {
 
@@ -13,44 +14,41 @@ Finding wordMeeting(const Scene &scene, const Group &group)
         scene.findingFor(isBarrier ? FindingKind::BarrierDivergence : FindingKind::WarpMask, which, evidence);
     if (isBarrier)
         finding.otherThread = scene.idOf(example.other);
-    const std::string thread = capitalised(scene.spell(example.thread));
-    const std::string often = howOften(evidence);
+    const std::string thread = scene.spell(example.thread);
     const unsigned otherLane = example.other.lane % cpu::warpLanes;
-    constexpr std::string_view narrowMask =
-        "Every lane in the mask must make this call with the same mask: move the call out of the condition, or name "
-        "only the lanes that get here, which `__ballot_sync` can tell beforehand.";
+    std::string what;
+    std::string advice =
+        phrase("Every lane in the mask must make this call with the same mask: move the call out of the condition, or "
+               "name only the lanes that get here, which `__ballot_sync` can tell beforehand.");
 
     switch (which.cause) {
     case Cause::SplitBarrier:
         finding.otherLine = scene.lineOf(which.otherSite);
-        finding.message = fmt::format("{} waits at this barrier while {} waits at another, on line {}.{} All the "
-                                      "threads of a block must reach the "
-                                      "same barrier: move it out of the code that only some of them run.",
-                                      thread, scene.spell(example.other, example.thread), finding.otherLine, often);
+        what = phrase("{} waits at this barrier while {} waits at another, on line {}.", thread,
+                      scene.spell(example.other, example.thread), finding.otherLine);
+        advice = phrase("All the threads of a block must reach the same barrier: move it out of the code that only "
+                        "some of them run.");
         break;
     case Cause::SkippedBarrier:
-        finding.message = fmt::format(
-            "{} goes past this barrier without reaching it, while {} waits at it.{} All the threads of a block that "
-            "have "
-            "not returned must reach it equally often: move it out of the condition or loop that differs among them.",
-            thread, scene.spell(example.other, example.thread), often);
+        what = phrase("{} goes past this barrier without reaching it, while {} waits at it.", thread,
+                      scene.spell(example.other, example.thread));
+        advice = phrase("All the threads of a block that have not returned must reach it equally often: move it out of "
+                        "the condition or loop that differs among them.");
         break;
     case Cause::LaneNotInMask:
-        finding.message = fmt::format("{} is lane {} of its warp, but makes this call with the mask {:#x}, which "
-                                      "leaves that lane out.{} The mask "
-                                      "needs a bit for each lane that takes part: 0xffffffff for a whole warp.",
-                                      thread, example.thread.lane % cpu::warpLanes, example.mask, often);
+        what = phrase("{} is lane {} of its warp, but makes this call with the mask {:#x}, which leaves that lane out.",
+                      thread, example.thread.lane % cpu::warpLanes, example.mask);
+        advice = phrase("The mask needs a bit for each lane that takes part: 0xffffffff for a whole warp.");
         break;
     case Cause::SkippedCollective:
-        finding.message =
-            fmt::format("{} makes this call with the mask {:#x}, but lane {} of its warp goes past it.{} {}", thread,
-                        example.mask, otherLane, often, narrowMask);
+        what = phrase("{} makes this call with the mask {:#x}, but lane {} of its warp goes past it.", thread,
+                      example.mask, otherLane);
         break;
     default:
-        finding.message =
-            fmt::format("{} makes this call with the mask {:#x}, and waits for ever for lane {} of its warp.{} {}",
-                        thread, example.mask, otherLane, often, narrowMask);
+        what = phrase("{} makes this call with the mask {:#x}, and waits for ever for lane {} of its warp.", thread,
+                      example.mask, otherLane);
     }
+    finding.message = sentences({what, howOften(evidence), advice});
     return finding;
 }
 

@@ -1,5 +1,8 @@
 #include "core/check/report/Wording.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -59,33 +62,31 @@ std::string raceHint(const Scene &scene, const Group &group)
     const bool bothAtomic = isAmong(example.role, updateRoles) && isAmong(example.otherRole, updateRoles);
 
     if (bothAtomic)
-        return "An atomic function that ends in `_block` is atomic only among the threads of one block.";
+        return phrase("An atomic function that ends in `_block` is atomic only among the threads of one block.");
     if (evidence.traits & Evidence::AfterTicket && (kernel.waits || isAcrossBlocks)) {
         if (isAcrossBlocks ? kernel.hasDeviceFences : kernel.hasFences)
-            return "If a lock or a flag is meant to order these, check that both use the same one, and that a "
-                   "`__threadfence()` comes between the access and the atomic that hands it over.";
-        return "An atomic or a flag orders no other access by itself: if one is meant to hand this data over, put "
-               "`__threadfence()` before it.";
+            return phrase("If a lock or a flag is meant to order these, check that both use the same one, and that a "
+                          "`__threadfence()` comes between the access and the atomic that hands it over.");
+        return phrase("An atomic or a flag orders no other access by itself: if one is meant to hand this data over, "
+                      "put `__threadfence()` before it.");
     }
     if (const std::string ignored = ignoredCoordinate(scene, example);
         !ignored.empty() && evidence.lowest != evidence.highest)
-        return fmt::format("These threads differ in `{}`, which the kernel never uses, so they do the same work.",
-                           ignored);
+        return phrase("These threads differ in `{}`, which the kernel never uses, so they do the same work.", ignored);
     const bool readsFirst = isAmong(example.role, readRoles) ? line <= earlier : earlier <= line;
     if (const Roles both = rolesOf(example.role, example.otherRole);
         both & readRoles && both & rolesOf(Role::Count) && readsFirst)
-        return "The value can change between this read and the atomic: use the old value that the atomic function "
-               "returns.";
+        return phrase("The value can change between this read and the atomic: use the old value that the atomic "
+                      "function returns.");
     if (losesUpdates(scene, group, traits))
-        return "Each thread reads the old value and writes a new one, so updates get lost: use an atomic function, "
-               "such "
-               "as `atomicAdd` or `atomicMax`, or give each thread a cell of its own.";
+        return phrase("Each thread reads the old value and writes a new one, so updates get lost: use an atomic "
+                      "function, such as `atomicAdd` or `atomicMax`, or give each thread a cell of its own.");
     if (evidence.traits & Evidence::SameStore && line == earlier)
-        return "They store different values, and any of them may remain: check the index, or let one thread store.";
+        return phrase(
+            "They store different values, and any of them may remain: check the index, or let one thread store.");
     if (isAcrossBlocks)
-        return "Blocks run in any order, and `__syncthreads()` holds only one block: write to a separate buffer, or "
-               "split "
-               "the work into two launches.";
+        return phrase("Blocks run in any order, and `__syncthreads()` holds only one block: write to a separate "
+                      "buffer, or split the work into two launches.");
 
     // Threads may share a warp by mere luck of the block's shape, so only code that counts on warps is told of them.
     const bool isVolatile = example.role == Role::VolatileWrite || example.role == Role::VolatileRead;
@@ -94,28 +95,27 @@ std::string raceHint(const Scene &scene, const Group &group)
     const std::string_view barrier = isInWarp ? "`__syncwarp()`" : "`__syncthreads()`";
     const bool isInCall = kernel.program->ops[which.site].kind == cpu::OpKind::Call;
     const bool isSyncTooNarrow = evidence.traits & Evidence::AfterGroupSync && !isInCall;
-    const std::string_view why = isSyncTooNarrow
-                                     ? "The sync of a warp or a group before this does not include both threads. "
-                                 : !isInWarp  ? ""
-                                 : isVolatile ? "The threads of a warp need not run in step, even with `volatile`. "
-                                              : "The threads of a warp need not run in step. ";
+    const std::string why = isSyncTooNarrow
+                                ? phrase("The sync of a warp or a group before this does not include both threads.")
+                            : !isInWarp  ? ""
+                            : isVolatile ? phrase("The threads of a warp need not run in step, even with `volatile`.")
+                                         : phrase("The threads of a warp need not run in step.");
     if (isInCall) {
         if (line == earlier)
             return {};
     } else if (line == earlier && isAmong(example.otherRole, readRoles)) {
-        return fmt::format("{}Read into a variable, call {}, and only then write.", why, barrier);
+        return sentences({why, phrase("Read into a variable, call {}, and only then write.", barrier)});
     }
     if (earlier < line)
-        return fmt::format("{}Put {} between line {} and line {}, where all the threads reach it.", why, barrier,
-                           earlier, line);
+        return sentences({why, phrase("Put {} between line {} and line {}, where all the threads reach it.", barrier,
+                                      earlier, line)});
     if (which.otherSite >= which.site &&
         kernel.program->ops[which.site].function == kernel.program->ops[which.otherSite].function)
-        return fmt::format(
-            "{}One thread can start the loop's next round while another is still at line {}: put {} at the "
-            "end of the round.",
-            why, earlier, barrier);
+        return sentences({why, phrase("One thread can start the loop's next round while another is still at line {}: "
+                                      "put {} at the end of the round.",
+                                      earlier, barrier)});
     if (isSyncTooNarrow)
-        return fmt::format("{}Use a group that does, such as the whole block.", why);
+        return sentences({why, phrase("Use a group that does, such as the whole block.")});
     return {};
 }
 
@@ -137,23 +137,24 @@ Finding wordRace(const Scene &scene, const Group &group)
         finding.count += entry->second.count;
         lines.insert({scene.lineOf(entry->first.site), scene.lineOf(entry->first.otherSite)});
     }
-    finding.message = fmt::format(
-        "{} {} {}, and {} {} it {}, with nothing to say which comes first.", capitalised(scene.spell(example.thread)),
-        verbFor(example.role), subject.element(example.offset), scene.spell(example.other, example.thread),
-        verbFor(example.otherRole),
-        finding.otherLine == finding.line ? "on the same line" : fmt::format("on line {}", finding.otherLine));
-    if (finding.count > 1)
-        finding.message += fmt::format(" This happens {} times.", finding.count);
-    if (const std::string hint = raceHint(scene, group); !hint.empty())
-        finding.message += " " + hint;
+    const std::string first = accessClause(scene.spell(example.thread), example.role, subject.element(example.offset));
+    const std::string second =
+        accessClause(scene.spell(example.other, example.thread), example.otherRole, phrase("it"));
+    const std::string what =
+        finding.otherLine == finding.line
+            ? phrase("{}, and {} on the same line, with nothing to say which comes first.", first, second)
+            : phrase("{}, and {} on line {}, with nothing to say which comes first.", first, second, finding.otherLine);
 
     std::vector<std::string> further;
     for (const int line : lines)
         if (line != finding.line && line != finding.otherLine)
             further.push_back(std::to_string(line));
-    if (!further.empty())
-        finding.message += fmt::format(" {} {} {} on {} too.", further.size() == 1 ? "Line" : "Lines", listed(further),
-                                       further.size() == 1 ? "races" : "race", subject.whole());
+    const std::string others = further.empty() ? ""
+                               : further.size() == 1
+                                   ? phrase("Line {} races on {} too.", further.front(), subject.whole())
+                                   : phrase("Lines {} race on {} too.", listInWords(further), subject.whole());
+    finding.message = sentences({what, finding.count > 1 ? phrase("This happens {} times.", finding.count) : "",
+                                 raceHint(scene, group), others});
     return finding;
 }
 

@@ -1,6 +1,7 @@
 #include "core/compile/scan/Includes.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 #include "core/compile/scan/Rewriter.h"
 
@@ -45,9 +46,9 @@ public:
     {
         m_bytes += text.size();
         if (m_bytes > maxSourceBytes || depth > maxIncludeDepth) {
-            throw Error(fmt::format("The source and its headers are past the limit of {} MiB in all, or of {} nested "
-                                    "includes.",
-                                    maxSourceBytes >> 20, maxIncludeDepth));
+            throw Error(
+                phrase("The source and its headers are past the limit of {} MiB in all, or of {} nested includes.",
+                       maxSourceBytes >> 20, maxIncludeDepth));
         }
         const Lexed lexed = lex(text, depth == 0 ? m_unit.fileName : path);
         const bool isOnce = std::ranges::any_of(lexed.directives, isPragmaOnce);

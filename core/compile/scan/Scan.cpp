@@ -1,6 +1,7 @@
 #include "core/compile/scan/Scan.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 
 namespace wg::compile {
 namespace {
@@ -10,7 +11,7 @@ constexpr int maxScopeDepth = 200;
 void checkScopeDepth(int depth, const Token &token)
 {
     if (depth > maxScopeDepth) {
-        throw Error("Namespaces and classes are nested more than " + std::to_string(maxScopeDepth) + " deep.",
+        throw Error(phrase("Namespaces and classes are nested more than {} deep.", maxScopeDepth),
                     token.file == 0 ? token.line : 0);
     }
 }

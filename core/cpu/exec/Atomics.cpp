@@ -1,5 +1,7 @@
 #include "core/cpu/exec/MemoryUnit.h"
 
+#include "core/base/Phrase.h"
+
 #include <cstring>
 
 namespace wg::cpu {
@@ -74,8 +76,9 @@ void MemoryUnit::atomicIn(const Op &op, const Reach &reach, void *results, const
     const Region &region = *reach.region;
     if (region.space == ptx::Space::Local)
         m_gang.fail(FindingKind::DeviceFault, op, reach.lanes->first,
-                    "uses an atomic function on one of its own local variables. Atomics work on global and shared "
-                    "memory only.");
+                    phrase("{} uses an atomic function on one of its own local variables. Atomics work on global and "
+                           "shared memory only.",
+                           m_gang.nameOf(reach.lanes->first)));
     const AtomicLanes<T> lanes{op,
                                region.space,
                                reach.lanes->mask,

@@ -1,10 +1,9 @@
 #include "core/cpu/exec/Gang.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/exec/Constants.h"
 #include "core/cpu/exec/SystemCalls.h"
 #include "core/cpu/program/Program.h"
-
-#include <fmt/core.h>
 
 #include <utility>
 
@@ -120,7 +119,7 @@ void Gang::interpret()
         case OpKind::Free: callSystem(m_state, m_memory, op); break;
         case OpKind::Trap:
             m_state.fail(FindingKind::DeviceFault, op, m_state.active().first,
-                         "executes a trap, which ends the launch.");
+                         phrase("{} executes a trap, which ends the launch.", m_state.nameOf(m_state.active().first)));
         // The rest change which threads are active, so each tells the observer itself.
         case OpKind::Barrier: next = m_barriers.arrive(op) ? next : switchThreads(); continue;
         case OpKind::Warp: next = m_warps.arrive(op) ? next : switchThreads(); continue;
@@ -213,11 +212,10 @@ void Gang::enter(const Op &op)
         return;
     m_state.active().mask.forEach([&](unsigned lane) {
         if (int64_t(value(op.inputs[0], lane)) < 0)
-            m_state.fail(
-                FindingKind::DeviceFault, op, lane,
-                fmt::format(
-                    "has run out of stack: its recursion is too deep, or never ends. The limit is {} bytes a thread.",
-                    recursionStackBytes));
+            m_state.fail(FindingKind::DeviceFault, op, lane,
+                         phrase("{} has run out of stack: its recursion is too deep, or never ends. The limit is {} "
+                                "bytes a thread.",
+                                m_state.nameOf(lane), recursionStackBytes));
     });
 }
 

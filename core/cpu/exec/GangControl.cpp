@@ -1,5 +1,7 @@
 #include "core/cpu/exec/Gang.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/cpu/memory/Address.h"
 #include "core/cpu/program/Program.h"
 #include "core/cpu/program/SourceLine.h"
@@ -35,9 +37,11 @@ const Op *Gang::pause(const Op &from, const Op *to)
     m_opsUntilPause = opsBetweenPauses;
     LaunchState &launch = *m_state.launch;
     if (const std::optional<std::string> reason = launch.poll()) {
-        Finding finding = m_state.findingAt(FindingKind::Timeout, from, m_state.active().first,
-                                            "was still running here, so this may be a loop that never ends.");
-        finding.message = *reason + " " + finding.message;
+        const unsigned lane = m_state.active().first;
+        Finding finding = m_state.findingAt(
+            FindingKind::Timeout, from, lane,
+            sentences({*reason, phrase("{} was still running here, so this may be a loop that never ends.",
+                                       m_state.nameOf(lane))}));
         finding.count = m_state.active().mask.count();
         throw Fault{std::move(finding)};
     }
@@ -127,8 +131,10 @@ const Op *Gang::destinationOf(const Op &op, unsigned lane) const
     if (op.kind == OpKind::Call && !op.inputs.empty()) {
         const uint64_t function = (choice - address::ofFunction(0)) / address::functionSpacing;
         if (std::find(op.targets.begin(), op.targets.end(), function) == op.targets.end())
-            m_state.fail(FindingKind::DeviceFault, op, lane,
-                         "calls through a pointer that is not the address of a __device__ function of that type.");
+            m_state.fail(
+                FindingKind::DeviceFault, op, lane,
+                phrase("{} calls through a pointer that is not the address of a __device__ function of that type.",
+                       m_state.nameOf(lane)));
         return &m_program.ops[m_program.functionEntries[function]];
     }
     if (op.kind == OpKind::Call)
@@ -140,7 +146,8 @@ const Op *Gang::destinationOf(const Op &op, unsigned lane) const
         m_program.ops[choice - 1].kind == OpKind::Call)
         return &m_program.ops[choice];
     m_state.fail(FindingKind::DeviceFault, op, lane,
-                 "jumps to a place that does not exist. An overrun may have damaged its stack.");
+                 phrase("{} jumps to a place that does not exist. An overrun may have damaged its stack.",
+                        m_state.nameOf(lane)));
 }
 
 const Op *Gang::jumpByValue(const Op &op)
@@ -188,8 +195,10 @@ void Gang::failStuck() const
     Finding finding = m_state.findingAt(
         FindingKind::Deadlock, *stuck.op, stuck.lanes.first,
         atWarpOp == groups.end()
-            ? "waits at a barrier that the other threads will never reach."
-            : "waits for the lanes that its mask names, but some of them are waiting somewhere else.");
+            ? phrase("{} waits at a barrier that the other threads will never reach.",
+                     m_state.nameOf(stuck.lanes.first))
+            : phrase("{} waits for the lanes that its mask names, but some of them are waiting somewhere else.",
+                     m_state.nameOf(stuck.lanes.first)));
     finding.count = stuck.lanes.mask.count();
     for (const auto &other : groups)
         if (other.get() != &stuck)

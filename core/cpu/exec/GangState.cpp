@@ -1,9 +1,8 @@
 #include "core/cpu/exec/GangState.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/program/Program.h"
 #include "core/cpu/program/SourceLine.h"
-
-#include <fmt/core.h>
 
 namespace wg::cpu {
 
@@ -27,21 +26,23 @@ void GangState::announceAfter(const Op &op) const
         observer->after(op, active().mask);
 }
 
-Finding GangState::findingAt(FindingKind kind, const Op &op, unsigned lane, std::string_view what) const
+std::string GangState::nameOf(unsigned lane) const
 {
     const ThreadId id = threadOf(lane);
-    const SourceLine place = sourceLineOf(workshop.program, op);
-    return {.kind = kind,
-            .file = place.file,
-            .line = place.line,
-            .thread = id,
-            .message = fmt::format("Thread {} of block {} {}", describePosition(id.thread, workshop.shape.block),
-                                   describePosition(id.block, launch->grid), what)};
+    return phrase("Thread {} of block {}", describePosition(id.thread, workshop.shape.block),
+                  describePosition(id.block, launch->grid));
 }
 
-void GangState::fail(FindingKind kind, const Op &op, unsigned lane, std::string_view what) const
+Finding GangState::findingAt(FindingKind kind, const Op &op, unsigned lane, std::string message) const
 {
-    throw Fault{findingAt(kind, op, lane, what)};
+    const SourceLine place = sourceLineOf(workshop.program, op);
+    return {
+        .kind = kind, .file = place.file, .line = place.line, .thread = threadOf(lane), .message = std::move(message)};
+}
+
+void GangState::fail(FindingKind kind, const Op &op, unsigned lane, std::string message) const
+{
+    throw Fault{findingAt(kind, op, lane, std::move(message))};
 }
 
 } // namespace wg::cpu

@@ -46,9 +46,10 @@ struct GangState {
     void announceBefore(const Op &op) const;
     void announceAfter(const Op &op) const;
 
-    /// A finding at `op` for one thread. `what` goes on from "Thread 3 of block 0".
-    Finding findingAt(FindingKind kind, const Op &op, unsigned lane, std::string_view what) const;
-    [[noreturn]] void fail(FindingKind kind, const Op &op, unsigned lane, std::string_view what) const;
+    /// "Thread 3 of block 2", to start a sentence.
+    std::string nameOf(unsigned lane) const;
+    Finding findingAt(FindingKind kind, const Op &op, unsigned lane, std::string message) const;
+    [[noreturn]] void fail(FindingKind kind, const Op &op, unsigned lane, std::string message) const;
 
     Workshop &workshop;
     const Simd &simd;

@@ -1,10 +1,9 @@
 #include "core/cpu/exec/LaunchState.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/Observer.h"
 #include "core/cpu/memory/Memory.h"
 #include "core/cpu/program/Program.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -14,14 +13,14 @@ namespace {
 std::vector<std::byte> packedArguments(const Program &program, const device::Launch &launch)
 {
     if (launch.arguments.size() != program.parameters.size())
-        throw Error(fmt::format("The kernel has {} parameters, and the launch gives {} arguments.",
-                                program.parameters.size(), launch.arguments.size()));
+        throw Error(phrase("The kernel has {} parameters, and the launch gives {} arguments.",
+                           program.parameters.size(), launch.arguments.size()));
     std::vector<std::byte> bytes;
     for (size_t at = 0; at < launch.arguments.size(); ++at) {
         const std::vector<std::byte> &argument = launch.arguments[at];
         if (argument.size() != program.parameters[at].bytes)
-            throw Error(fmt::format("Argument {} has {} bytes, and its parameter has {}.", at + 1, argument.size(),
-                                    program.parameters[at].bytes));
+            throw Error(phrase("Argument {} has {} bytes, and its parameter has {}.", at + 1, argument.size(),
+                               program.parameters[at].bytes));
         bytes.resize(program.parameters[at].offset);
         bytes.insert(bytes.end(), argument.begin(), argument.end());
     }
@@ -47,10 +46,12 @@ LaunchState::LaunchState(const Program &program, Memory &memory, const device::L
         for (const Op &op : program.ops)
             watched.push_back(char(!observation->watches || observation->watches(op)));
     if (program.synchronisesGrid)
-        gridWorkspace =
-            memory
-                .add({.origin = Region::Origin::Variable, .elementBytes = 4, .bytes = 64, .name = "the grid's barrier"})
-                .address;
+        gridWorkspace = memory
+                            .add({.origin = Region::Origin::Variable,
+                                  .elementBytes = 4,
+                                  .bytes = 64,
+                                  .name = phrase("the grid's barrier")})
+                            .address;
 }
 
 LaunchState::~LaunchState()
@@ -76,14 +77,14 @@ std::optional<std::string> LaunchState::poll()
     if (m_control.deadline) {
         if (now < *m_control.deadline)
             return std::nullopt;
-        return fmt::format("The time limit ran out after {:.1f} s of this launch, with {} of {} blocks finished.",
-                           secondsSince(m_start), done, m_blocksToRun);
+        return phrase("The time limit ran out after {:.1f} s of this launch, with {} of {} blocks finished.",
+                      secondsSince(m_start), done, m_blocksToRun);
     }
     if (m_blocksDoneWhenSeen.load() != done) {
         m_lastProgress = now;
         m_blocksDoneWhenSeen = done;
     } else if (now - m_lastProgress.load() > m_control.patience) {
-        return fmt::format("No block has finished for {:.0f} s.", secondsSince(m_lastProgress.load()));
+        return phrase("No block has finished for {:.0f} s.", secondsSince(m_lastProgress.load()));
     }
     return std::nullopt;
 }
@@ -134,7 +135,7 @@ device::LaunchResult LaunchState::result()
         result.output += text;
     if (!acceptsOutput())
         result.output +=
-            fmt::format("\n[The launch printed more than {} bytes. The rest was dropped.]\n", maxOutputBytes);
+            "\n[" + phrase("The launch printed more than {} bytes. The rest was dropped.", maxOutputBytes) + "]\n";
     return result;
 }
 

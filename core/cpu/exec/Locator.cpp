@@ -1,9 +1,8 @@
 #include "core/cpu/exec/Locator.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/memory/Memory.h"
 #include "core/cpu/program/Program.h"
-
-#include <fmt/core.h>
 
 #include <utility>
 
@@ -24,18 +23,39 @@ uint64_t alignedPart(const Region &region, int64_t offset)
 std::string nameOf(const Region &region)
 {
     switch (region.origin) {
-    case Region::Origin::Allocation: return region.name.empty() ? "an allocation" : "`" + region.name + "`";
-    case Region::Origin::DynamicShared: return "the dynamic shared memory";
-    case Region::Origin::Reserved: return "the shared memory of cooperative groups";
-    case Region::Origin::Heap: return "a block from malloc";
-    case Region::Origin::Parameters: return "the kernel's parameters";
-    case Region::Origin::Frame: return "its local variables";
+    case Region::Origin::Allocation: return region.name.empty() ? phrase("an allocation") : "`" + region.name + "`";
+    case Region::Origin::DynamicShared: return phrase("the dynamic shared memory");
+    case Region::Origin::Reserved: return phrase("the shared memory of cooperative groups");
+    case Region::Origin::Heap: return phrase("a block from malloc");
+    case Region::Origin::Parameters: return phrase("the kernel's parameters");
+    case Region::Origin::Frame: return phrase("its local variables");
     case Region::Origin::Variable: break;
     }
-    return region.space == ptx::Space::Shared  ? "a __shared__ variable"
-           : region.space == ptx::Space::Const ? "a __constant__ variable"
-           : region.space == ptx::Space::Local ? "a local variable"
-                                               : "a __device__ variable";
+    return region.space == ptx::Space::Shared  ? phrase("a __shared__ variable")
+           : region.space == ptx::Space::Const ? phrase("a __constant__ variable")
+           : region.space == ptx::Space::Local ? phrase("a local variable")
+                                               : phrase("a __device__ variable");
+}
+
+std::string wordWildAccess(const BadAccess &access, const std::string &thread)
+{
+    const bool reads = access.op.kind == OpKind::Load;
+    const auto address = uint64_t(access.offset);
+    if (address < (uint64_t{1} << 32) && access.op.space != ptx::Space::Shared)
+        return reads ? phrase("{} reads through a null pointer.", thread)
+                     : phrase("{} writes through a null pointer.", thread);
+    return reads ? phrase("{} reads at {:#x}, which is not in any of the device's memory.", thread, address)
+                 : phrase("{} writes at {:#x}, which is not in any of the device's memory.", thread, address);
+}
+
+std::string withFlaw(const std::string &clause, const BadAccess &access)
+{
+    switch (access.reason) {
+    case BadAccess::Reason::OutOfBounds: return phrase("{}, which has {} bytes.", clause, access.region->bytes);
+    case BadAccess::Reason::Misaligned: return phrase("{}, which is not a multiple of {}.", clause, access.bytes);
+    case BadAccess::Reason::Freed: return phrase("{}, which has been freed.", clause);
+    default: return phrase("{}, which kernels can only read.", clause);
+    }
 }
 
 } // namespace
@@ -142,24 +162,17 @@ void Locator::reject(const BadAccess &access) const
 Finding Locator::findingOf(const BadAccess &access) const
 {
     using Reason = BadAccess::Reason;
-    const std::string_view verb = access.op.kind == OpKind::Load ? "reads" : "writes";
-    if (access.reason == Reason::Wild) {
-        const bool isNull = uint64_t(access.offset) < (uint64_t{1} << 32) && access.op.space != ptx::Space::Shared;
-        return m_gang.findingAt(FindingKind::OutOfBounds, access.op, access.lane,
-                                isNull ? fmt::format("{} through a null pointer.", verb)
-                                       : fmt::format("{} at {:#x}, which is not in any of the device's memory.", verb,
-                                                     uint64_t(access.offset)));
-    }
+    const bool reads = access.op.kind == OpKind::Load;
+    const std::string thread = m_gang.nameOf(access.lane);
+    if (access.reason == Reason::Wild)
+        return m_gang.findingAt(FindingKind::OutOfBounds, access.op, access.lane, wordWildAccess(access, thread));
     const Region &region = *access.region;
-    const std::string why = access.reason == Reason::OutOfBounds ? fmt::format("which has {} bytes", region.bytes)
-                            : access.reason == Reason::Misaligned
-                                ? fmt::format("which is not a multiple of {}", access.bytes)
-                            : access.reason == Reason::Freed ? "which has been freed"
-                                                             : "which kernels can only read";
-    Finding finding = m_gang.findingAt(
-        access.reason == Reason::Misaligned ? FindingKind::Misaligned : FindingKind::OutOfBounds, access.op,
-        access.lane,
-        fmt::format("{} {} bytes at offset {} of {}, {}.", verb, access.bytes, access.offset, nameOf(region), why));
+    const std::string what =
+        reads ? phrase("{} reads {} bytes at offset {} of {}", thread, access.bytes, access.offset, nameOf(region))
+              : phrase("{} writes {} bytes at offset {} of {}", thread, access.bytes, access.offset, nameOf(region));
+    Finding finding =
+        m_gang.findingAt(access.reason == Reason::Misaligned ? FindingKind::Misaligned : FindingKind::OutOfBounds,
+                         access.op, access.lane, withFlaw(what, access));
     if (region.origin == Region::Origin::Allocation) {
         finding.buffer = region.name;
         finding.index = access.offset / region.elementBytes - (access.offset % region.elementBytes < 0);

@@ -1,10 +1,9 @@
 #include "core/cpu/exec/SystemCalls.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/exec/MemoryUnit.h"
 #include "core/cpu/isa/Printf.h"
 #include "core/cpu/memory/Memory.h"
-
-#include <fmt/core.h>
 
 namespace wg::cpu {
 namespace {
@@ -24,7 +23,8 @@ struct SystemCall {
         for (std::byte each{}; text.size() <= LaunchState::maxOutputBytes; text += char(each)) {
             if (!memory.peek(address + text.size(), lane, {&each, 1}))
                 gang.fail(FindingKind::OutOfBounds, op, lane,
-                          "prints a string that runs past the end of its array, or is in none.");
+                          phrase("{} prints a string that runs past the end of its array, or is in none.",
+                                 gang.nameOf(lane)));
             if (each == std::byte{0})
                 break;
         }
@@ -49,8 +49,9 @@ struct SystemCall {
 
     [[noreturn]] void failAssertion() const
     {
-        Finding finding = gang.findingAt(FindingKind::Assert, op, lane,
-                                         fmt::format("fails the assertion `{}`.", stringAt(argument(0))));
+        Finding finding =
+            gang.findingAt(FindingKind::Assert, op, lane,
+                           phrase("{} fails the assertion `{}`.", gang.nameOf(lane), stringAt(argument(0))));
         finding.count = gang.active().mask.count();
         throw Fault{std::move(finding)};
     }
@@ -71,8 +72,9 @@ struct SystemCall {
             gang.observer->freed(*region, lane);
         if (address != 0 && !gang.launch->memory.heapFree(address))
             gang.fail(FindingKind::DeviceFault, op, lane,
-                      region && region->freed ? "frees memory that has already been freed."
-                                              : "frees a pointer that no malloc in a kernel returned.");
+                      region && region->freed
+                          ? phrase("{} frees memory that has already been freed.", gang.nameOf(lane))
+                          : phrase("{} frees a pointer that no malloc in a kernel returned.", gang.nameOf(lane)));
         return 0;
     }
 };

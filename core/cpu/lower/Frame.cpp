@@ -1,10 +1,9 @@
 #include "core/cpu/lower/Frame.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/memory/Address.h"
 #include "core/cpu/memory/ZeroedBytes.h"
 #include "core/ptx/Module.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -62,9 +61,8 @@ void Frame::placeLocalVariable(uint32_t index, const LoweringOptions &options)
     Place &place = m_variables[index];
     place.offset = uint32_t(roundUp(frameBytes, frameAlignment));
     if (m_base.value_or(0) + place.offset + variable.bytes > maxStackBytes)
-        m_emitter.refuse(
-            fmt::format("Each thread needs at least {} bytes for its own arrays, and the limit is {} bytes.",
-                        place.offset + variable.bytes, maxStackBytes));
+        m_emitter.refuse(phrase("Each thread needs at least {} bytes for its own arrays, and the limit is {} bytes.",
+                                place.offset + variable.bytes, maxStackBytes));
     frameBytes = place.offset + uint32_t(variable.bytes);
     if (!m_base)
         return;
@@ -116,7 +114,7 @@ Ref Frame::addressOf(uint32_t index, int64_t offset, Width width)
         return m_emitter.literal(m_emitter.symbols().sharedVariable(variable) + offset, width);
     const bool isScalarParameter = place.held && !variable.isArray;
     if (isScalarParameter || (variable.space != ptx::Space::Local && variable.space != ptx::Space::Param))
-        m_emitter.refuse(fmt::format("The CPU device cannot take the address of {}.", variable.name));
+        m_emitter.refuse(phrase("The CPU device cannot take the address of {}.", variable.name));
     if (place.kernelOffset)
         return m_emitter.literal(address::regionIn(address::parameterSegment) + *place.kernelOffset + offset, width);
     if (place.held)

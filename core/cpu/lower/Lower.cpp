@@ -1,6 +1,7 @@
 #include "core/cpu/lower/Lower.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/cpu/lower/Link.h"
 #include "core/cpu/lower/Translator.h"
 #include "core/cpu/memory/ZeroedBytes.h"
@@ -21,7 +22,7 @@ std::unique_ptr<Program> lowerKernel(const std::shared_ptr<const ptx::Module> &m
     program->module = module;
     program->kernel = module->findFunction(kernelSymbol);
     if (!program->kernel || !program->kernel->isKernel || !program->kernel->isDefined)
-        throw Error("There is no kernel " + kernelSymbol + ".");
+        throw Error(phrase("There is no kernel {}.", kernelSymbol));
 
     const CallGraph calls(*module, uint32_t(program->kernel - module->functions.data()));
     const uint32_t firstFixedFrame = calls.hasRecursion() ? recursionStackBytes : 0;

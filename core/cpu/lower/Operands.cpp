@@ -1,5 +1,6 @@
 #include "core/cpu/lower/Operands.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/lower/SpecialRegisters.h"
 #include "core/cpu/memory/Address.h"
 #include "core/ptx/Module.h"
@@ -29,7 +30,7 @@ Ref Operands::resized(Ref value, Width width)
     if (value.width == width)
         return value;
     if (value.width == Width::Bit || width == Width::Bit)
-        m_emitter.refuse("An instruction has a predicate where it needs a number, or the other way round.");
+        m_emitter.refuse(phrase("An instruction has a predicate where it needs a number, or the other way round."));
     return m_emitter.compute(width == Width::Word ? "cvt.u32.u64" : "cvt.u64.u32", {value});
 }
 
@@ -57,7 +58,7 @@ Ref Operands::input(const ptx::Operand &operand, ptx::Type type)
     case Kind::LocalVariable: return resized(m_frame.addressOf(operand.index, operand.value, width), width);
     case Kind::Function: return m_emitter.literal(address::ofFunction(operand.index), width);
     case Kind::Sink: return m_emitter.literal(0, width);
-    default: m_emitter.refuse("An instruction has a label or a list where it needs a value.");
+    default: m_emitter.refuse(phrase("An instruction has a label or a list where it needs a value."));
     }
 }
 
@@ -67,12 +68,12 @@ Ref Operands::output(const ptx::Operand &operand, ptx::Type type)
     if (operand.kind == ptx::Operand::Kind::Sink)
         return m_emitter.routine().newRegister(width);
     if (operand.kind != ptx::Operand::Kind::Register)
-        m_emitter.refuse("An instruction's result must go to a register.");
+        m_emitter.refuse(phrase("An instruction's result must go to a register."));
     const Ref target = registerAt(operand.index);
     if (target.width == width)
         return target;
     if (target.width != Width::DoubleWord || width != Width::Word)
-        m_emitter.refuse("An instruction's result does not fit its register.");
+        m_emitter.refuse(phrase("An instruction's result does not fit its register."));
     m_narrowResults.push_back({target, m_emitter.routine().newRegister(width), ptx::isSigned(type)});
     return m_narrowResults.back().narrow;
 }

@@ -1,6 +1,6 @@
 #include "core/cpu/lower/SpecialRegisters.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 namespace wg::cpu::lower {
 namespace {
@@ -56,7 +56,7 @@ Ref specialRegister(Emitter &emitter, std::string_view name)
     Program &program = emitter.symbols().program();
     const std::optional<Constant> constant = specialConstant(name, program);
     if (!constant)
-        emitter.refuse(fmt::format("The CPU device, of compute capability 8.0, has no special register {}.", name));
+        emitter.refuse(phrase("The CPU device, of compute capability 8.0, has no special register {}.", name));
     using Kind = Constant::Kind;
     program.usesWarps |=
         constant->kind == Kind::Lane || constant->kind == Kind::Warp || constant->kind == Kind::LaneMask;

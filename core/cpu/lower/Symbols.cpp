@@ -1,11 +1,10 @@
 #include "core/cpu/lower/Symbols.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/cpu/memory/Address.h"
 #include "core/cpu/memory/ZeroedBytes.h"
 #include "core/ptx/Module.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
@@ -56,14 +55,14 @@ uint64_t Symbols::sharedVariable(const ptx::Variable &variable)
     if (const auto known = m_sharedVariables.find(&variable); known != m_sharedVariables.end())
         return known->second;
     if (regions.size() >= address::maxSharedRegions)
-        throw Error(fmt::format("The kernel uses more than {} __shared__ variables, which is the CPU device's limit.",
-                                address::maxSharedRegions - 1));
+        throw Error(phrase("The kernel uses more than {} __shared__ variables, which is the CPU device's limit.",
+                           address::maxSharedRegions - 1));
     const uint32_t start = address::ofSharedRegion(uint32_t(regions.size()));
     const uint64_t offset = roundUp(m_program.staticSharedBytes, variable.alignment);
     if (offset + variable.bytes > maxStaticSharedBytes)
-        throw Error(fmt::format("The kernel's __shared__ variables take at least {} bytes, and the limit is {} bytes. "
-                                "More than that must be dynamic shared memory.",
-                                offset + variable.bytes, maxStaticSharedBytes));
+        throw Error(phrase("The kernel's __shared__ variables take at least {} bytes, and the limit is {} bytes. More "
+                           "than that must be dynamic shared memory.",
+                           offset + variable.bytes, maxStaticSharedBytes));
     regions.push_back({.space = ptx::Space::Shared,
                        .origin = Region::Origin::Variable,
                        .elementBytes = ptx::byteSize(variable.type),
@@ -101,7 +100,7 @@ uint64_t Symbols::addLocalRegion(Region region)
 {
     const auto segment = uint32_t(address::firstLocalSegment + m_program.localRegions.size());
     if (segment == address::firstConstantSegment)
-        throw Error("The kernel has more variables in local memory than the CPU device can tell apart.");
+        throw Error(phrase("The kernel has more variables in local memory than the CPU device can tell apart."));
     region.space = ptx::Space::Local;
     region.address = address::regionIn(segment);
     return m_program.localRegions.emplace_back(std::move(region)).address;

@@ -1,9 +1,8 @@
 #include "core/cpu/lower/Translator.h"
 
+#include "core/base/Phrase.h"
 #include "core/ptx/DebugInfo.h"
 #include "core/ptx/Module.h"
-
-#include <fmt/core.h>
 
 namespace wg::cpu::lower {
 
@@ -18,7 +17,7 @@ Ref Translator::passed(const ptx::Operand &parameter)
     if (parameter.kind == ptx::Operand::Kind::Register)
         return m_operands.registerAt(parameter.index);
     if (parameter.kind != ptx::Operand::Kind::LocalVariable)
-        m_emitter.refuse("The CPU device needs the arguments of a call in registers or in .param variables.");
+        m_emitter.refuse(phrase("The CPU device needs the arguments of a call in registers or in .param variables."));
     const std::optional<Ref> held = m_frame.registerOf(parameter.index);
     return held ? *held : m_frame.addressOf(parameter.index, 0, Width::DoubleWord);
 }
@@ -74,7 +73,7 @@ void Translator::endBlockWith(OpKind kind, std::vector<Ref> inputs)
 uint32_t Translator::blockOf(const ptx::Operand &label) const
 {
     if (label.kind != ptx::Operand::Kind::Label)
-        m_emitter.refuse("A branch must go to a label.");
+        m_emitter.refuse(phrase("A branch must go to a label."));
     return m_blockAtInstruction.at(m_function.labels[label.index].instruction);
 }
 
@@ -166,8 +165,8 @@ void Translator::callSystem(const ptx::Instruction &instruction, std::string_vie
         }
     }
     if (name.starts_with("cuda") || name.starts_with("__cuda"))
-        m_emitter.refuse("The CPU device cannot launch kernels, or call the CUDA runtime, from a kernel.");
-    m_emitter.refuse(fmt::format("The function {} is declared and called, but never defined.", ptx::demangle(name)));
+        m_emitter.refuse(phrase("The CPU device cannot launch kernels, or call the CUDA runtime, from a kernel."));
+    m_emitter.refuse(phrase("The function {} is declared and called, but never defined.", ptx::demangle(name)));
 }
 
 } // namespace wg::cpu::lower

@@ -1,8 +1,7 @@
 #include "core/cpu/lower/Translator.h"
 
+#include "core/base/Phrase.h"
 #include "core/ptx/Module.h"
-
-#include <fmt/core.h>
 
 #include <cmath>
 #include <unordered_map>
@@ -101,9 +100,8 @@ void Translator::translateUnguarded(const ptx::Instruction &instruction)
 
 void Translator::refuse(const ptx::Instruction &instruction) const
 {
-    m_emitter.refuse(
-        fmt::format("The CPU device cannot execute the instruction {}: it is misspelt, or needs a real GPU.",
-                    instruction.mnemonic));
+    m_emitter.refuse(phrase("The CPU device cannot execute the instruction {}: it is misspelt, or needs a real GPU.",
+                            instruction.mnemonic));
 }
 
 std::vector<Ref> Translator::inputsOf(const ptx::Instruction &instruction, size_t first, size_t last,

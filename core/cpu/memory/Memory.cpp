@@ -1,8 +1,7 @@
 #include "core/cpu/memory/Memory.h"
 
 #include "core/base/Diagnostic.h"
-
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 namespace wg::cpu {
 namespace {
@@ -22,7 +21,7 @@ uint32_t Memory::SegmentPool::take()
     if (freed.size() < quarantinedSegments && next < end)
         return next++;
     if (freed.empty())
-        throw Error("The CPU device has too many allocations.");
+        throw Error(phrase("The CPU device has too many allocations."));
     const uint32_t segment = freed.front();
     freed.pop_front();
     return segment;
@@ -71,8 +70,8 @@ const Region &Memory::add(Region region)
 {
     const uint64_t ownBytes = region.data ? 0 : region.bytes;
     if (ownBytes > freeBytes())
-        throw Error(fmt::format("{} needs {} bytes, and the CPU device has {} bytes free.",
-                                region.name.empty() ? "The allocation" : region.name, ownBytes, freeBytes()));
+        throw Error(phrase("{} needs {} bytes, and the CPU device has {} bytes free.",
+                           region.name.empty() ? phrase("The allocation") : region.name, ownBytes, freeBytes()));
     const Region &placed = place(std::move(region));
     m_usedBytes += ownBytes;
     return placed;
@@ -89,7 +88,7 @@ void Memory::remove(uint64_t address)
 {
     const Region *region = find(address);
     if (!region || region->freed || region->address != address)
-        throw Error("The pointer to free is not the start of an allocation.");
+        throw Error(phrase("The pointer to free is not the start of an allocation."));
     if (address::segmentOf(address) < address::firstDeviceSegment) {
         m_atHostAddress[address].freed = true;
         return;
@@ -138,11 +137,11 @@ std::span<std::byte> Memory::bytesAt(uint64_t address, uint64_t bytes) const
         return {};
     const Region *region = find(address);
     if (!region || region->freed)
-        throw Error("The pointer is not into an allocation of the device.");
+        throw Error(phrase("The pointer is not into an allocation of the device."));
     const uint64_t offset = address - region->address;
     if (offset > region->bytes || bytes > region->bytes - offset)
-        throw Error(fmt::format("{} bytes at offset {} do not fit in {}, which has {} bytes.", bytes, int64_t(offset),
-                                region->name, region->bytes));
+        throw Error(phrase("{} bytes at offset {} do not fit in {}, which has {} bytes.", bytes, int64_t(offset),
+                           region->name, region->bytes));
     return {region->data + offset, bytes};
 }
 

@@ -1,3 +1,4 @@
+#include "core/base/Phrase.h"
 #include "core/gpu/GpuDevice.h"
 #include "core/os/Parallel.h"
 #include "core/run/engine/Jobs.h"
@@ -34,12 +35,14 @@ std::vector<Bandwidth> measureGpu(gpu::GpuDevice &device)
     os::Memory pageable(sizes.back(), os::Memory::Sharing::Private);
     os::populate(pageable);
     const gpu::Owned pinned = gpu::allocatePinned(sizes.back());
-    const device::Address first = device.allocate(2 * sizes.back(), "The test", 1);
+    const device::Address first = device.allocate(2 * sizes.back(), phrase("The test"), 1);
 
     std::vector<Bandwidth> results;
     const auto measure = [&](Direction direction, bool isPinned, const std::function<int(uint64_t)> &copy) {
         for (const uint64_t bytes : sizes) {
-            const auto once = [&] { return device.time([&] { api.check(copy(bytes), "copy memory"); }); };
+            const auto once = [&] {
+                return device.time([&] { api.check(copy(bytes), phrase("The GPU could not copy memory")); });
+            };
             results.push_back({direction, isPinned, bytes, timeCopy(once)});
         }
     };

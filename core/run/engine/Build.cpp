@@ -1,10 +1,9 @@
 #include "core/run/engine/Build.h"
 
+#include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 #include "core/device/Limits.h"
 #include "core/run/Types.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -75,12 +74,12 @@ void checkVariable(const lab::Buffer &buffer, const compile::Variable &variable)
     const buffer::ElementType &type = buffer.layout.type;
     const buffer::ElementType actual = elementType(variable.element);
     if (actual.bytes > 0 && (actual.bytes != type.bytes || actual.uniformScalar() != type.uniformScalar()))
-        throw Error(fmt::format("The buffer {} holds {}, but the source's variable of that name holds {}.", buffer.name,
-                                type.name, actual.name),
+        throw Error(phrase("The buffer {} holds {}, but the source's variable of that name holds {}.", buffer.name,
+                           type.name, actual.name),
                     buffer.line);
     if (buffer.layout.bytes() > variable.bytes)
-        throw Error(fmt::format("The buffer {} has {} bytes, but the source's variable of that name has only {}.",
-                                buffer.name, buffer.layout.bytes(), variable.bytes),
+        throw Error(phrase("The buffer {} has {} bytes, but the source's variable of that name has only {}.",
+                           buffer.name, buffer.layout.bytes(), variable.bytes),
                     buffer.line);
 }
 
@@ -101,7 +100,7 @@ void checkAgainstCode(Build &build, const Target &target)
         attempt([&] {
             const compile::Kernel *kernel = build.code->findKernel(launch.kernel);
             if (!kernel)
-                throw Error(fmt::format("{} is not a __global__ function.", launch.kernel), launch.line, launch.column);
+                throw Error(phrase("{} is not a __global__ function.", launch.kernel), launch.line, launch.column);
             if (!launch.isSettled)
                 return;
             lab::bind(build.plan, launch, signatureOf(*kernel), &build.diagnostics);
@@ -145,14 +144,14 @@ Build buildProposal(std::string source, const Request &request, const Target &ta
         return bare;
     if (bare.code->kernels.empty())
         throw Error(compile::outline(source).hasKernels
-                        ? "The kernels are templates: name one with its arguments in a //@ launch line."
-                        : "There is nothing to run: the file has no __global__ function.");
+                        ? phrase("The kernels are templates: name one with its arguments in a //@ launch line.")
+                        : phrase("There is nothing to run: the file has no __global__ function."));
 
     const compile::Kernel &kernel = bare.code->kernels.front();
     const lab::Proposal proposal = lab::propose(bare.plan, signatureOf(kernel));
     Diagnostic note{.severity = Severity::Note,
                     .line = kernel.line,
-                    .message = fmt::format("There is no //@ launch line, so a launch of {} was assumed.", kernel.name),
+                    .message = phrase("There is no //@ launch line, so a launch of {} was assumed.", kernel.name),
                     .notes = proposal.assumptions};
     source += '\n';
     for (const lab::DirectiveBody &directive : proposal.directives) {

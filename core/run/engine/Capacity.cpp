@@ -1,8 +1,7 @@
 #include "core/run/engine/Capacity.h"
 
+#include "core/base/Phrase.h"
 #include "core/run/Report.h"
-
-#include <fmt/core.h>
 
 namespace wg::run {
 namespace {
@@ -12,7 +11,7 @@ constexpr uint64_t memoryMargin = uint64_t{128} << 20;
 
 std::string exactBytes(uint64_t bytes)
 {
-    return fmt::format("{} ({} bytes)", formatBytes(bytes), bytes);
+    return phrase("{} ({} bytes)", formatBytes(bytes), bytes);
 }
 
 void requireRoom(const lab::Plan &plan, uint64_t room, const std::string &where,
@@ -25,12 +24,13 @@ void requireRoom(const lab::Plan &plan, uint64_t room, const std::string &where,
         needed += double(bytes) * double(copies(i));
         if (needed <= double(room))
             continue;
-        const std::string together =
-            bytes > room ? ""
-                         : fmt::format(", which makes {} with the other buffers and the copies to compare",
-                                       formatBytes(uint64_t(needed)));
-        throw Error(fmt::format("The buffer {} does not fit: it needs {}{}, and {} has {} free.", buffer.name,
-                                exactBytes(bytes), together, where, exactBytes(room)),
+        if (bytes > room)
+            throw Error(phrase("The buffer {} does not fit: it needs {}, and {} has {} free.", buffer.name,
+                               exactBytes(bytes), where, exactBytes(room)),
+                        buffer.line);
+        throw Error(phrase("The buffer {} does not fit: it needs {}, which makes {} with the other buffers and the "
+                           "copies to compare, and {} has {} free.",
+                           buffer.name, exactBytes(bytes), formatBytes(uint64_t(needed)), where, exactBytes(room)),
                     buffer.line);
     }
 }
@@ -39,7 +39,7 @@ void requireRoom(const lab::Plan &plan, uint64_t room, const std::string &where,
 
 void requireDeviceMemory(const lab::Plan &plan, uint64_t freeBytes, const std::string &deviceName)
 {
-    requireRoom(plan, freeBytes, "the " + deviceName, [](size_t) { return 1; });
+    requireRoom(plan, freeBytes, phrase("the {}", deviceName), [](size_t) { return 1; });
 }
 
 void requireHostMemory(const lab::Plan &plan, MemoryPool &pool, const std::function<uint64_t(size_t)> &copies)
@@ -51,7 +51,7 @@ void requireHostMemory(const lab::Plan &plan, MemoryPool &pool, const std::funct
         return;
     pool.trim(0);
     const uint64_t available = os::availableMemory();
-    requireRoom(plan, available - std::min(available / 2, memoryMargin), "this machine", copies);
+    requireRoom(plan, available - std::min(available / 2, memoryMargin), phrase("this machine"), copies);
 }
 
 } // namespace wg::run

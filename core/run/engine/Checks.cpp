@@ -1,3 +1,5 @@
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/check/Checker.h"
 #include "core/run/engine/Capacity.h"
 #include "core/run/engine/DebugBuild.h"
@@ -54,7 +56,7 @@ void runChecked(check::Checker &checker, Workbench &bench, const DebugBuild &bui
 Diagnostic uncheckedBecause(Diagnostic cause)
 {
     cause.severity = Severity::Warning;
-    cause.message.insert(0, "This run could not be checked on the CPU device. ");
+    cause.message = sentences({phrase("This run could not be checked on the CPU device."), cause.message});
     return cause;
 }
 
@@ -78,8 +80,8 @@ CheckReport checkLab(Workbench &bench, const Request &request, const ProgressSin
     CheckReport report{.state = CheckState::Done};
     if (built.isOptimized)
         report.diagnostics.push_back({.severity = Severity::Note,
-                                      .message = "NVRTC could not make a debug build, so the checks used the optimised "
-                                                 "one, which can hide a race or an overrun."});
+                                      .message = phrase("NVRTC could not make a debug build, so the checks used the "
+                                                        "optimised one, which can hide a race or an overrun.")});
     check::Checker checker({.checksAllBlocks = request.checks == Checks::All,
                             .source = built.build.plan.lab->source,
                             .headers = built.build.code->headers});

@@ -1,9 +1,8 @@
 #include "core/run/engine/Execution.h"
 
+#include "core/base/Phrase.h"
 #include "core/run/Types.h"
 #include "core/run/engine/Stopwatch.h"
-
-#include <fmt/core.h>
 
 #include <cstring>
 #include <set>
@@ -40,7 +39,7 @@ public:
     {
         if (m_fraction <= 0 || m_watch.milliseconds() - m_reportedAt > 500)
             return {};
-        return fmt::format(" At this rate, the whole run would take about {}.", formatDuration(wholeMilliseconds()));
+        return " " + phrase("At this rate, the whole run would take about {}.", formatDuration(wholeMilliseconds()));
     }
 
 private:
@@ -99,7 +98,7 @@ const Execution::Kernel &Execution::kernelOf(const lab::Launch &launch)
     const compile::Kernel *kernel = m_build.code->findKernel(launch.kernel);
     if (!kernel)
         throw Error(
-            fmt::format("{} was not compiled: a template argument cannot depend on a repeat's counter.", launch.kernel),
+            phrase("{} was not compiled: a template argument cannot depend on a repeat's counter.", launch.kernel),
             launch.line, launch.column);
     device::KernelResources resources;
     try {
@@ -186,7 +185,7 @@ void Execution::runSteps(Tally &tally, device::LaunchControl control, const Prog
         line = launch->line;
         if (control.deadline && Clock::now() > *control.deadline)
             interrupt(Finding{.kind = FindingKind::Timeout,
-                              .message = fmt::format("Time ran out after {} of {} launches.", tally.launches, count)});
+                              .message = phrase("Time ran out after {} of {} launches.", tally.launches, count)});
 
         const device::Launch bound = bindLaunch(*launch, tally);
         device::LaunchResult result;
@@ -200,7 +199,7 @@ void Execution::runSteps(Tally &tally, device::LaunchControl control, const Prog
         tally.milliseconds += result.milliseconds;
         appendOutput(tally.output, result.output);
         if (result.fault && result.fault->kind == FindingKind::Timeout && count > 1)
-            result.fault->message += fmt::format(" That was launch {} of {}.", tally.launches + 1, count);
+            result.fault->message += " " + phrase("That was launch {} of {}.", tally.launches + 1, count);
         if (result.fault || result.cancelled)
             interrupt(std::move(result.fault));
         meter.update(double(++tally.launches), line);

@@ -1,11 +1,11 @@
 #include "core/run/engine/HostValues.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/cpu/CpuDevice.h"
 #include "core/lab/Contents.h"
 #include "core/os/Parallel.h"
 #include "core/os/Process.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
@@ -25,8 +25,8 @@ std::string helperMistake(const lab::Plan &plan, const Finding &fault)
     const std::optional<size_t> buffer = plan.findBuffer(fault.buffer);
     if (fault.kind != FindingKind::OutOfBounds || !buffer || !fault.index)
         return fault.message;
-    return fmt::format("This line reads element {} of {}, which has {} elements.", *fault.index, fault.buffer,
-                       plan.buffers[*buffer].layout.count());
+    return phrase("This line reads element {} of {}, which has {} elements.", *fault.index, fault.buffer,
+                  plan.buffers[*buffer].layout.count());
 }
 
 /// The type that a number has in C++.
@@ -46,7 +46,8 @@ std::string hostType(const lab::Plan &plan, const lab::Argument &argument)
     case lab::Argument::Kind::Number: return std::string(buffer::name(hostScalar(argument.number)));
     case lab::Argument::Kind::Null: return "decltype(nullptr)";
     default:
-        throw Error("A host function's argument is a buffer or a number.", argument.part.line, argument.part.column);
+        throw Error(phrase("A host function's argument is a buffer or a number."), argument.part.line,
+                    argument.part.column);
     }
 }
 
@@ -132,10 +133,13 @@ void HostValues::runHelpers(bool fills)
             fault->line = kernel.line;
             throw Interrupted{fault};
         }
-        if (fault)
-            throw Error(fmt::format("The {} of {} cannot be computed. {}", fills ? "fill" : "expected values",
-                                    m_plan.buffers[kernel.buffer].name, helperMistake(m_plan, *fault)),
+        if (fault) {
+            const std::string &name = m_plan.buffers[kernel.buffer].name;
+            throw Error(sentences({fills ? phrase("The fill of {} cannot be computed.", name)
+                                         : phrase("The expected values of {} cannot be computed.", name),
+                                   helperMistake(m_plan, *fault)}),
                         kernel.line);
+        }
         for (const auto &[block, address] : adopted)
             device.release(address);
         (fills ? before : expected)[kernel.buffer] = output;
@@ -192,7 +196,7 @@ void appendOutput(std::string &output, std::string_view more)
     output += more.substr(0, maxOutputBytes + 1 - output.size());
     if (output.size() > maxOutputBytes)
         output.replace(maxOutputBytes, 1,
-                       fmt::format("\n[Only the first {} of output is kept.]\n", formatBytes(maxOutputBytes)));
+                       "\n[" + phrase("Only the first {} of output is kept.", formatBytes(maxOutputBytes)) + "]\n");
 }
 
 } // namespace wg::run

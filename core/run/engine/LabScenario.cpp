@@ -1,10 +1,10 @@
 #include "core/run/engine/LabScenario.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/lab/Scope.h"
 #include "core/run/engine/Capacity.h"
 #include "core/run/engine/CpuPass.h"
-
-#include <fmt/core.h>
 
 #include <numeric>
 
@@ -57,8 +57,9 @@ const buffer::Layout &LabScenario::layoutOf(const std::string &buffer) const
         return plan.buffers[*index].layout;
     std::string names;
     for (const lab::Buffer &each : plan.buffers)
-        names += (names.empty() ? " It has " : ", ") + each.name;
-    throw Error(fmt::format("The lab has no buffer called {}.{}{}", buffer, names, names.empty() ? "" : "."));
+        names += (names.empty() ? "" : ", ") + each.name;
+    throw Error(sentences(
+        {phrase("The lab has no buffer called {}.", buffer), names.empty() ? "" : phrase("It has {}.", names)}));
 }
 
 void LabScenario::play(replay::Stage &stage)

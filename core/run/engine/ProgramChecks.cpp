@@ -1,10 +1,9 @@
+#include "core/base/Phrase.h"
 #include "core/check/Checker.h"
 #include "core/program/Replay.h"
 #include "core/run/engine/Jobs.h"
 #include "core/run/engine/Programs.h"
 #include "core/run/engine/Stopwatch.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -99,9 +98,8 @@ CheckReport checkProgram(Workbench &bench, const Request &request, const Progres
     if (recording.unrecordedLaunches > 0) {
         report.diagnostics.push_back(
             {.severity = Severity::Note,
-             .message =
-                 fmt::format("The program did more than can be recorded, so only its first {} launches were checked.",
-                             recording.launches)});
+             .message = phrase("The program did more than can be recorded, so only its first {} launches were checked.",
+                               recording.launches)});
     }
     report.findings = checker.findings();
     for (Finding &finding : report.findings) {

@@ -1,3 +1,4 @@
+#include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 #include "core/cpu/CpuDevice.h"
 #include "core/gpu/GpuDevice.h"
@@ -8,8 +9,6 @@
 #include "core/run/engine/Jobs.h"
 #include "core/run/engine/Programs.h"
 #include "core/run/engine/Stopwatch.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <future>
@@ -94,10 +93,10 @@ void compareWithHostArrays(const Request &request, const program::Outcome &outco
             report.compilation.diagnostics.push_back(
                 {.severity = report.status() == Status::Wrong ? Severity::Warning : Severity::Error,
                  .message = buffer == report.buffers.end()
-                                ? fmt::format("The program allocates no buffer named {}.", name)
-                                : fmt::format("{} could not be compared with {}: the program did not reach the end of "
-                                              "that array's life with both in place.",
-                                              name, array)});
+                                ? phrase("The program allocates no buffer named {}.", name)
+                                : phrase("{} could not be compared with {}: the program did not reach the end of that "
+                                         "array's life with both in place.",
+                                         name, array)});
             continue;
         }
         buffer->host = values->second;
@@ -196,7 +195,7 @@ void snapshotProgram(Workbench &bench, const Request &request, const ProgressSin
     report.device = device.properties();
     if (*request.launchLimit > recording.launches && recording.unrecordedLaunches > 0 &&
         *request.launchLimit != UINT64_MAX)
-        throw Error(fmt::format("Only the program's first {} launches were recorded.", recording.launches));
+        throw Error(phrase("Only the program's first {} launches were recorded.", recording.launches));
     const uint64_t launches = std::min(*request.launchLimit, recording.launches);
     for (std::optional<program::Replay::Launch> next = replay.next(); report.launchCount < launches;) {
         if (++report.launchCount == launches)
@@ -253,7 +252,7 @@ void runProgram(Workbench &bench, const Request &request, const ProgressSink &pr
 {
     if (request.launchLimit) {
         if (!request.program.recording)
-            throw Error("Run the program first.");
+            throw Error(phrase("Run the program first."));
         return snapshotProgram(bench, request, progress, report);
     }
     const DeviceChoice choice = bench.choose(request.device);
@@ -275,7 +274,7 @@ void runProgram(Workbench &bench, const Request &request, const ProgressSink &pr
     if (!request.runsHostCode) {
         report.isStopped = true;
         report.compilation.diagnostics.push_back(
-            {.severity = Severity::Note, .message = "A program runs only when you press Run."});
+            {.severity = Severity::Note, .message = phrase("A program runs only when you press Run.")});
     } else if (choice.gpu) {
         // A program can change limits and fill the device's heap, and only a new context undoes that.
         bench.markSpent();

@@ -1,9 +1,9 @@
 #include "core/run/engine/ProgramScenario.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/program/Replay.h"
 #include "core/run/engine/Programs.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -29,9 +29,10 @@ const buffer::Layout &ProgramScenario::layoutOf(const std::string &buffer) const
         if (allocations[index].name == buffer)
             return m_layouts[index];
         if (index < maxListed)
-            names += (index == 0 ? " It has " : ", ") + allocations[index].name;
+            names += (index == 0 ? "" : ", ") + allocations[index].name;
     }
-    throw Error(fmt::format("The program has no buffer called {}.{}{}", buffer, names, names.empty() ? "" : "."));
+    throw Error(sentences(
+        {phrase("The program has no buffer called {}.", buffer), names.empty() ? "" : phrase("It has {}.", names)}));
 }
 
 void ProgramScenario::play(replay::Stage &stage)

@@ -1,5 +1,7 @@
 #include "core/run/engine/Replays.h"
 
+#include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/replay/engine/Session.h"
 #include "core/replay/engine/profile/Profiler.h"
 #include "core/run/engine/DebugBuild.h"
@@ -32,7 +34,7 @@ std::unique_ptr<replay::Scenario> buildScenario(Workbench &bench, Request reques
         scenario =
             std::make_unique<ProgramScenario>(request.program, compileRecorded(bench.compiles, *recording, kind));
     } else if (isProgram(request)) {
-        throw Error("Run the program first: a replay follows what it did.");
+        throw Error(phrase("Run the program first: a replay follows what it did."));
     } else {
         request.checksOptimizedBuild = kind == compile::Build::Optimized;
         DebugBuild built = buildForDebugging(bench, request, progress);
@@ -97,9 +99,10 @@ void checkBudgets(Workbench &bench, const Request &request, const std::vector<la
                 replay::checkBudget(profile, budget.measure, budget.limit, budget.line))
             report.findings.push_back(*finding);
         else if (!profile.note.empty())
-            report.findings.push_back({.kind = FindingKind::OverBudget,
-                                       .line = budget.line,
-                                       .message = "This budget could not be shown to hold. " + profile.note});
+            report.findings.push_back(
+                {.kind = FindingKind::OverBudget,
+                 .line = budget.line,
+                 .message = sentences({phrase("This budget could not be shown to hold."), profile.note})});
     }
 }
 

@@ -1,11 +1,10 @@
 #include "core/run/engine/Watchdog.h"
 
+#include "core/base/Phrase.h"
 #include "core/gpu/Attribute.h"
 #include "core/run/Devices.h"
 #include "core/run/engine/CpuPass.h"
 #include "core/run/engine/Stopwatch.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -78,13 +77,13 @@ std::optional<Diagnostic> watchdogWarning(const device::Properties &card, const 
     const double milliseconds = trial.coreMilliseconds * cudaCyclesPerCore / cycles;
     if (milliseconds < watchdogMilliseconds)
         return std::nullopt;
-    return Diagnostic{.severity = Severity::Warning,
-                      .line = trial.line,
-                      .message =
-                          fmt::format("This launch may take roughly {} on the {}, which drives a display. The screen "
-                                      "will freeze, and after a few seconds the system's watchdog will end the kernel. "
-                                      "Make the launch smaller, or use the CPU device.",
-                                      formatDuration(milliseconds), card.name)};
+    return Diagnostic{
+        .severity = Severity::Warning,
+        .line = trial.line,
+        .message = phrase(
+            "This launch may take roughly {} on the {}, which drives a display. The screen will freeze, and after a "
+            "few seconds the system's watchdog will end the kernel. Make the launch smaller, or use the CPU device.",
+            formatDuration(milliseconds), card.name)};
 }
 
 } // namespace wg::run

@@ -1,10 +1,9 @@
 #include "core/run/engine/Workbench.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/CpuDevice.h"
 #include "core/gpu/Cards.h"
 #include "core/gpu/GpuDevice.h"
-
-#include <fmt/core.h>
 
 #include <charconv>
 
@@ -18,15 +17,16 @@ int gpuOrdinal(const std::string &device)
     int ordinal = -1;
     const char *end = device.data() + device.size();
     if (!device.starts_with("gpu:") || std::from_chars(device.data() + 4, end, ordinal).ptr != end || ordinal < 0)
-        throw Error(fmt::format("There is no device called '{}': choose auto, cpu, gpu or gpu:N.", device));
+        throw Error(phrase("There is no device called '{}': choose auto, cpu, gpu or gpu:N.", device));
     return ordinal;
 }
 
 DeviceChoice chooseGpu(int ordinal)
 {
     if (const int count = gpu::cardCount(); ordinal >= count)
-        throw Error(fmt::format("There is no gpu:{}: this machine has {} GPU{}, numbered from 0.", ordinal, count,
-                                count == 1 ? "" : "s"));
+        throw Error(count == 1
+                        ? phrase("There is no gpu:{}: this machine has 1 GPU, numbered from 0.", ordinal)
+                        : phrase("There is no gpu:{}: this machine has {} GPUs, numbered from 0.", ordinal, count));
     const device::Properties card = gpu::cardProperties(ordinal);
     return {ordinal, {.device = card, .architecture = architectureFor(card), .output = compile::Output::Cubin}};
 }
@@ -99,10 +99,10 @@ int architectureFor(const device::Properties &card)
             best = std::max(best, architecture);
     }
     if (best == 0)
-        throw Error(fmt::format("NVRTC {}.{} cannot compile for the {} (compute capability {}.{}): install {}, or use "
-                                "the CPU device.",
-                                nvrtc.major, nvrtc.minor, card.name, card.capability / 10, card.capability % 10,
-                                card.capability < 75 ? "NVRTC 12.9" : "a newer CUDA Toolkit"));
+        throw Error(phrase(
+            "NVRTC {}.{} cannot compile for the {} (compute capability {}.{}): install {}, or use the CPU device.",
+            nvrtc.major, nvrtc.minor, card.name, card.capability / 10, card.capability % 10,
+            card.capability < 75 ? "NVRTC 12.9" : phrase("a newer CUDA Toolkit")));
     return best;
 }
 
