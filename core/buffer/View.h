@@ -4,6 +4,10 @@
 
 #include <span>
 
+namespace wg {
+class RemoteBytes;
+}
+
 namespace wg::buffer {
 
 /// The extents of a row-major array, first dimension first.
@@ -31,16 +35,28 @@ struct Layout {
 inline constexpr std::byte poison{0xCD};
 
 /// Typed access to bytes. It owns neither them nor the layout; any number of threads may read at once.
+/// Bytes on another machine are fetched as they are read. Those that cannot be had read as 0 and are formatted as "?".
 class View
 {
 public:
-    View(const Layout &layout, const std::byte *data) : m_layout(&layout), m_data(data) {}
+    View(const Layout &layout, const std::byte *data, RemoteBytes *remote = nullptr)
+        : m_layout(&layout), m_data(data), m_remote(remote)
+    {}
 
     const Layout &layout() const { return *m_layout; }
     const ElementType &type() const { return m_layout->type; }
-    const std::byte *data() const { return m_data; }
+    /// Whether these elements can be read.
+    bool fetch(uint64_t first, uint64_t count = 1) const { return !m_remote || fetchRemote(first, count); }
+    /// These two throw Error if some bytes cannot be had.
+    void fetchAll() const;
+    const std::byte *data() const
+    {
+        fetchAll();
+        return m_data;
+    }
     const std::byte *at(uint64_t index, size_t component = 0) const
     {
+        fetch(index);
         return m_data + index * type().bytes + type().components[component].offset;
     }
 
@@ -54,8 +70,11 @@ public:
     bool isPoison(uint64_t index, size_t component = 0) const;
 
 private:
+    bool fetchRemote(uint64_t first, uint64_t count) const;
+
     const Layout *m_layout;
     const std::byte *m_data;
+    RemoteBytes *m_remote;
 };
 
 } // namespace wg::buffer

@@ -1,5 +1,6 @@
 #include "core/cells/Envelope.h"
 
+#include "core/cells/Remote.h"
 #include "core/cells/Scan.h"
 
 #include <array>
@@ -34,6 +35,10 @@ Extent extentOf(const Samples &cells, uint64_t first, uint64_t end, uint64_t ste
 
 Envelope::Envelope(Plane plane, const std::stop_token &stop) : m_plane(std::move(plane))
 {
+    if (m_plane.remote()) {
+        m_range = askRemote(m_plane, EnvelopeQuery{}, stop);
+        return;
+    }
     const uint64_t lanes = m_plane.lanes();
     const uint64_t chunkCells = chunkItems * lanes;
     const uint64_t chunks = (m_plane.size() + chunkCells - 1) / chunkCells;
@@ -53,8 +58,11 @@ Envelope::Envelope(Plane plane, const std::stop_token &stop) : m_plane(std::move
         m_range.add(chunk.range);
 }
 
-std::vector<Extent> Envelope::reduce(uint64_t first, uint64_t count, uint64_t buckets) const
+std::vector<Extent> Envelope::reduce(uint64_t first, uint64_t count, uint64_t buckets,
+                                     const std::stop_token &stop) const
 {
+    if (m_plane.remote())
+        return askRemote(m_plane, ExtentsQuery{first, count, buckets}, stop);
     const uint64_t lanes = m_plane.lanes();
     std::vector<Extent> result(buckets * lanes);
     const bool isFine = count < buckets * chunkItems;

@@ -24,7 +24,8 @@ public:
     Range range() const { return m_range; }
     /// Shares `count` items from `first` on among `buckets`, and gives each bucket's lanes in turn. Wide buckets take
     /// in up to 255 items of their neighbours.
-    std::vector<Extent> reduce(uint64_t first, uint64_t count, uint64_t buckets) const;
+    std::vector<Extent> reduce(uint64_t first, uint64_t count, uint64_t buckets,
+                               const std::stop_token &stop = {}) const;
 
 private:
     Plane m_plane;

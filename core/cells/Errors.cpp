@@ -1,6 +1,6 @@
 #include "core/cells/Errors.h"
 
-#include "core/cells/Envelope.h"
+#include "core/cells/Remote.h"
 #include "core/cells/Scan.h"
 
 #include <array>
@@ -47,12 +47,25 @@ uint64_t toleranceInUlp(const run::Buffer &buffer, double magnitude)
     return buffer::ulpDistance(scalar, usual.data(), farthest.data());
 }
 
+/// A chart tells the values at each of its points.
+void fetchPoints(const Subject &subject, const std::vector<ErrorPoint> &points, const std::stop_token &stop)
+{
+    std::vector<uint64_t> elements(points.size());
+    std::ranges::transform(points, elements.begin(), &ErrorPoint::element);
+    fetchElements(subject, elements, stop);
+}
+
 } // namespace
 
 std::vector<ErrorPoint> errorsByIndex(const std::shared_ptr<const Subject> &subject, uint64_t first, uint64_t count,
                                       uint64_t buckets, const std::stop_token &stop)
 {
     const Plane plane(subject, Source::Difference);
+    if (plane.remote()) {
+        std::vector<ErrorPoint> points = askRemote(plane, ErrorsQuery{first, count, buckets}, stop);
+        fetchPoints(*subject, points, stop);
+        return points;
+    }
     const uint64_t lanes = plane.lanes();
     buckets = std::min(buckets, count);
     struct Peak {
@@ -91,6 +104,11 @@ std::vector<ErrorPoint> errorsByIndex(const std::shared_ptr<const Subject> &subj
 Scatter scatter(const std::shared_ptr<const Subject> &subject, uint32_t side, const std::stop_token &stop)
 {
     const Plane plane(subject, Source::Device);
+    if (plane.remote()) {
+        Scatter result = askRemote(plane, ScatterQuery{side}, stop);
+        fetchPoints(*subject, result.points, stop);
+        return result;
+    }
     Scatter result{Envelope(plane, stop).range()};
     result.range.add(Envelope(Plane(subject, Source::Host), stop).range());
 
@@ -127,6 +145,8 @@ Scatter scatter(const std::shared_ptr<const Subject> &subject, uint32_t side, co
 UlpHistogram ulpHistogram(const std::shared_ptr<const Subject> &subject, const std::stop_token &stop)
 {
     const Plane plane(subject, Source::Device);
+    if (plane.remote())
+        return askRemote(plane, UlpQuery{}, stop);
     const run::Buffer &buffer = subject->buffer;
     const buffer::View deviceView = buffer.view(buffer.device);
     const buffer::View hostView = buffer.view(buffer.host);

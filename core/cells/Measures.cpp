@@ -1,5 +1,6 @@
 #include "core/cells/Measures.h"
 
+#include "core/cells/Remote.h"
 #include "core/cells/Scan.h"
 
 #include <mutex>
@@ -36,10 +37,21 @@ void merge(Summary &into, const Summary &part)
     into.marks.add(part.marks);
 }
 
+std::optional<uint64_t> searchRemote(const Plane &plane, const SearchQuery &query)
+{
+    try {
+        return askRemote(plane, query, {});
+    } catch (const Error &) {
+        return {};
+    }
+}
+
 } // namespace
 
 Summary summarize(const Plane &plane, const Rect &rect, const std::stop_token &stop)
 {
+    if (plane.remote())
+        return askRemote(plane, SummaryQuery{rect}, stop);
     const uint64_t width = std::clamp<uint64_t>(rect.width, 1, pieceCells);
     const uint64_t height = pieceCells / width;
     const uint64_t across = (rect.width + width - 1) / width;
@@ -58,6 +70,8 @@ Summary summarize(const Plane &plane, const Rect &rect, const std::stop_token &s
 
 Histogram histogram(const Plane &plane, Range range, const std::stop_token &stop)
 {
+    if (plane.remote())
+        return askRemote(plane, HistogramQuery{range}, stop);
     Histogram result{range};
     if (range.isEmpty())
         return result;
@@ -97,6 +111,8 @@ Histogram histogram(const Plane &plane, Range range, const std::stop_token &stop
 std::optional<uint64_t> findMark(const Plane &plane, uint8_t mask, uint64_t from, Direction direction,
                                  const std::stop_token &stop)
 {
+    if (plane.remote())
+        return askRemote(plane, SearchQuery{NextMark{mask, from, direction}}, stop);
     const uint64_t size = plane.size();
     const bool isForward = direction == Direction::Forward;
     Samples cells;
@@ -117,6 +133,8 @@ std::optional<uint64_t> findMark(const Plane &plane, uint8_t mask, uint64_t from
 
 std::optional<uint64_t> nearestMark(const Plane &plane, uint8_t mask, const Rect &rect)
 {
+    if (plane.remote())
+        return searchRemote(plane, {NearestMark{mask, rect}});
     Samples cells;
     plane.read(cells, rect);
     std::optional<uint64_t> nearest;
@@ -134,6 +152,23 @@ std::optional<uint64_t> nearestMark(const Plane &plane, uint8_t mask, const Rect
         }
     }
     return nearest;
+}
+
+std::optional<uint64_t> nearestValue(const Plane &plane, uint8_t mask, uint64_t first, uint64_t count, double value)
+{
+    if (plane.remote())
+        return searchRemote(plane, {NearestValue{mask, first, count, value}});
+    Samples cells;
+    plane.read(cells, first, count);
+    std::optional<uint64_t> nearest;
+    for (uint64_t i = 0; i < count; ++i) {
+        if (cells.marks[i] & mask)
+            return first + i;
+        if (!nearest || std::isnan(cells.values[*nearest]) ||
+            std::abs(cells.values[i] - value) < std::abs(cells.values[*nearest] - value))
+            nearest = i;
+    }
+    return nearest ? std::optional(first + *nearest) : std::nullopt;
 }
 
 } // namespace wg::cells

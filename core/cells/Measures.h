@@ -39,7 +39,11 @@ enum class Direction : uint8_t { Forward, Backward };
 std::optional<uint64_t> findMark(const Plane &plane, uint8_t mask, uint64_t from, Direction direction,
                                  const std::stop_token &stop = {});
 
+// These two serve the mouse, and find nothing if another machine does not answer soon.
+
 /// The position with one of these marks that is nearest to the middle of `rect`.
 std::optional<uint64_t> nearestMark(const Plane &plane, uint8_t mask, const Rect &rect);
+/// Of `count` positions from `first` on, the first with one of these marks, or else the one whose value is nearest.
+std::optional<uint64_t> nearestValue(const Plane &plane, uint8_t mask, uint64_t first, uint64_t count, double value);
 
 } // namespace wg::cells

@@ -1,5 +1,6 @@
 #include "core/cells/Overview.h"
 
+#include "core/cells/Remote.h"
 #include "core/cells/Scan.h"
 
 #include <mutex>
@@ -73,9 +74,16 @@ struct Overview::Totals {
 
 Overview::Overview(Plane plane, const std::stop_token &stop) : m_plane(std::move(plane))
 {
-    m_usual = m_plane.isDifference() ? 0 : usualValue(m_plane);
     const auto widest = [](uint64_t side) { return std::max(0, int(std::bit_width(side / thinnest)) - 1); };
     m_widestShift = {widest(m_plane.columns()), widest(m_plane.rows())};
+    if (m_plane.remote()) {
+        const OverviewQuery::Answer answer = askRemote(m_plane, OverviewQuery{}, stop);
+        m_range = answer.range;
+        m_counts = answer.counts;
+        return;
+    }
+
+    m_usual = m_plane.isDifference() ? 0 : usualValue(m_plane);
     const int lastLevel = std::max(m_widestShift.x, m_widestShift.y);
     while (m_firstLevel < lastLevel && shift(m_firstLevel).x + shift(m_firstLevel).y < 4)
         ++m_firstLevel;

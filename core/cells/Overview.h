@@ -45,7 +45,7 @@ public:
     Shift shift(int level) const;
     /// The whole plane, in texels of this level.
     Rect extent(int level) const;
-    /// Replaces `to` with texels inside the level's extent.
+    /// Replaces `to` with texels inside the level's extent. The plane is not remote.
     void read(Samples &to, int level, const Rect &texels) const;
 
 private:

@@ -1,5 +1,7 @@
 #include "core/cells/Plane.h"
 
+#include "core/cells/Remote.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -74,6 +76,12 @@ double poisonValue(buffer::Scalar scalar)
     return buffer::toDouble(buffer::load(scalar, bytes.data()));
 }
 
+const void *machineOf(const run::Values &values)
+{
+    const RemoteValues *remote = RemoteValues::of(values);
+    return remote ? remote->machine() : nullptr;
+}
+
 } // namespace
 
 bool Subject::has(Source source) const
@@ -82,7 +90,7 @@ bool Subject::has(Source source) const
     case Source::Device: return bool(buffer.device);
     case Source::Host: return bool(buffer.host);
     case Source::Difference: return buffer.device && buffer.host && buffer.diff;
-    case Source::Change: return buffer.device && previous;
+    case Source::Change: return buffer.device && previous && machineOf(buffer.device) == machineOf(previous);
     default: return true;
     }
 }
@@ -178,6 +186,42 @@ bool Plane::holdsIntegers() const
     });
 }
 
+RemoteValues *Plane::remote() const
+{
+    return RemoteValues::of(values());
+}
+
+bool Plane::isAtHand(uint64_t position) const
+{
+    const uint64_t bytes = buffer().layout.type.bytes;
+    const auto isHere = [&](const run::Values &values) {
+        return !RemoteValues::of(values) || RemoteValues::of(values)->has({cellAt(position).element * bytes, bytes});
+    };
+    return isHere(values()) && isHere(buffer().device) && isHere(reference());
+}
+
+void Plane::fetch(const Rect &rect, const std::stop_token &stop) const
+{
+    std::vector<uint64_t> elements;
+    for (uint64_t row = 0; remote() && row < rect.height; ++row) {
+        const uint64_t first = (rect.y + row) * columns() + rect.x;
+        for (uint64_t position = first; position < std::min(first + rect.width, size()); ++position)
+            elements.push_back(cellAt(position).element);
+    }
+    fetchElements(*m_subject, elements, stop);
+}
+
+bool Plane::tryToFetch(const Rect &rect) const
+{
+    try {
+        if (remote())
+            fetch(rect, {});
+        return true;
+    } catch (const Error &) {
+        return false;
+    }
+}
+
 void Plane::read(Samples &to, uint64_t position, uint64_t count) const
 {
     to.resize(count);
@@ -189,6 +233,7 @@ void Plane::read(Samples &to, const Rect &rect) const
     if (rect.width == columns())
         return read(to, rect.y * columns(), rect.area());
     to.resize(rect.area());
+    tryToFetch(rect); // Or else each row would take a round trip.
     for (uint64_t row = 0; row < rect.height; ++row) {
         readCells(to.values.data() + row * rect.width, to.marks.data() + row * rect.width,
                   (rect.y + row) * columns() + rect.x, rect.width);
@@ -205,7 +250,8 @@ uint8_t Plane::marksAt(uint64_t position) const
 
 void Plane::readCells(double *values, uint8_t *marks, uint64_t position, uint64_t count) const
 {
-    const uint64_t present = position < size() ? std::min(count, size() - position) : 0;
+    const uint64_t present =
+        position < size() && tryToFetch({position, 0, count, 1}) ? std::min(count, size() - position) : 0;
     std::fill(values + present, values + count, absent);
     std::fill_n(marks, count, 0);
 

@@ -2,7 +2,11 @@
 
 #include "core/run/Report.h"
 
+#include <stop_token>
+
 namespace wg::cells {
+
+class RemoteValues;
 
 /// Which of a buffer's values are looked at.
 enum class Source : uint8_t {
@@ -102,7 +106,13 @@ public:
     std::optional<uint64_t> positionOf(Cell cell) const;
     bool holdsIntegers() const;
 
-    /// Replaces `to` with `count` cells. Those past size() are NaN and have no marks.
+    /// Null unless its values are on another machine. Reading cells that are not at hand then takes a round trip.
+    RemoteValues *remote() const;
+    bool isAtHand(uint64_t position) const;
+    /// Brings the cells to hand. A row that is too wide runs on into the next. Throws as RemoteValues does.
+    void fetch(const Rect &rect, const std::stop_token &stop) const;
+
+    /// Replaces `to` with `count` cells. Those past size(), or that cannot be fetched, are NaN and have no marks.
     void read(Samples &to, uint64_t position, uint64_t count) const;
     /// Replaces `to` with the rectangle's cells, row by row.
     void read(Samples &to, const Rect &rect) const;
@@ -110,6 +120,7 @@ public:
 
 private:
     uint64_t firstElementOf(uint64_t item) const;
+    bool tryToFetch(const Rect &rect) const;
     void readCells(double *values, uint8_t *marks, uint64_t position, uint64_t count) const;
     void readLane(std::span<double> values, uint8_t *marks, Cell first) const;
 

@@ -1,5 +1,6 @@
 #include "core/cells/Tile.h"
 
+#include "core/cells/Remote.h"
 #include "core/cells/Scan.h"
 
 namespace wg::cells {
@@ -143,9 +144,15 @@ std::vector<Marker> Tile::markers(uint8_t mask, const Rect &within, uint32_t spa
     return result;
 }
 
-void render(std::span<Tile> tiles, const Overview &overview, int level, const Shading &shading)
+void render(std::span<Tile> tiles, const Overview &overview, int level, const Shading &shading,
+            const std::stop_token &stop)
 {
-    forEachPiece(tiles.size(), {},
+    if (overview.plane().remote()) {
+        std::ranges::move(askRemote(overview.plane(), TilesQuery{{tiles.begin(), tiles.end()}, level, shading}, stop),
+                          tiles.begin());
+        return;
+    }
+    forEachPiece(tiles.size(), stop,
                  [&](uint64_t tile, Samples &scratch) { renderTile(tiles[tile], overview, level, shading, scratch); });
 }
 

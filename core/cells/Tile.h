@@ -51,6 +51,7 @@ struct Tile {
 };
 
 /// Fills in the tiles, whose column and row are set, on all cores.
-void render(std::span<Tile> tiles, const Overview &overview, int level, const Shading &shading);
+void render(std::span<Tile> tiles, const Overview &overview, int level, const Shading &shading,
+            const std::stop_token &stop = {});
 
 } // namespace wg::cells

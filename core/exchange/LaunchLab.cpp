@@ -45,6 +45,7 @@ std::string recordedBuffer(const QFileInfo &lab, const run::Buffer &buffer)
 {
     const std::string declaration = fmt::format("//@ buffer {} {}{}", buffer.layout.type.name, buffer.name,
                                                 buffer::subscripts(buffer.layout.shape));
+    buffer.view(buffer.before).fetchAll();
     if (std::ranges::all_of(buffer.before->bytes(), [](std::byte byte) { return byte == buffer::poison; }))
         return declaration + '\n';
     const QString file = lab.completeBaseName() + '.' + QString::fromStdString(buffer.name) + ".npy";

@@ -6,6 +6,10 @@
 #include <span>
 #include <string>
 
+namespace wg {
+class RemoteBytes;
+}
+
 namespace wg::os {
 
 /// Bytes, aligned as cudaMalloc's are, that another process can map. They have no name in any file system, so they end
@@ -35,6 +39,9 @@ public:
     void populate(uint64_t offset, uint64_t bytes) const;
 
     static constexpr uint64_t smallestShared = uint64_t{64} << 10;
+
+    /// Set if these only stand for bytes on another machine. They are then read through a buffer::View.
+    std::shared_ptr<RemoteBytes> remote;
 
 private:
     std::byte *m_data = nullptr;

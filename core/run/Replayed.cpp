@@ -16,6 +16,8 @@ std::string describeDifference(const replay::History &history, const Report &rep
     const Buffer *buffer = history.cell.isShared ? nullptr : report.findBuffer(history.cell.array);
     if (!buffer || !buffer->device || uint64_t(history.cell.element) >= buffer->layout.count())
         return {};
+    if (!buffer->view(buffer->device).fetch(history.cell.element))
+        return {};
     const uint32_t size = buffer->layout.type.bytes;
     const auto *bytes = reinterpret_cast<const char *>(buffer->device->data()) + history.cell.element * size;
     return replay::describeDifference(history, {bytes, size}, report.device.name);

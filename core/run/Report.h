@@ -13,7 +13,7 @@
 namespace wg::run {
 
 /// A buffer's bytes, shared with the worker and not copied. They never change, and stay valid for as long as they are
-/// held, even if the worker ends. Any thread may read them.
+/// held, even if the worker ends. Any thread may read them, through Buffer::view().
 using Values = std::shared_ptr<const os::Memory>;
 
 struct Buffer {
@@ -29,7 +29,7 @@ struct Buffer {
     std::string firstHostValue;
 
     /// `values` is one of the three, and not null. The view lasts as long as this object stays in place.
-    buffer::View view(const Values &values) const { return {layout, values->data()}; }
+    buffer::View view(const Values &values) const { return {layout, values->data(), values->remote.get()}; }
 };
 
 /// Milliseconds, over `samples` measurements.

@@ -112,6 +112,10 @@ ErrorPanel::ErrorPanel(QWidget *parent) : QWidget(parent), m_private(std::make_u
     d.pages = makePages(this, d.empty, sheet);
     followShape(charts, this);
     d.showEmpty(nullptr);
+    d.errors.job.onFailure = d.scatter.job.onFailure = d.histogram.job.onFailure = [&d](const QString &problem) {
+        d.showEmpty(nullptr);
+        d.empty->setText(tr("The buffers are out of reach"), problem);
+    };
 
     connect(d.buffers, &QComboBox::activated, this, [&d] {
         d.first = d.count = 0;

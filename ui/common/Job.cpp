@@ -1,5 +1,7 @@
 #include "ui/common/Job.h"
 
+#include "core/base/Diagnostic.h"
+
 #include <QFutureWatcher>
 #include <QPromise>
 #include <QThreadPool>
@@ -18,8 +20,18 @@ void Job::cancel()
 void Job::launch(std::function<Delivery(const std::stop_token &)> work, bool isQuick)
 {
     cancel();
+    auto attempt = [this, work = std::move(work)](const std::stop_token &stop) -> Delivery {
+        try {
+            return work(stop);
+        } catch (const Error &error) {
+            return [this, problem = QString::fromUtf8(error.what())] {
+                if (onFailure)
+                    onFailure(problem);
+            };
+        }
+    };
     if (isQuick)
-        return work({})();
+        return attempt({})();
 
     m_stop = {};
     const auto promise = std::make_shared<QPromise<Delivery>>();
@@ -32,8 +44,8 @@ void Job::launch(std::function<Delivery(const std::stop_token &)> work, bool isQ
     });
     watcher->setFuture(promise->future());
     promise->start();
-    QThreadPool::globalInstance()->start([promise, work = std::move(work), stop = m_stop.get_token()] {
-        promise->addResult(work(stop));
+    QThreadPool::globalInstance()->start([promise, attempt = std::move(attempt), stop = m_stop.get_token()] {
+        promise->addResult(attempt(stop));
         promise->finish();
     });
 }

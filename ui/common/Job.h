@@ -27,6 +27,9 @@ public:
     void cancel();
     bool isRunning() const { return m_watcher; }
 
+    /// Called in place of `done` if the work throws Error, as it does when a remote buffer is out of reach.
+    std::function<void(const QString &problem)> onFailure;
+
 private:
     using Delivery = std::function<void()>;
 

@@ -1,5 +1,6 @@
 #include "ui/inspector/CellText.h"
 
+#include "core/cells/Remote.h"
 #include "ui/common/Numbers.h"
 
 #include <QRegularExpression>
@@ -33,6 +34,8 @@ QString CellText::value(const cells::Plane &plane, uint64_t position, buffer::No
 {
     if (position >= plane.size() || !plane.values())
         return {};
+    if (!plane.isAtHand(position))
+        return QStringLiteral("…");
     const cells::Cell cell = plane.cellAt(position);
     return plane.isDifference() ? differenceText(plane.buffer(), plane.values(), plane.reference(), cell)
                                 : storedText(plane.buffer(), plane.values(), cell, notation);
@@ -51,6 +54,11 @@ QString CellText::describe(const cells::Subject &subject, cells::Cell cell, buff
     const run::Buffer &buffer = subject.buffer;
     const buffer::Scalar scalar = buffer.layout.type.components[cell.component].scalar;
     QStringList parts{name(buffer, cell)};
+    try {
+        cells::fetchElements(subject, {cell.element});
+    } catch (const Error &error) {
+        return parts.front() + partSeparator + QString::fromUtf8(error.what());
+    }
     uint8_t marks = 0;
     if (buffer.device) {
         const cells::Plane plane({std::shared_ptr<void>(), &subject}, cells::Source::Device);
@@ -80,7 +88,9 @@ QString CellText::describe(const cells::Subject &subject, cells::Cell cell, buff
     }
     if (differs(buffer.before))
         parts << tr("before the launch %1").arg(storedText(buffer, buffer.before, cell, notation));
-    if (differs(subject.previous) && !buffer.view(subject.previous).isPoison(cell.element, cell.component))
+    const bool knowsPrevious = subject.previous && (!buffer.device || subject.has(cells::Source::Change));
+    if (knowsPrevious && differs(subject.previous) &&
+        !buffer.view(subject.previous).isPoison(cell.element, cell.component))
         parts << tr("previous run %1").arg(storedText(buffer, subject.previous, cell, notation));
     return parts.join(partSeparator);
 }

@@ -30,6 +30,7 @@ Details::Details()
     setTextInteractionFlags(Qt::TextSelectableByMouse);
     setContentsMargins(8, 0, 8, 4);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_job.onFailure = [this](const QString &problem) { say(problem); };
 }
 
 void Details::describe(const Scene &scene, const PlaneView &view)
@@ -61,7 +62,8 @@ void Details::describe(const Scene &scene, const PlaneView &view)
         say(tr("Adding up…"));
         m_job.start(
             [plane, rect = *selection](const std::stop_token &stop) { return cells::summarize(plane, rect, stop); },
-            [this](const cells::Summary &summary) { say(CellText::describe(summary)); }, selection->area() < 1 << 16);
+            [this](const cells::Summary &summary) { say(CellText::describe(summary)); },
+            selection->area() < 1 << 16 && !plane.remote());
     } else {
         const cells::Range range = view.content().overview->range();
         const QString extent =

@@ -73,9 +73,12 @@ void GridView::paintEvent(QPaintEvent * /*event*/)
 
     const cells::Overview &overview = *content().overview;
     const int level = m_camera.level();
-    const auto tiles =
-        m_tiles.cover(overview, m_shading, level, texelsOf(m_camera.squaresIn(m_camera.area()), overview.shift(level)));
+    const auto tiles = m_tiles.cover(content().overview, m_shading, level,
+                                     texelsOf(m_camera.squaresIn(m_camera.area()), overview.shift(level)));
     painter.setClipRect(m_camera.picture().toRect());
+    if (m_mode == Mode::Image && plane().lanes() == 4)
+        painter.fillRect(m_camera.picture(), chequers());
+    paintTiles(painter, m_tiles.standIns());
     paintTiles(painter, tiles);
     paintSquares(painter);
     // A glyph on the picture's edge stays whole.
@@ -83,23 +86,23 @@ void GridView::paintEvent(QPaintEvent * /*event*/)
     painter.setClipRect(m_camera.picture().adjusted(-overhang, -overhang, overhang, overhang).toRect());
     paintMarkers(painter, tiles);
     paintOverlays(painter);
+    drawProblem(painter, m_tiles.problem());
     drawFocus(painter);
 }
 
 void GridView::paintTiles(QPainter &painter, const std::vector<const TileCache::Entry *> &tiles) const
 {
-    if (m_mode == Mode::Image && plane().lanes() == 4)
-        painter.fillRect(m_camera.picture(), chequers());
-    const cells::Shift shift = content().overview->shift(m_camera.level());
-    const QRectF inView = toQRect(texelsOf(m_camera.squaresIn(m_camera.area()), shift));
     for (const TileCache::Entry *entry : tiles) {
-        const QRectF texels = texelsOf(entry->tile) & inView;
-        painter.drawImage(m_camera.toPixels(squaresOf(texels, shift)), entry->image,
-                          texels.translated(-texelsOf(entry->tile).topLeft()));
+        const cells::Shift shift = content().overview->shift(entry->level);
+        const QRectF texels = texelsOf(entry->tile) & toQRect(texelsOf(m_camera.squaresIn(m_camera.area()), shift));
+        if (!texels.isEmpty()) {
+            painter.drawImage(m_camera.toPixels(squaresOf(texels, shift)), entry->image,
+                              texels.translated(-texelsOf(entry->tile).topLeft()));
+        }
     }
 }
 
-void GridView::paintSquares(QPainter &painter) const
+void GridView::paintSquares(QPainter &painter)
 {
     if (m_camera.scale() < (m_mode == Mode::Image ? numberScale : glyphScale))
         return;
@@ -113,6 +116,8 @@ void GridView::paintSquares(QPainter &painter) const
         painter.fillRect(picture.left(), qRound(m_camera.toPixel({0, double(y)}).y()), picture.width(), 1, line);
 
     if (m_camera.scale() < numberScale || m_mode == Mode::Image)
+        return;
+    if (!m_tiles.hasNumbers(plane(), squares))
         return;
     cells::Samples samples;
     plane().read(samples, squares);

@@ -51,7 +51,7 @@ private:
     void moved();
 
     void paintTiles(QPainter &painter, const std::vector<const TileCache::Entry *> &tiles) const;
-    void paintSquares(QPainter &painter) const;
+    void paintSquares(QPainter &painter);
     void paintMarkers(QPainter &painter, const std::vector<const TileCache::Entry *> &tiles) const;
     void paintOverlays(QPainter &painter) const;
     void paintRulers(QPainter &painter) const;
@@ -60,7 +60,7 @@ private:
     Mode m_mode;
     Camera m_camera;
     cells::Shading m_shading;
-    TileCache m_tiles;
+    TileCache m_tiles{[this] { update(); }};
     Drag m_drag = Drag::None;
     QPointF m_dragPoint;
     uint64_t m_anchor = 0; ///< The corner of the selection that stays.

@@ -21,6 +21,7 @@ namespace wg::ui {
 
 QLayout *InspectorPanel::Private::makeCommands()
 {
+    search.onFailure = copying.onFailure = [this](const QString &problem) { details->say(problem); };
     menu = new LookMenu(panel);
     const auto add = [this](const QString &text, const QList<QKeySequence> &keys, auto command) {
         auto *action = new QAction(text, panel);
@@ -132,7 +133,7 @@ void InspectorPanel::Private::goToMark(cells::Direction direction)
                      else
                          details->say(tr("No cell of this buffer is marked."));
                  },
-                 all.size() < 1 << 18);
+                 all.size() < 1 << 18 && !all.remote());
 }
 
 void InspectorPanel::Private::copy()
@@ -148,9 +149,13 @@ void InspectorPanel::Private::copy()
         return details->say(tr("%1 cells are too many to copy: the limit is %2. Export the buffer instead.")
                                 .arg(countText(rect.area()), countText(mostCells)));
     }
-    copying.start([plane, rect, notation = view.look().notation](
-                      const std::stop_token &) { return CellText::table(plane, rect, notation); },
-                  [](const QString &text) { QGuiApplication::clipboard()->setText(text); }, rect.area() < 1 << 12);
+    copying.start(
+        [plane, rect, notation = view.look().notation](const std::stop_token &stop) {
+            plane.fetch(rect, stop);
+            return CellText::table(plane, rect, notation);
+        },
+        [](const QString &text) { QGuiApplication::clipboard()->setText(text); },
+        rect.area() < 1 << 12 && !plane.remote());
 }
 
 void InspectorPanel::Private::exportBuffer()

@@ -172,8 +172,10 @@ void InspectorPanel::Private::showLook()
 void InspectorPanel::Private::showDetails()
 {
     const PlaneView *view = active->view();
-    if (!view)
-        return;
+    if (!view) {
+        legend->setCounts({});
+        return details->say({});
+    }
     const cells::Overview &overview = *view->content().overview;
     legend->setCounts(overview.counts());
     menu->setValueRange(overview.range());
@@ -286,7 +288,7 @@ void InspectorPanel::showCell(const QString &buffer, quint64 element)
         return;
     // Of an element's fields, the one to show is the first that is wrong.
     cells::Cell cell{element};
-    if (subject->has(cells::Source::Difference)) {
+    if (subject->has(cells::Source::Difference) && subject->buffer.layout.type.components.size() > 1) {
         const cells::Plane plane(subject, cells::Source::Device);
         const auto wrong = cells::nearestMark(plane, cells::Mismatch, {0, element, plane.lanes(), 1});
         cell = wrong ? plane.cellAt(*wrong) : cell;

@@ -22,10 +22,20 @@ LineView::LineView()
     setAccessibleName(tr("Line plot"));
     setAccessibleDescription(tr("Left and Right move between cells. Plus and minus zoom."));
     setAttribute(Qt::WA_OpaquePaintEvent);
+    m_fetching.onFailure = [this](const QString &problem) {
+        m_stretch = {};
+        if (std::exchange(m_problem, problem) != problem)
+            update();
+    };
 }
 
 void LineView::changed(Change change)
 {
+    if (change == Change::Shape || change == Change::Values) {
+        m_fetching.cancel();
+        m_stretch = {};
+        m_problem.clear();
+    }
     if (change == Change::Shape)
         showItems(0, double(items()));
     update();
@@ -88,26 +98,39 @@ std::optional<uint64_t> LineView::cellAt(QPointF point) const
     const auto inside = [this](double item) { return uint64_t(std::clamp(item, 0.0, double(items() - 1))); };
     const uint64_t lanes = plane().lanes();
     const uint64_t first = inside(itemAt(point.x() - reach)) * lanes;
-    cells::Samples samples;
-    plane().read(samples, first, std::min((inside(itemAt(point.x() + reach)) + 1) * lanes - first, mostCells));
-
+    const uint64_t count = std::min((inside(itemAt(point.x() + reach)) + 1) * lanes - first, mostCells);
     const bool seeksMark = point.y() < m_axes.area.top();
     const double wanted = m_axes.y.at((m_axes.area.bottom() - point.y()) / m_axes.area.height());
-    std::optional<uint64_t> nearest;
-    for (uint64_t i = 0; i < samples.values.size(); ++i) {
-        if (seeksMark && samples.marks[i] & look().shownMarks)
-            return first + i;
-        if (!nearest || std::isnan(samples.values[*nearest]) ||
-            std::abs(samples.values[i] - wanted) < std::abs(samples.values[*nearest] - wanted))
-            nearest = i;
-    }
-    return nearest ? std::optional(first + *nearest) : std::nullopt;
+    return cells::nearestValue(plane(), seeksMark ? look().shownMarks : 0, first, count, wanted);
 }
 
 QString LineView::describe(QPointF point) const
 {
     const auto position = cellAt(point);
     return position ? CellText::describe(*plane().subject(), plane().cellAt(*position), look().notation) : QString();
+}
+
+void LineView::updateStretch()
+{
+    Stretch wanted{uint64_t(std::max(0.0, m_first - 1))};
+    wanted.count = std::min(items() - wanted.first, uint64_t(m_count) + 3);
+    wanted.buckets = std::min(wanted.count, uint64_t(width()));
+    if (m_fetching.isRunning() ||
+        (wanted.first == m_stretch.first && wanted.count == m_stretch.count && wanted.buckets == m_stretch.buckets))
+        return;
+    const bool isRemote = plane().remote();
+    m_fetching.start(
+        [wanted, envelope = content().envelope](const std::stop_token &stop) {
+            Stretch stretch = wanted;
+            stretch.extents = envelope->reduce(wanted.first, wanted.count, wanted.buckets, stop);
+            return stretch;
+        },
+        [this, isRemote](const Stretch &stretch) {
+            m_stretch = stretch;
+            if (isRemote)
+                update();
+        },
+        !isRemote);
 }
 
 void LineView::paintEvent(QPaintEvent * /*event*/)
@@ -118,10 +141,8 @@ void LineView::paintEvent(QPaintEvent * /*event*/)
         return;
     painter.setFont(scaleFont());
 
-    const auto first = uint64_t(std::max(0.0, m_first - 1));
-    const uint64_t count = std::min(items() - first, uint64_t(m_count) + 3);
-    const auto buckets = std::min(count, uint64_t(width()));
-    const std::vector<cells::Extent> extents = content().envelope->reduce(first, count, buckets);
+    updateStretch();
+    const auto &[first, count, buckets, extents] = m_stretch;
 
     cells::Range range = content().envelope->range();
     range = range.isEmpty() ? cells::Range{0, 1} : range;
@@ -141,7 +162,7 @@ void LineView::paintEvent(QPaintEvent * /*event*/)
     }
 
     painter.setClipRect(m_axes.area.adjusted(0, -4, 0, 4));
-    for (uint64_t lane = 0; lane < plane().lanes(); ++lane)
+    for (uint64_t lane = 0; lane < plane().lanes() && buckets > 0; ++lane)
         paintLane(painter, extents, lane, first, count);
 
     // Marked cells may have no value, so their glyphs stand in a row above the plot.
@@ -159,6 +180,7 @@ void LineView::paintEvent(QPaintEvent * /*event*/)
         }
     }
     paintOverlays(painter);
+    drawProblem(painter, m_problem);
     drawFocus(painter);
 }
 
@@ -179,11 +201,11 @@ void LineView::paintLane(QPainter &painter, const std::vector<cells::Extent> &ex
     bool continues = false;
     for (uint64_t bucket = 0; bucket < buckets; ++bucket) {
         const cells::Range range = extents[bucket * plane().lanes() + lane].range;
-        if (range.isEmpty()) {
+        const double x = xOf(double(first) + (double(bucket) + 0.5) * step);
+        if (range.isEmpty() || x < -width() || x > 2 * width()) {
             continues = false;
             continue;
         }
-        const double x = xOf(double(first) + (double(bucket) + 0.5) * step);
         const QLineF span(x, m_axes.toY(range.high), x, m_axes.toY(range.low));
         if (isSparse) {
             if (continues)

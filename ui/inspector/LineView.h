@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/common/Job.h"
 #include "ui/inspector/Axes.h"
 #include "ui/inspector/PlaneView.h"
 
@@ -30,6 +31,16 @@ protected:
     void keyPressEvent(QKeyEvent *event) override;
 
 private:
+    /// Some items, reduced to what is drawn.
+    struct Stretch {
+        uint64_t first = 0;
+        uint64_t count = 0;
+        uint64_t buckets = 0;
+        std::vector<cells::Extent> extents;
+    };
+
+    /// Of a remote plane, the last stretch stays until the new one has come.
+    void updateStretch();
     uint64_t items() const { return plane().size() / plane().lanes(); }
     /// Item n covers n to n + 1.
     void showItems(double first, double count);
@@ -42,6 +53,9 @@ private:
                    uint64_t count) const;
     void paintOverlays(QPainter &painter) const;
 
+    Stretch m_stretch;
+    Job m_fetching;
+    QString m_problem;
     Axes m_axes;
     double m_first = 0;
     double m_count = 1;

@@ -55,6 +55,10 @@ Pane::Pane(const Scene &scene, Role role)
         controls->hide();
     layout->addWidget(m_stack, 1);
     m_stack->addWidget(m_waiting);
+    m_job.onFailure = [this](const QString &problem) {
+        showWaiting(tr("This buffer is out of reach"), problem);
+        emit changed();
+    };
     for (PlaneView *view : m_views) {
         m_stack->addWidget(view);
         connect(view, &PlaneView::picked, this, [this](quint64 at) { emit picked(m_shown->plane().cellAt(at)); });
@@ -237,7 +241,7 @@ void Pane::load()
             return content;
         },
         [this, kind = m_kind](const Content &content) { present(kind, content); },
-        isKnown || plane.size() <= quickCells);
+        isKnown || (plane.size() <= quickCells && !plane.remote()));
 }
 
 void Pane::present(Kind kind, const Content &content)
@@ -271,7 +275,12 @@ void Pane::forget()
     m_slices->forget();
     m_bufferName.clear();
     m_source.reset();
+    showWaiting(tr("Reading the buffer…"), {});
+}
 
+void Pane::showWaiting(const QString &title, const QString &hint)
+{
+    m_waiting->setText(title, hint);
     if (m_shown)
         std::exchange(m_shown, nullptr)->setContent({});
     m_stack->setCurrentWidget(m_waiting);

@@ -62,6 +62,7 @@ private:
     QWidget *makeControls();
     cells::Slicing slicingFor(const run::Buffer &buffer) const;
     void load();
+    void showWaiting(const QString &title, const QString &hint);
     void present(Kind kind, const Content &content);
 
     const Scene &m_scene;

@@ -98,6 +98,21 @@ void PlaneView::drawFocus(QPainter &painter) const
     painter.drawRect(QRectF(rect()).adjusted(0.5, 0.5, -1, -1));
 }
 
+void PlaneView::drawProblem(QPainter &painter, const QString &problem) const
+{
+    if (problem.isEmpty())
+        return;
+    constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
+    painter.setClipping(false);
+    painter.setFont(font());
+    const QRect box = painter.boundingRect(rect().adjusted(24, 0, -24, 0), flags, problem);
+    painter.setPen(colors().border);
+    painter.setBrush(colors().raised);
+    painter.drawRect(box.adjusted(-10, -8, 10, 8));
+    painter.setPen(colors().text);
+    painter.drawText(box, flags, problem);
+}
+
 bool PlaneView::event(QEvent *event)
 {
     if (event->type() != QEvent::ToolTip || !hasContent())

@@ -85,6 +85,8 @@ protected:
     /// A smaller font, for scales.
     QFont scaleFont() const;
     void drawFocus(QPainter &painter) const;
+    /// Says why a part of the picture is missing, if `problem` is not empty.
+    void drawProblem(QPainter &painter, const QString &problem) const;
 
     bool event(QEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;

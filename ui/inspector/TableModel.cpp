@@ -8,6 +8,7 @@ namespace wg::ui {
 void TableModel::show(std::shared_ptr<const cells::Overview> overview, buffer::Notation notation, uint64_t column,
                       uint64_t row)
 {
+    m_fetching.cancel();
     beginResetModel();
     m_overview = std::move(overview);
     m_notation = notation;
@@ -34,12 +35,36 @@ QModelIndex TableModel::indexOf(uint64_t position) const
     return row < m_page.height && column < m_page.width ? index(int(row), int(column)) : QModelIndex();
 }
 
+void TableModel::fetchAround(uint64_t position) const
+{
+    constexpr uint64_t reachAcross = 24;
+    constexpr uint64_t reachDown = 64;
+    if (m_fetching.isRunning())
+        return;
+    const cells::Plane &plane = m_overview->plane();
+    const uint64_t column = position % plane.columns();
+    const uint64_t row = position / plane.columns();
+    cells::Rect rect{column - std::min(column, reachAcross), row - std::min(row, reachDown)};
+    rect.width = std::min(column + reachAcross, plane.columns()) - rect.x;
+    rect.height = std::min(row + reachDown, plane.rows()) - rect.y;
+    m_fetching.start(
+        [plane, rect](const std::stop_token &stop) {
+            plane.fetch(rect, stop);
+            return true;
+        },
+        [this](bool) { emit fetched(); });
+}
+
 QVariant TableModel::data(const QModelIndex &index, int role) const
 {
     if (!index.isValid() || positionOf(index) >= m_overview->plane().size())
         return {};
     const cells::Plane &plane = m_overview->plane();
     const uint64_t position = positionOf(index);
+    if (!plane.isAtHand(position)) {
+        fetchAround(position);
+        return role == Qt::DisplayRole ? QStringLiteral("…") : QVariant();
+    }
     const auto description = [&] { return CellText::describe(*plane.subject(), plane.cellAt(position), m_notation); };
     switch (role) {
     case Qt::DisplayRole:

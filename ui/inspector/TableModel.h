@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cells/Overview.h"
+#include "ui/common/Job.h"
 
 #include <QAbstractTableModel>
 
@@ -30,7 +31,14 @@ public:
     QVariant data(const QModelIndex &index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
+signals:
+    /// Cells have come from another machine. Until then they read as an ellipsis.
+    void fetched() const;
+
 private:
+    void fetchAround(uint64_t position) const;
+
+    mutable Job m_fetching;
     std::shared_ptr<const cells::Overview> m_overview;
     buffer::Notation m_notation = buffer::Notation::Decimal;
     cells::Rect m_page;

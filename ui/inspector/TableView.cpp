@@ -20,6 +20,7 @@ TableView::TableView() : m_model(new TableModel(this)), m_table(new CellTable(th
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_table);
 
+    connect(m_model, &TableModel::fetched, m_table->viewport(), qOverload<>(&QWidget::update));
     const auto forCell = [this](auto action) {
         return [this, action](const QModelIndex &index) {
             if (!m_isSyncing && index.isValid() && m_model->positionOf(index) < plane().size())
