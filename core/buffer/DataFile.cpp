@@ -212,6 +212,7 @@ Layout suggestLayout(const std::string &path)
 
 void writeFile(const std::string &path, const View &view)
 {
+    view.fetchAll();
     namingFile(QFile::WriteOnly, path, [&](const QFileInfo &info) {
         QSaveFile file(info.filePath());
         if (!file.open(QFile::WriteOnly))

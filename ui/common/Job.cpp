@@ -7,11 +7,22 @@
 #include <QThreadPool>
 
 namespace wg::ui {
+namespace {
+
+int runningJobs = 0;
+
+} // namespace
+
+bool Job::isAnyRunning()
+{
+    return runningJobs > 0;
+}
 
 void Job::cancel()
 {
     m_stop.request_stop();
     if (m_watcher) {
+        --runningJobs;
         m_watcher->disconnect(this);
         std::exchange(m_watcher, nullptr)->deleteLater();
     }
@@ -37,6 +48,7 @@ void Job::launch(std::function<Delivery(const std::stop_token &)> work, bool isQ
     const auto promise = std::make_shared<QPromise<Delivery>>();
     auto *watcher = new QFutureWatcher<Delivery>(this);
     m_watcher = watcher;
+    ++runningJobs;
     connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher] {
         const Delivery deliver = watcher->result();
         cancel();

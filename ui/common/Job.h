@@ -26,6 +26,7 @@ public:
     }
     void cancel();
     bool isRunning() const { return m_watcher; }
+    static bool isAnyRunning();
 
     /// Called in place of `done` if the work throws Error, as it does when a remote buffer is out of reach.
     std::function<void(const QString &problem)> onFailure;

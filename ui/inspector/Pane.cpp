@@ -43,7 +43,7 @@ QIcon bufferIcon(const run::Buffer &buffer, const std::vector<Finding> &findings
 Pane::Pane(const Scene &scene, Role role)
     : m_scene(scene), m_buffers(new QComboBox), m_sources(new QComboBox), m_kinds(new QButtonGroup(this)),
       m_stack(new QStackedWidget), m_waiting(new EmptyState("clock", tr("Reading the buffer…"), {})),
-      m_views{new TableView, new GridView(role == Role::Full ? GridView::Mode::HeatMap : GridView::Mode::Preview),
+      m_views{new TableView, new GridView(role == Role::Preview ? GridView::Mode::Preview : GridView::Mode::HeatMap),
               new GridView(GridView::Mode::Image), new LineView, new HistogramView}
 {
     auto *layout = new QVBoxLayout(this);
@@ -51,7 +51,7 @@ Pane::Pane(const Scene &scene, Role role)
     layout->setSpacing(0);
     QWidget *controls = makeControls();
     layout->addWidget(controls);
-    if (role == Role::Preview)
+    if (role != Role::Full)
         controls->hide();
     layout->addWidget(m_stack, 1);
     m_stack->addWidget(m_waiting);
@@ -154,6 +154,12 @@ void Pane::showBuffer(const std::string &name)
     m_buffers->setCurrentText(QString::fromStdString(name));
     m_slices->setBuffer(m_scene.find(name)->buffer);
     load();
+}
+
+void Pane::showValues(const std::string &buffer, cells::Source source)
+{
+    m_source = source;
+    showBuffer(buffer);
 }
 
 void Pane::complement(const Pane &other)

@@ -21,8 +21,8 @@ class Pane : public QWidget
 public:
     enum class Kind : uint8_t { Table, HeatMap, Image, Line, Histogram };
 
-    /// A preview is a bare heat map of the device's values.
-    enum class Role : uint8_t { Full, Preview };
+    /// A preview is a bare heat map of the device's values. A picture is a full one without the controls.
+    enum class Role : uint8_t { Full, Preview, Picture };
 
     /// The scene outlives the pane.
     explicit Pane(const Scene &scene, Role role = Role::Full);
@@ -38,6 +38,7 @@ public:
     void revealCurrent();
     void showSliceOf(const NamedCell &cell);
     void showBuffer(const std::string &name);
+    void showValues(const std::string &buffer, cells::Source source);
     /// Shows nothing, and lets go of the bytes.
     void forget();
 
