@@ -35,6 +35,7 @@ Commands::Commands(MainWindow &window) : QObject(&window), m_window(window)
     addDebugMenu();
     addViewMenu();
     addExamplesMenu();
+    addLearnMenu();
     addHelpMenu();
     addToolBar();
     connect(&window.workspace(), &Workspace::currentChanged, this, &Commands::updateEnabled);
@@ -192,7 +193,9 @@ void Commands::addExamplesMenu()
 void Commands::addHelpMenu()
 {
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Help"));
-    addForEditor(menu, "explain", tr("&Explain the word at the caret"), {Qt::Key_F1},
+    add(menu, "manual", tr("&Manual"), {Qt::Key_F1}, [this] { m_window.guide().toggleManual(); });
+    add(menu, "showWelcome", tr("&Welcome"), {}, [this] { m_window.guide().setWelcomeShown(true); });
+    addForEditor(menu, "explain", tr("&Explain the word at the caret"), {Qt::SHIFT | Qt::Key_F1},
                  [](Editor &editor) { editor.assistant().explain(editor.caret()); });
     add(menu, "doctor", tr("&Check the installation"), {}, [device = m_window.panels().device] {
         Docks::bringForward(device);

@@ -28,6 +28,7 @@ private:
     void addDebugMenu();
     void addViewMenu();
     void addExamplesMenu();
+    void addLearnMenu();
     void addHelpMenu();
     void addToolBar();
     void updateEnabled();

@@ -45,7 +45,8 @@ bool isDataFile(const QString &path)
 MainWindow::MainWindow(const QString &storageFolder)
     : m_settings(withThemeApplied(storageFolder + "/settings.ini"), QSettings::IniFormat),
       m_workspace(storageFolder + "/recovery"), m_runner(m_workspace), m_docks(*this),
-      m_panels(m_workspace, m_runner, m_docks), m_verdict(new VerdictLine)
+      m_panels(m_workspace, m_runner, m_docks),
+      m_learning(storageFolder + "/lessons", m_workspace, m_runner, m_docks, m_panels), m_verdict(new VerdictLine)
 {
     setWindowIcon(QIcon(":/warpglass.svg"));
     setAcceptDrops(true);
@@ -98,6 +99,7 @@ void MainWindow::start(const QStringList &files)
     m_workspace.openRecovered();
     if (!m_workspace.current())
         m_workspace.openTemplate(":/multiply.cu");
+    m_guide.setWelcomeShown(files.isEmpty());
 }
 
 void MainWindow::open(const QStringList &files)

@@ -2,6 +2,8 @@
 
 #include "ui/window/Debugging.h"
 #include "ui/window/Docks.h"
+#include "ui/window/Guide.h"
+#include "ui/window/Learning.h"
 #include "ui/window/Panels.h"
 #include "ui/window/Runner.h"
 #include "ui/window/Workspace.h"
@@ -31,6 +33,8 @@ public:
     Docks &docks() { return m_docks; }
     Panels &panels() { return m_panels; }
     Debugging &debugging() { return m_debugging; }
+    Learning &learning() { return m_learning; }
+    Guide &guide() { return m_guide; }
     QMenu *createPopupMenu() override { return nullptr; }
 
 protected:
@@ -50,6 +54,8 @@ private:
     Docks m_docks;
     Panels m_panels;
     Debugging m_debugging{m_workspace, m_runner, m_docks, m_panels};
+    Learning m_learning;
+    Guide m_guide{*this};
     VerdictLine *m_verdict;
 };
 
