@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QTest>
+#include <QTextDocumentFragment>
 
 #include <ostream>
 
@@ -63,8 +64,11 @@ void clickButton(const QWidget &parent, const QString &text)
 QString visibleText(const QWidget &parent)
 {
     QString text;
-    for (const QLabel *label : parent.findChildren<QLabel *>())
-        text += label->isVisible() ? label->text() + '\n' : QString();
+    for (const QLabel *label : parent.findChildren<QLabel *>()) {
+        const bool isRich = label->textFormat() == Qt::RichText;
+        if (label->isVisible())
+            text += (isRich ? QTextDocumentFragment::fromHtml(label->text()).toPlainText() : label->text()) + '\n';
+    }
     return text.replace(QChar::Nbsp, ' ');
 }
 

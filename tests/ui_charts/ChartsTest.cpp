@@ -146,8 +146,8 @@ TEST(HistoryPanel, ComparesWithThePinnedRunAndBringsBackItsSource)
     QSignalSpy restored(&panel, &ui::HistoryPanel::restoreRequested);
     clickButton(panel, "Bring back its source");
     EXPECT_EQ(restored.value(0).value(0), QByteArray("one\n  two\n"));
-    panel.renameFile("a.cu", "c.cu");
-    EXPECT_EQ(list->topLevelItemCount(), 3);
+    panel.forgetFile("a.cu");
+    EXPECT_EQ(list->topLevelItemCount(), 0);
     panel.setFile("b.cu");
     EXPECT_EQ(list->topLevelItemCount(), 1);
 }
@@ -227,6 +227,11 @@ TEST(SweepPanel, NeverRanksProblemSizes)
     EXPECT_FALSE(visibleText(panel).contains("Fastest"));
     panel.setFinished({{"block"}, 2, {point({"64"}, 2, 4000), point({"128"}, 1, 4000)}});
     EXPECT_TRUE(visibleText(panel).contains("Fastest: block = 128, in "));
+    panel.setFinished({.parameters = {"steps"},
+                       .pointCount = 2,
+                       .points = {point({"1"}, 1, 4000), point({"9"}, 9, 4000)},
+                       .sizes = {"steps"}});
+    EXPECT_FALSE(visibleText(panel).contains("Fastest"));
 }
 
 TEST(SweepPanel, ShowsProgressAndNeverCallsAWrongPointFastest)

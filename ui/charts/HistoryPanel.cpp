@@ -96,13 +96,11 @@ void HistoryPanel::setFile(const QString &file)
     m_private->refresh(runs.empty() ? 0 : runs.back().number);
 }
 
-void HistoryPanel::renameFile(const QString &from, const QString &to)
+void HistoryPanel::forgetFile(const QString &file)
 {
-    Private &d = *m_private;
-    History history = std::move(d.histories[from]);
-    d.histories.erase(from);
-    d.histories[to] = std::move(history);
-    setFile(d.file == from ? to : d.file);
+    m_private->histories.erase(file);
+    if (file == m_private->file)
+        setFile({});
 }
 
 const History::Run *HistoryPanel::Private::chosen()

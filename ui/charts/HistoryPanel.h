@@ -24,7 +24,7 @@ public:
     void addRun(const QString &file, const QByteArray &source, const run::Report &report);
     /// Shows the history of this document.
     void setFile(const QString &file);
-    void renameFile(const QString &from, const QString &to);
+    void forgetFile(const QString &file);
 
 signals:
     /// The user wants this text back in the document. Make it an edit that can be undone.

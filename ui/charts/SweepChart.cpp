@@ -85,7 +85,8 @@ QString fastestText(const run::SweepReport &sweep, size_t across)
     for (size_t i = 0; i < sweep.parameters.size(); ++i) {
         const size_t parameter = (across + i) % sweep.parameters.size();
         const std::vector<Rivals> groups = rivalsIn(sweep, parameter);
-        if (groups.size() == sweep.points.size() || std::ranges::any_of(groups, differInSize))
+        if (groups.size() == sweep.points.size() || std::ranges::count(sweep.sizes, sweep.parameters[parameter]) > 0 ||
+            std::ranges::any_of(groups, differInSize))
             continue;
         QStringList winners;
         for (const Rivals &group : groups) {

@@ -6,6 +6,7 @@
 #include "ui/charts/SweepChart.h"
 #include "ui/common/EmptyState.h"
 #include "ui/common/Icons.h"
+#include "ui/common/Message.h"
 #include "ui/common/Widgets.h"
 
 #include <QBoxLayout>
@@ -108,15 +109,10 @@ void SweepPanel::setBusy(bool busy)
     }
 }
 
-void SweepPanel::clear()
-{
-    m_private->present({}, false);
-}
-
 void SweepPanel::Private::showEmpty(const QString &problem) const
 {
-    const QString advice = tr("A sweep times each value of a const or a #define that the file lists in a line such as  "
-                              "//@ sweep block = 32, 64, 128, 256");
+    const QString advice = tr("A sweep times each value of a const or a #define that the file lists in a line such as "
+                              "`//@ sweep block = 32, 64, 128, 256`");
     if (problem.isEmpty())
         empty->setText(tr("No sweep yet"), advice);
     else
@@ -156,10 +152,10 @@ void SweepPanel::Private::showPoints() const
         const QString problem = QString::fromStdString(point.problem);
         auto *item = new QTreeWidgetItem({settingsText(sweep, point),
                                           point.timings.kernel ? durationText(point.timings.kernel.median) : QString(),
-                                          problem.isEmpty() ? statusText(point.status) : problem});
+                                          problem.isEmpty() ? statusText(point.status) : messageText(problem)});
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         item->setIcon(2, statusIcon(point.status));
-        item->setToolTip(2, plainToolTip(problem));
+        item->setToolTip(2, messageToolTip(problem));
         items << item;
     }
     list->clear();

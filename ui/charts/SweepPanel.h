@@ -24,7 +24,6 @@ public:
     void setFinished(const run::SweepReport &sweep);
     /// Takes worker::Client::busyChanged(): a sweep that other work has replaced gets no setFinished().
     void setBusy(bool busy);
-    void clear();
 
 signals:
     void sweepRequested();

@@ -1,6 +1,7 @@
 #include "ui/common/EmptyState.h"
 
 #include "ui/common/Icons.h"
+#include "ui/common/Message.h"
 #include "ui/common/Widgets.h"
 
 #include <QLabel>
@@ -33,9 +34,9 @@ EmptyState::EmptyState(const char *iconName, const QString &title, const QString
 void EmptyState::setText(const QString &title, const QString &hint)
 {
     m_title->setText(title);
-    m_hint->setText(hint);
+    setMessage(m_hint, hint);
     setAccessibleName(title);
-    setAccessibleDescription(hint);
+    setAccessibleDescription(messageText(hint));
 }
 
 void EmptyState::setButton(const QString &text)

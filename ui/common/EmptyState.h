@@ -8,7 +8,8 @@ class QPushButton;
 
 namespace wg::ui {
 
-/// What a panel shows while it has nothing: what will appear here, and how to get it. All its text is plain text.
+/// What a panel shows while it has nothing: what will appear here, and how to get it. The hint is a message
+/// (Message.h).
 class EmptyState : public QWidget
 {
     Q_OBJECT

@@ -86,6 +86,7 @@ DevicePanel::DevicePanel(QWidget *parent) : QWidget(parent), m_private(std::make
     });
     connect(d.bandwidth, &BandwidthPage::requested, this, [this, &d] { emit bandwidthRequested(d.current()->id); });
     connect(d.doctor, &DoctorPage::requested, this, &DevicePanel::doctorRequested);
+    connect(d.occupancy, &OccupancyPage::cardCompilationRequested, this, &DevicePanel::cardCompilationRequested);
     d.sampler.setInterval(500);
     connect(&d.sampler, &QTimer::timeout, this, [this, &d] {
         if (isVisible())
@@ -153,6 +154,11 @@ void DevicePanel::setRemedies(const std::vector<run::Remedy> &remedies)
 void DevicePanel::setCompilation(const run::Compilation &compilation)
 {
     m_private->occupancy->setCompilation(compilation);
+}
+
+void DevicePanel::setCardCompilation(const run::Compilation &compilation)
+{
+    m_private->occupancy->setCardCompilation(compilation);
 }
 
 void DevicePanel::setLaunches(const std::vector<run::Launch> &launches)

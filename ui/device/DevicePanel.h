@@ -36,6 +36,8 @@ public:
     void setRemedies(const std::vector<run::Remedy> &remedies);
     /// Takes the kernels that have resources, and ignores a compilation with errors.
     void setCompilation(const run::Compilation &compilation);
+    /// Answers cardCompilationRequested().
+    void setCardCompilation(const run::Compilation &compilation);
     /// The block sizes and dynamic shared memory to mark in the occupancy chart.
     void setLaunches(const std::vector<run::Launch> &launches);
     /// While other work is going on, the bandwidth test cannot start; when it ends, so has the test.
@@ -48,6 +50,8 @@ signals:
     void sampleRequested(const std::string &pciBusId);
     void bandwidthRequested(const std::string &id);
     void doctorRequested();
+    /// The current text is wanted as compiled for a card of this compute capability.
+    void cardCompilationRequested(int capability);
 
 private:
     struct Private;

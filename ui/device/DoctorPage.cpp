@@ -3,6 +3,7 @@
 #include "ui/charts/Parts.h"
 #include "ui/common/EmptyState.h"
 #include "ui/common/Icons.h"
+#include "ui/common/Message.h"
 #include "ui/common/Widgets.h"
 
 #include <QBoxLayout>
@@ -71,8 +72,8 @@ void DoctorPage::setRemedies(const std::vector<run::Remedy> &remedies)
     grid->setColumnStretch(2, 1);
     int row = 0;
     for (const run::Remedy &remedy : remedies) {
-        QLabel *text =
-            plainLabel(QString::fromStdString(remedy.state + (remedy.advice.empty() ? "" : "\n" + remedy.advice)));
+        auto *text = new QLabel;
+        setMessage(text, QString::fromStdString(remedy.state + (remedy.advice.empty() ? "" : "\n" + remedy.advice)));
         text->setWordWrap(true);
         text->setAlignment(Qt::AlignTop);
         text->setTextInteractionFlags(Qt::TextSelectableByMouse);

@@ -4,6 +4,7 @@
 #include "ui/charts/ChartView.h"
 #include "ui/charts/Parts.h"
 #include "ui/common/EmptyState.h"
+#include "ui/common/Message.h"
 #include "ui/common/Theme.h"
 #include "ui/common/Widgets.h"
 
@@ -94,6 +95,7 @@ void OccupancyPage::setCompilation(const run::Compilation &compilation)
         return;
     m_kernels = compilation.kernels;
     m_architecture = compilation.architecture;
+    ++m_revision;
     const QString kept = m_kernelBox->currentText();
     m_kernelBox->clear();
     for (const compile::Kernel &kernel : m_kernels)
@@ -108,9 +110,36 @@ void OccupancyPage::setLaunches(const std::vector<run::Launch> &launches)
     refresh();
 }
 
+void OccupancyPage::setCardCompilation(const run::Compilation &compilation)
+{
+    if (!m_awaited)
+        return;
+    m_cardBuild = *std::exchange(m_awaited, std::nullopt);
+    m_cardBuild.kernels = compilation.kernels;
+    const auto error = std::ranges::find(compilation.diagnostics, Severity::Error, &Diagnostic::severity);
+    if (error != compilation.diagnostics.end())
+        m_cardBuild.problem = QString::fromStdString(error->message);
+    refresh();
+}
+
+bool OccupancyPage::needsCardBuild() const
+{
+    const bool isListed = m_cards.size() - m_cardBox->currentIndex() <= gpu::knownCards().size();
+    return isListed && card().capability != m_architecture;
+}
+
+const compile::Kernel *OccupancyPage::cardKernel() const
+{
+    if (!needsCardBuild() || m_cardBuild.capability != card().capability)
+        return nullptr;
+    const auto found =
+        std::ranges::find(m_cardBuild.kernels, m_kernels[m_kernelBox->currentIndex()].name, &compile::Kernel::name);
+    return found == m_cardBuild.kernels.end() || found->resources.registers == 0 ? nullptr : &*found;
+}
+
 const compile::Kernel &OccupancyPage::kernel() const
 {
-    return m_kernels[m_kernelBox->currentIndex()];
+    return cardKernel() ? *cardKernel() : m_kernels[m_kernelBox->currentIndex()];
 }
 
 const device::Properties &OccupancyPage::card() const
@@ -141,11 +170,19 @@ void OccupancyPage::refresh()
                       tr("%1 local").arg(bytes(resources.stackBytes))};
     if (resources.spillBytes)
         parts << tr("%1 spilled").arg(bytes(resources.spillBytes));
-    // Another generation's compiler may choose a few registers more or fewer.
-    if (m_architecture != card().capability)
-        parts << tr("as compiled for %1.%2").arg(m_architecture / 10).arg(m_architecture % 10);
-    m_resources->setText(parts.join(QStringLiteral("  ·  ")));
+    QString text = parts.join(QStringLiteral("  ·  "));
+    // Another generation's compiler may choose more registers or fewer.
+    const bool isAnswered = m_cardBuild.capability == card().capability && m_cardBuild.revision == m_revision;
+    if (needsCardBuild() && !cardKernel()) {
+        text += '\n' + tr("These figures are as compiled for %1.%2.").arg(m_architecture / 10).arg(m_architecture % 10);
+        text += ' ' + (isAnswered ? m_cardBuild.problem : tr("Compiling for this card…"));
+    }
+    setMessage(m_resources, text);
     m_resources->setToolTip(tr("Registers and local memory are for each thread, and shared memory for each block."));
+    if (needsCardBuild() && !isAnswered && !m_awaited && isVisible()) {
+        m_awaited = CardBuild{card().capability, m_revision};
+        emit cardCompilationRequested(card().capability);
+    }
 
     if (launch()) {
         const auto threads = uint32_t(std::min<uint64_t>(launch()->block.volume(), 1 << 30));

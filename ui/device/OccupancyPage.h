@@ -25,8 +25,29 @@ public:
     void setDevice(const device::Properties &device);
     void setCompilation(const run::Compilation &compilation);
     void setLaunches(const std::vector<run::Launch> &launches);
+    /// Answers cardCompilationRequested().
+    void setCardCompilation(const run::Compilation &compilation);
+
+signals:
+    /// For the chosen card's own register counts. It comes only while the page is visible, and one at a time.
+    void cardCompilationRequested(int capability);
+
+protected:
+    void showEvent(QShowEvent * /*event*/) override { refresh(); }
 
 private:
+    /// The kernels as a compile for a listed card gave them.
+    struct CardBuild {
+        int capability = 0;
+        uint64_t revision = 0;
+        std::vector<compile::Kernel> kernels;
+        QString problem;
+    };
+
+    /// Whether the chosen card's compiler is another than the current device's.
+    bool needsCardBuild() const;
+    /// Null unless the kernel has been built for the chosen card.
+    const compile::Kernel *cardKernel() const;
     const compile::Kernel &kernel() const;
     const device::Properties &card() const;
     /// Null if no launch names the kernel.
@@ -45,6 +66,9 @@ private:
     std::vector<device::Properties> m_cards;
     std::vector<run::Launch> m_launches;
     int m_architecture = 0;
+    uint64_t m_revision = 0; ///< Grows with each setCompilation().
+    CardBuild m_cardBuild;
+    std::optional<CardBuild> m_awaited;
 };
 
 } // namespace wg::ui

@@ -2,6 +2,7 @@
 
 #include "core/run/Devices.h"
 #include "ui/charts/Parts.h"
+#include "ui/common/Message.h"
 #include "ui/common/Widgets.h"
 
 #include <QAction>
@@ -75,7 +76,7 @@ void PropertiesPage::setDevice(const device::Properties &device)
 
 void PropertiesPage::setProblem(const QString &problem)
 {
-    m_problem->setText(problem);
+    setMessage(m_problem, problem);
     m_problem->setHidden(problem.isEmpty());
 }
 

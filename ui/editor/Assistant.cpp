@@ -1,5 +1,6 @@
 #include "ui/editor/Assistant.h"
 
+#include "ui/common/Message.h"
 #include "ui/common/Theme.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Assist.h"
@@ -56,14 +57,14 @@ QString Assistant::explanation(long position) const
 {
     QString html;
     for (const Problem &problem : m_editor.problemsAt(position))
-        html += QStringLiteral("<p>%1</p>").arg(problem.fullText().toHtmlEscaped().replace('\n', "<br>"));
+        html += QStringLiteral("<p>%1</p>").arg(messageHtml(problem.fullText()));
     if (!isInCode(m_editor, position))
         return html;
     if (const auto help = helpAt(m_editor.allText(), position, m_editor.document().plan())) {
         html += QStringLiteral("<p style='white-space: pre'><code style='color: %1'>%2</code></p>")
                     .arg(colors().type.name(), help->form.toHtmlEscaped());
         if (!help->meaning.isEmpty())
-            html += QStringLiteral("<p>%1</p>").arg(help->meaning.toHtmlEscaped());
+            html += QStringLiteral("<p>%1</p>").arg(messageHtml(help->meaning));
     }
     return html;
 }

@@ -14,7 +14,9 @@ class CodeView : public QsciScintilla
 public:
     /// Styles that no lexer uses.
     enum Style { ErrorStyle = 40, WarningStyle, NoteStyle, StaleStyle, CountStyle, WasteStyle };
-    enum Indicator { ErrorSquiggle = 8, WarningSquiggle, DirectiveText, DirectiveKeyword, FindMatch };
+    /// Added to a note's style, it gives that of the code in it.
+    static constexpr int codeInNote = 16;
+    enum Indicator { ErrorSquiggle = 8, WarningSquiggle, DirectiveText, DirectiveKeyword, FindMatch, Occurrence = 20 };
     enum Marker {
         NoteMarker,
         WarningMarker,

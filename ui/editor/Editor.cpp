@@ -5,11 +5,15 @@
 #include "ui/editor/Assist.h"
 #include "ui/editor/Assistant.h"
 #include "ui/editor/Highlighting.h"
+#include "ui/editor/Notes.h"
+#include "ui/editor/Occurrences.h"
+#include "ui/editor/ScrollMarks.h"
 #include "ui/editor/Typing.h"
+#include "ui/editor/UndoScroll.h"
 
 #include <QDragEnterEvent>
 #include <QMimeData>
-#include <QTextLayout>
+
 #include <Qsci/qscicommandset.h>
 
 #include <map>
@@ -24,11 +28,13 @@ constexpr int maxStaleNoteRows = 1;
 } // namespace
 
 Editor::Editor(Document &document, QWidget *parent)
-    : CodeView(parent), m_document(document), m_assistant(new Assistant(*this))
+    : CodeView(parent), m_document(document), m_assistant(new Assistant(*this)), m_scrollMarks(new ScrollMarks(*this))
 {
     document.attach(*this);
     setAccessibleName(tr("Source code"));
     highlightCuda(*this);
+    markOccurrences(*this);
+    keepScrollOnUndo(*this);
 
     setTabWidth(4);
     setIndentationWidth(4);
@@ -127,6 +133,8 @@ void Editor::applyTheme()
         send(SCI_STYLESETFONT, style, font().family().toStdString());
         send(SCI_STYLESETFORE, style, color);
         send(SCI_STYLESETBACK, style, c.tint(color, 0.09));
+        send(SCI_STYLESETFORE, style + codeInNote, color);
+        send(SCI_STYLESETBACK, style + codeInNote, c.tint(color, 0.17));
     }
     for (const auto &[indicator, color] : {std::pair{ErrorSquiggle, c.error}, {WarningSquiggle, c.warning}}) {
         send(SCI_INDICSETSTYLE, indicator, INDIC_SQUIGGLE);
@@ -137,6 +145,11 @@ void Editor::applyTheme()
     send(SCI_INDICSETFORE, FindMatch, c.series[1]);
     send(SCI_INDICSETALPHA, FindMatch, 70);
     send(SCI_INDICSETOUTLINEALPHA, FindMatch, 160);
+    send(SCI_INDICSETSTYLE, Occurrence, INDIC_STRAIGHTBOX);
+    send(SCI_INDICSETUNDER, Occurrence, false);
+    send(SCI_INDICSETFORE, Occurrence, c.mutedText);
+    send(SCI_INDICSETALPHA, Occurrence, 40);
+    send(SCI_INDICSETOUTLINEALPHA, Occurrence, 40);
 
     defineMarker(NoteMarker, icon(Severity::Note), 14);
     defineMarker(WarningMarker, icon(Severity::Warning), 14);
@@ -163,6 +176,17 @@ void Editor::resizeEvent(QResizeEvent *event)
         drawProblems();
 }
 
+void Editor::contextMenuEvent(QContextMenuEvent *event)
+{
+    if (event->reason() != QContextMenuEvent::Mouse) {
+        const QPoint atCaret(int(send(SCI_POINTXFROMPOSITION, 0, caret())),
+                             int(send(SCI_POINTYFROMPOSITION, 0, caret())) + textHeight(0));
+        emit contextMenuRequested(viewport()->mapToGlobal(atCaret));
+    } else if (contextMenuNeeded(event->x(), event->y())) {
+        emit contextMenuRequested(event->globalPos());
+    }
+}
+
 void Editor::dragEnterEvent(QDragEnterEvent *event)
 {
     // A dropped file is for the window to open, not for its address to be typed in.
@@ -183,14 +207,15 @@ void Editor::drawProblems()
     struct Note {
         QStringList texts;
         Style style = StaleStyle;
+        Marker marker = NoteMarker;
     };
     std::map<long, Note> notes;
     const auto mark = [&](const Problem &problem, int line, int column, const QString &text) {
         const auto [from, to] = rangeOf(line, column);
         const bool isError = problem.severity == Severity::Error;
         const bool isWarning = problem.severity == Severity::Warning;
-        send(SCI_MARKERADD, lineOf(from), isError ? ErrorMarker : isWarning ? WarningMarker : NoteMarker);
         Note &note = notes[lineOf(from)];
+        note.marker = std::max(note.marker, isError ? ErrorMarker : isWarning ? WarningMarker : NoteMarker);
         if (!note.texts.contains(text))
             note.texts << text;
         if (problem.isStale)
@@ -219,11 +244,15 @@ void Editor::drawProblems()
             mark(problem, problem.otherLine, 0, problem.otherText());
     }
     for (const auto &[line, note] : notes) {
-        QStringList rows = rowsOf(note.texts.front(), line, note.style == StaleStyle ? maxStaleNoteRows : maxNoteRows);
-        if (note.texts.size() > 1 && note.style != StaleStyle)
-            rows << tr("… and %1 more in the problem list").arg(note.texts.size() - 1);
-        annotate(int(line), ' ' + rows.join(" \n ") + ' ', note.style);
+        send(SCI_MARKERADD, line, note.marker);
+        const bool isStale = note.style == StaleStyle;
+        showNote(*this, line,
+                 {note.texts.front(), note.style, isStale ? maxStaleNoteRows : maxNoteRows,
+                  isStale || note.texts.size() == 1
+                      ? QString()
+                      : tr("… and %1 more in the problem list").arg(note.texts.size() - 1)});
     }
+    m_scrollMarks->update();
     setFirstVisibleLine(int(std::max(0L, send(SCI_VISIBLEFROMDOCLINE, anchor) - anchorRow)));
 }
 
@@ -236,26 +265,6 @@ std::pair<long, long> Editor::rangeOf(int line, int column) const
     // An error just past the end, such as a missing semicolon, goes under the last character.
     const long from = std::clamp(send(SCI_POSITIONBEFORE, end), startOf(index), startOf(index) + column - 1);
     return {from, std::min(end, std::max(send(SCI_WORDENDPOSITION, from, true), send(SCI_POSITIONAFTER, from)))};
-}
-
-QStringList Editor::rowsOf(const QString &text, long line, int maxRows) const
-{
-    QFont noteFont = font();
-    noteFont.setPointSizeF(std::max(2.0, codeFont().pointSizeF() + double(send(SCI_GETZOOM))));
-    const long left = send(SCI_POINTXFROMPOSITION, 0, send(SCI_GETLINEINDENTPOSITION, line)) + send(SCI_GETXOFFSET);
-    QTextLayout layout(QString(text).replace('\n', QChar::LineSeparator), noteFont);
-    QStringList rows;
-    layout.beginLayout();
-    for (QTextLine row = layout.createLine(); row.isValid(); row = layout.createLine()) {
-        if (rows.size() == maxRows) {
-            rows.back() += " …";
-            break;
-        }
-        row.setLineWidth(double(std::max(200L, viewport()->width() - left - 40)));
-        rows << layout.text().mid(row.textStart(), row.textLength()).trimmed();
-    }
-    layout.endLayout();
-    return rows;
 }
 
 } // namespace wg::ui

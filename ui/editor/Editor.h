@@ -7,6 +7,7 @@ namespace wg::ui {
 
 class Assistant;
 class Document;
+class ScrollMarks;
 
 /// Edits one document, which outlives it. The lines and columns of the functions below count from 1, as in reports.
 class Editor : public CodeView
@@ -31,7 +32,12 @@ public:
     /// Those whose squiggle is at this position.
     Problems problemsAt(long position) const;
 
+signals:
+    /// By a click in the text or by the menu key.
+    void contextMenuRequested(QPoint globalPosition);
+
 protected:
+    void contextMenuEvent(QContextMenuEvent *event) override;
     void applyTheme() override;
     void resizeEvent(QResizeEvent *event) override;
     void dragEnterEvent(QDragEnterEvent *event) override;
@@ -40,11 +46,10 @@ private:
     void fitMargins();
     void drawProblems();
     std::pair<long, long> rangeOf(int line, int column) const;
-    /// Wraps a note to the room that there is under this line.
-    QStringList rowsOf(const QString &text, long line, int maxRows) const;
 
     Document &m_document;
     Assistant *m_assistant;
+    ScrollMarks *m_scrollMarks;
     Problems m_problems;
 };
 

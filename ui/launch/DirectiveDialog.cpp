@@ -1,10 +1,12 @@
 #include "ui/launch/DirectiveDialog.h"
 
+#include "ui/common/Message.h"
 #include "ui/common/Theme.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Document.h"
 #include "ui/launch/Edits.h"
 #include "ui/launch/FillEditor.h"
+#include "ui/launch/Suggestions.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -53,7 +55,7 @@ DirectiveDialog::DirectiveDialog(Document &document, lab::DirectiveBody body, st
     m_ok->setText(directive ? tr("Change") : tr("Add"));
     connect(buttons, &QDialogButtonBox::accepted, this, &DirectiveDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    if (directive && !std::holds_alternative<lab::RepeatDirective>(m_body)) {
+    if (directive) {
         connect(buttons->addButton(tr("Remove"), QDialogButtonBox::ResetRole), &QPushButton::clicked, this,
                 [this] { m_document.apply(lab::removeDirective(*m_document.plan().lab, *m_directive)); });
     }
@@ -106,9 +108,10 @@ void DirectiveDialog::addRows(lab::BufferDirective &buffer)
 
 void DirectiveDialog::addRows(lab::ExpectDirective &expect)
 {
-    describe(tr("Expected values"),
-             tr("What each element should hold after the launches, in C++, such as a[i] * b[i] or sum(k, n, A[i][k] * "
-                "B[k][j]). Other buffers hold what they did before the launches."));
+    describe(
+        tr("Expected values"),
+        tr("What each element should hold after the launches, in C++, such as `a[i] * b[i]` or `sum(k, n, A[i][k] * "
+           "B[k][j])`. Other buffers hold what they did before the launches."));
     addChoice(tr("Buffer"), expect.buffer, bufferNames());
     addFill(expect.value, true);
 }
@@ -135,6 +138,15 @@ void DirectiveDialog::addRows(lab::RepeatDirective &repeat)
     describe(tr("Repeat"), tr("Repeats the launches and swaps up to its end line. The counter starts at 0."));
     addText(tr("Times"), repeat.count);
     addText(tr("Counter"), repeat.counter, tr("none"));
+    if (m_directive)
+        return;
+    const OuterSteps steps = outerSteps(*m_document.plan().lab);
+    m_firstStep = addPlace(tr("From"), steps.starts, 0);
+    m_lastStep = addPlace(tr("Up to and with"), steps.ends, qsizetype(steps.ends.size()) - 1);
+    connect(m_firstStep, &QComboBox::currentIndexChanged, this,
+            [this](int first) { m_lastStep->setCurrentIndex(std::max(first, m_lastStep->currentIndex())); });
+    connect(m_lastStep, &QComboBox::currentIndexChanged, this,
+            [this](int last) { m_firstStep->setCurrentIndex(std::min(last, m_firstStep->currentIndex())); });
 }
 
 void DirectiveDialog::addRows(lab::SwapDirective &swap)
@@ -142,6 +154,9 @@ void DirectiveDialog::addRows(lab::SwapDirective &swap)
     describe(tr("Swap"), tr("Exchanges what two buffers of one type and size hold."));
     addChoice(tr("Buffer"), swap.first, bufferNames());
     addChoice(tr("With"), swap.second, bufferNames());
+    const std::vector<size_t> launches = launchDirectives(*m_document.plan().lab);
+    if (!m_directive && !launches.empty())
+        m_lastStep = addPlace(tr("After"), launches, qsizetype(launches.size()) - 1);
 }
 
 void DirectiveDialog::addRows(lab::SweepDirective &sweep)
@@ -179,7 +194,7 @@ void DirectiveDialog::addRows(lab::CaseDirective &values)
 void DirectiveDialog::describe(const QString &title, const QString &help)
 {
     setWindowTitle(title);
-    m_help->setText(help);
+    setMessage(m_help, help);
 }
 
 void DirectiveDialog::addText(const QString &label, lab::Part &part, const QString &example)
@@ -235,6 +250,20 @@ void DirectiveDialog::addFill(lab::Part &part, bool isExpectation)
     });
 }
 
+QComboBox *DirectiveDialog::addPlace(const QString &label, const std::vector<size_t> &directives, qsizetype current)
+{
+    auto *box = new QComboBox;
+    box->setAccessibleName(label);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    for (const size_t index : directives) {
+        const lab::Part &whole = m_document.plan().lab->directives[index].whole;
+        box->addItem(tr("Line %1: %2").arg(whole.line).arg(textOf(whole).section("<<<", 0, 0)), qulonglong(index));
+    }
+    box->setCurrentIndex(int(current));
+    m_form->addRow(label, box);
+    return box;
+}
+
 QStringList DirectiveDialog::bufferNames() const
 {
     QStringList names;
@@ -267,6 +296,11 @@ lab::DirectiveBody DirectiveDialog::body() const
 lab::TextEdit DirectiveDialog::edit() const
 {
     const lab::Lab &lab = *m_document.plan().lab;
+    if (m_firstStep)
+        return lab::addRepeat(lab, m_firstStep->currentData().toULongLong(), m_lastStep->currentData().toULongLong(),
+                              std::get<lab::RepeatDirective>(m_body));
+    if (m_lastStep)
+        return lab::addDirectiveAfter(lab, m_lastStep->currentData().toULongLong(), body());
     return m_directive ? lab::changeDirective(lab, *m_directive, body()) : lab::addDirectives(lab, {body()});
 }
 
@@ -274,7 +308,7 @@ void DirectiveDialog::check()
 {
     m_preview->setText("//@ " + QString::fromStdString(lab::toText(body())));
     const EditCheck result = checkEdit(m_document, edit());
-    m_problem->setText(result.problem);
+    setMessage(m_problem, result.problem);
     m_ok->setEnabled(result.isReadable);
 }
 

@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QComboBox;
 class QFormLayout;
 class QLabel;
 class QPushButton;
@@ -42,6 +43,8 @@ private:
     void addList(const QString &label, std::vector<lab::Part> &parts, const QString &example);
     void addChoice(const QString &label, lab::Part &part, const QStringList &choices);
     void addFill(lab::Part &part, bool isExpectation);
+    /// A choice among these directives, whose index is each entry's data.
+    QComboBox *addPlace(const QString &label, const std::vector<size_t> &directives, qsizetype current);
     QStringList bufferNames() const;
 
     lab::DirectiveBody body() const;
@@ -56,6 +59,8 @@ private:
     QLabel *m_preview;
     QLabel *m_problem;
     QPushButton *m_ok = nullptr;
+    QComboBox *m_firstStep = nullptr; ///< Of a new repeat.
+    QComboBox *m_lastStep = nullptr;  ///< Of a new repeat, or the one that a new swap follows.
 };
 
 } // namespace wg::ui

@@ -1,8 +1,10 @@
 #include "ui/launch/LaunchForm.h"
 
 #include "core/device/Limits.h"
+#include "ui/common/Message.h"
 #include "ui/common/Theme.h"
 #include "ui/common/Widgets.h"
+#include "ui/launch/AxisFields.h"
 #include "ui/launch/Edits.h"
 #include "ui/launch/GridPicture.h"
 
@@ -26,6 +28,14 @@ void showPart(QLineEdit *field, const QString &text)
         return;
     field->setText(text);
     field->setCursorPosition(0);
+}
+
+void showAxes(AxisFields *axes, const std::vector<lab::Part> &parts)
+{
+    const QStringList texts = textsOf(parts);
+    for (size_t i = 0; i < axes->fields().size(); ++i)
+        showPart(axes->fields()[i], texts.value(qsizetype(i)));
+    axes->arrange();
 }
 
 /// Takes what was typed into `parts`. Empty fields at the end are left out, and those in between become `blank`.
@@ -130,8 +140,8 @@ void LaunchForm::setLaunch(const lab::Plan &plan, size_t directive, const std::v
 void LaunchForm::commit()
 {
     lab::LaunchDirective launch = m_launch;
-    bool isEdited = takeParts(m_grid, launch.grid, 1, "1");
-    isEdited |= takeParts(m_block, launch.block, 1, "1");
+    bool isEdited = takeParts(m_grid->fields(), launch.grid, 1, "1");
+    isEdited |= takeParts(m_block->fields(), launch.block, 1, "1");
     isEdited |= takeParts(m_arguments, launch.arguments, 0, "0");
     if (m_sharedBytes->isModified()) {
         m_sharedBytes->setModified(false);
@@ -147,7 +157,7 @@ void LaunchForm::showRefusal(const QString &reason)
     QPalette palette;
     palette.setColor(QPalette::WindowText, colors().error);
     m_problem->setPalette(palette);
-    m_problem->setText(reason);
+    setMessage(m_problem, reason);
     m_problem->setVisible(!reason.isEmpty());
 }
 
@@ -171,32 +181,11 @@ QLineEdit *LaunchForm::addField(const QString &name)
     return field;
 }
 
-LaunchForm::Axes LaunchForm::addAxes(const QString &label, const QString &name)
+AxisFields *LaunchForm::addAxes(const QString &label, const QString &name)
 {
-    Axes fields{};
-    auto *row = new QWidget;
-    auto *layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->setSpacing(3);
-    for (size_t i = 0; i < fields.size(); ++i) {
-        const QString axis(QChar("xyz"[i]));
-        fields[i] = addField(name.arg(axis));
-        fields[i]->setPlaceholderText(axis);
-        fields[i]->setMinimumWidth(24);
-        layout->addWidget(fields[i]);
-    }
-    m_form->addRow(mutedLabel(label), row);
-    return fields;
-}
-
-void LaunchForm::showAxes(const Axes &fields, const std::vector<lab::Part> &parts)
-{
-    const QStringList texts = textsOf(parts);
-    for (int i = 0; i < int(fields.size()); ++i) {
-        showPart(fields[i], texts.value(i));
-        static_cast<QBoxLayout *>(fields[i]->parentWidget()->layout())
-            ->setStretch(i, int(texts.value(i).size()) * 2 + 1);
-    }
+    auto *axes = new AxisFields({addField(name.arg('x')), addField(name.arg('y')), addField(name.arg('z'))});
+    m_form->addRow(mutedLabel(label), axes);
+    return axes;
 }
 
 void LaunchForm::showArguments(const compile::Kernel *kernel)

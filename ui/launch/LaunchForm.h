@@ -15,6 +15,7 @@ class QLineEdit;
 
 namespace wg::ui {
 
+class AxisFields;
 class GridPicture;
 
 /// The fields of one `launch` line, and what follows from them.
@@ -40,11 +41,9 @@ protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
-    using Axes = std::array<QLineEdit *, 3>;
-
     QLineEdit *addField(const QString &name);
-    Axes addAxes(const QString &label, const QString &name);
-    void showAxes(const Axes &fields, const std::vector<lab::Part> &parts);
+    AxisFields *addAxes(const QString &label, const QString &name);
+
     void showArguments(const compile::Kernel *kernel);
     void showFigures(const lab::Plan &plan, size_t directive, const compile::Kernel *kernel,
                      const device::Properties &device);
@@ -52,8 +51,8 @@ private:
     lab::LaunchDirective m_launch;
     QFormLayout *m_form;
     QComboBox *m_kernel;
-    Axes m_grid{};
-    Axes m_block{};
+    AxisFields *m_grid = nullptr;
+    AxisFields *m_block = nullptr;
     QLineEdit *m_sharedBytes = nullptr;
     QFormLayout *m_argumentForm = nullptr;
     std::vector<QLineEdit *> m_arguments; ///< Those past the launch's own are hidden.

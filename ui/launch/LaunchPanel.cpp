@@ -29,7 +29,7 @@ LaunchPanel::LaunchPanel(QWidget *parent)
       m_constants(new DirectiveSection(tr("Constants"), tr("Add a constant"))),
       m_buffers(new DirectiveSection(tr("Buffers"), tr("Add a buffer"))),
       m_expectations(new DirectiveSection(tr("Expected results"), tr("Add an expectation"))),
-      m_others(new DirectiveSection(tr("More"), tr("Add a sweep, a swap, options or a budget")))
+      m_others(new DirectiveSection(tr("More"), tr("Add a sweep, a repeat, a swap or more")))
 {
     auto *scroll = new QScrollArea;
     scroll->setFrameShape(QFrame::NoFrame);
@@ -169,7 +169,13 @@ void LaunchPanel::buildAddMenus()
     others->addAction(tr("A &sweep…"), this, [this] {
         openDialog(lab::SweepDirective{.values = {{"64"}, {"128"}, {"256"}}});
     });
-    others->addAction(tr("A s&wap…"), this, [this] { openDialog(lab::SwapDirective{}); });
+    others->addAction(tr("A &repeat…"), this, [this] {
+        if (outerSteps(*m_document->plan().lab).ends.empty())
+            emit noticed(tr("Add a launch first, so that there is something to repeat."));
+        else
+            openDialog(lab::RepeatDirective{.count = {"10"}});
+    });
+    others->addAction(tr("A s&wap…"), this, [this] { openDialog(suggestSwap(m_document->plan())); });
     others->addAction(tr("Compiler &options…"), this,
                       [this] { openDialog(lab::OptionsDirective{{"--use_fast_math"}}); });
     others->addAction(tr("A &budget…"), this, [this] { openDialog(lab::BudgetDirective{.limit = {"0"}}); });
@@ -248,13 +254,7 @@ void LaunchPanel::refreshEmptyState()
 
 std::vector<size_t> LaunchPanel::launchDirectives() const
 {
-    std::vector<size_t> indices;
-    const auto &directives = m_document->plan().lab->directives;
-    for (size_t index = 0; index < directives.size(); ++index) {
-        if (directives[index].as<lab::LaunchDirective>())
-            indices.push_back(index);
-    }
-    return indices;
+    return ui::launchDirectives(*m_document->plan().lab);
 }
 
 void LaunchPanel::changeLaunch(const lab::LaunchDirective &launch)

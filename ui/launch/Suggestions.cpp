@@ -45,6 +45,42 @@ lab::BufferDirective suggestBuffer(const lab::Plan &plan, const QString &labFold
             .fill = {lab::fileExpression(labPath(labFolder, path).toStdString())}};
 }
 
+lab::SwapDirective suggestSwap(const lab::Plan &plan)
+{
+    for (auto first = plan.buffers.begin(); first != plan.buffers.end(); ++first) {
+        const auto second = std::ranges::find(first + 1, plan.buffers.end(), first->layout, &lab::Buffer::layout);
+        if (second != plan.buffers.end())
+            return {{first->name}, {second->name}};
+    }
+    return {};
+}
+
+std::vector<size_t> launchDirectives(const lab::Lab &lab)
+{
+    std::vector<size_t> indices;
+    for (size_t index = 0; index < lab.directives.size(); ++index) {
+        if (lab.directives[index].as<lab::LaunchDirective>())
+            indices.push_back(index);
+    }
+    return indices;
+}
+
+OuterSteps outerSteps(const lab::Lab &lab)
+{
+    OuterSteps steps;
+    int depth = 0;
+    for (size_t index = 0; index < lab.directives.size(); ++index) {
+        const lab::Directive &directive = lab.directives[index];
+        const bool isStep = depth == 0 && (directive.as<lab::LaunchDirective>() || directive.as<lab::SwapDirective>());
+        if (isStep || (directive.as<lab::RepeatDirective>() && depth++ == 0))
+            steps.starts.push_back(index);
+        if (isStep || (directive.as<lab::EndDirective>() && depth > 0 && --depth == 0))
+            steps.ends.push_back(index);
+    }
+    steps.starts.resize(steps.ends.size());
+    return steps;
+}
+
 QString labPath(const QString &labFolder, const QString &path)
 {
     const QString relative = QDir(labFolder).relativeFilePath(path);

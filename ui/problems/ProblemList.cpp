@@ -2,13 +2,17 @@
 
 #include "ui/common/EmptyState.h"
 #include "ui/common/Icons.h"
+#include "ui/common/Message.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QFileInfo>
 #include <QHeaderView>
+#include <QPainter>
 #include <QStyledItemDelegate>
+#include <QTextDocument>
 #include <QToolButton>
 #include <QTreeWidget>
 
@@ -17,20 +21,47 @@ namespace {
 
 enum ProblemColumn { PlaceColumn, MessageColumn, InquiryColumn };
 
-/// QTreeView asks for a row's height without saying how wide its columns are.
-class WrappingDelegate : public QStyledItemDelegate
+constexpr int messageRole = Qt::UserRole;
+
+/// Wraps a message to its column, with its code in the code font.
+class MessageDelegate : public QStyledItemDelegate
 {
 public:
-    explicit WrappingDelegate(QTreeView *view) : QStyledItemDelegate(view), m_view(view) {}
+    explicit MessageDelegate(QTreeView *view) : QStyledItemDelegate(view), m_view(view) {}
 
-    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    QSize sizeHint(const QStyleOptionViewItem & /*option*/, const QModelIndex &index) const override
     {
-        QStyleOptionViewItem sized = option;
-        sized.rect = {0, 0, m_view->columnWidth(index.column()), 1};
-        return QStyledItemDelegate::sizeHint(sized, index) + QSize(0, 6);
+        return layOut(index)->size().toSize();
+    }
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        QStyleOptionViewItem blank = option;
+        initStyleOption(&blank, index);
+        blank.text.clear();
+        m_view->style()->drawControl(QStyle::CE_ItemViewItem, &blank, painter, m_view);
+
+        const auto text = layOut(index);
+        QAbstractTextDocumentLayout::PaintContext context;
+        context.palette = blank.palette;
+        painter->save();
+        painter->translate(option.rect.left(),
+                           option.rect.top() + int(option.rect.height() - text->size().height()) / 2);
+        text->documentLayout()->draw(painter, context);
+        painter->restore();
     }
 
 private:
+    std::unique_ptr<QTextDocument> layOut(const QModelIndex &index) const
+    {
+        auto text = std::make_unique<QTextDocument>();
+        text->setDefaultFont(m_view->font());
+        text->setHtml(messageHtml(index.data(messageRole).toString()));
+        // QTreeView asks for a row's height without saying how wide its columns are.
+        text->setTextWidth(m_view->columnWidth(index.column()));
+        return text;
+    }
+
     QTreeView *m_view;
 };
 
@@ -65,7 +96,7 @@ ProblemList::ProblemList(QWidget *parent) : QStackedWidget(parent), m_list(new Q
     m_list->setAlternatingRowColors(true);
     m_list->setWordWrap(true);
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_list->setItemDelegateForColumn(MessageColumn, new WrappingDelegate(m_list));
+    m_list->setItemDelegateForColumn(MessageColumn, new MessageDelegate(m_list));
     connect(m_list->header(), &QHeaderView::sectionResized, m_list, &QTreeView::doItemsLayout, Qt::QueuedConnection);
     for (const auto signal : {&QTreeWidget::clicked, &QTreeWidget::activated})
         connect(m_list, signal, this,
@@ -78,7 +109,8 @@ ProblemList::ProblemList(QWidget *parent) : QStackedWidget(parent), m_list(new Q
     m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(copy, &QAction::triggered, this, [this] {
         if (const QTreeWidgetItem *item = m_list->currentItem())
-            QApplication::clipboard()->setText(item->text(PlaceColumn) + ": " + item->text(MessageColumn));
+            QApplication::clipboard()->setText(item->text(PlaceColumn) + ": " +
+                                               item->data(MessageColumn, messageRole).toString());
     });
     connect(&Theme::instance(), &Theme::changed, this, &ProblemList::fill);
 }
@@ -107,7 +139,8 @@ void ProblemList::fill()
     m_list->clear();
     for (const Problem &problem : m_problems) {
         const QString text = problem.isStale ? tr("From the last run: %1").arg(problem.fullText()) : problem.fullText();
-        auto *item = new QTreeWidgetItem(m_list, {placeOf(problem), text});
+        auto *item = new QTreeWidgetItem(m_list, {placeOf(problem), messageText(text)});
+        item->setData(MessageColumn, messageRole, text);
         item->setIcon(PlaceColumn, icon(problem.severity));
         item->setForeground(PlaceColumn, colors().mutedText);
         if (problem.isStale)

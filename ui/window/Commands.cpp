@@ -22,6 +22,7 @@
 #include <QLabel>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QShortcut>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -38,6 +39,9 @@ Commands::Commands(MainWindow &window) : QObject(&window), m_window(window)
     addLearnMenu();
     addHelpMenu();
     addToolBar();
+    connect(&window.workspace(), &Workspace::pageAdded, this, [this](const Page *page) {
+        connect(&page->editor(), &Editor::contextMenuRequested, this, &Commands::showEditorMenu);
+    });
     connect(&window.workspace(), &Workspace::currentChanged, this, &Commands::updateEnabled);
     connect(&window.runner().client(), &worker::Client::busyChanged, this, &Commands::updateEnabled);
     updateEnabled();
@@ -73,6 +77,10 @@ void Commands::addFileMenu()
     })->setIcon(icon("save"));
     addForEditor(menu, "saveAs", tr("Save &as…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S},
                  [workspace](Editor &) { workspace->saveAs(*workspace->current()); });
+    addForEditor(menu, "saveAll", tr("Save a&ll"), {}, [this, workspace](Editor &) {
+        m_window.panels().launch->commit();
+        workspace->saveAll();
+    });
     QMenu *exports = menu->addMenu(tr("&Export"));
     addForEditor(exports, "exportProgram", tr("As a &program for nvcc…"), {},
                  [workspace](Editor &) { exportSubject(*workspace, ExportKind::Program); });
@@ -114,11 +122,17 @@ void Commands::addEditMenu()
     addForEditor(menu, "complete", tr("Complete the &word"), {Qt::CTRL | Qt::Key_Space},
                  [](Editor &editor) { editor.assistant().complete(); });
     addForEditor(menu, "declaration", tr("Go to &declaration"), {Qt::Key_F2}, &Editor::goToDeclaration);
-    addForEditor(menu, "line", tr("Go to &line…"), {Qt::CTRL | Qt::Key_L}, [](Editor &editor) {
-        editor.goTo(
-            QInputDialog::getInt(&editor, tr("Go to line"), tr("Line:"), editor.currentLine(), 1, editor.lines()));
+    QAction *line = addForEditor(menu, "line", tr("Go to &line…"), {Qt::CTRL | Qt::Key_L}, [](Editor &editor) {
+        bool isChosen = false;
+        const int number =
+            QInputDialog::getInt(&editor, tr("Go to line"), tr("Line, from 1 to %1:").arg(editor.lines()),
+                                 editor.currentLine(), 1, editor.lines(), 1, &isChosen);
+        if (isChosen)
+            editor.goTo(number);
         editor.setFocus();
     });
+    // In the buffers, this key goes to an index.
+    new QShortcut(Qt::CTRL | Qt::Key_G, workspace, line, &QAction::trigger, Qt::WidgetWithChildrenShortcut);
 }
 
 void Commands::addRunMenu()
@@ -162,7 +176,8 @@ void Commands::addViewMenu()
     menu->addSeparator();
     addForEditor(menu, "nextFile", tr("&Next file"), {Qt::CTRL | Qt::Key_PageDown, Qt::CTRL | Qt::Key_Tab},
                  [workspace](Editor &) { workspace->goToNeighbour(1); });
-    addForEditor(menu, "previousFile", tr("&Previous file"), {Qt::CTRL | Qt::Key_PageUp},
+    addForEditor(menu, "previousFile", tr("&Previous file"),
+                 {Qt::CTRL | Qt::Key_PageUp, Qt::CTRL | Qt::SHIFT | Qt::Key_Backtab},
                  [workspace](Editor &) { workspace->goToNeighbour(-1); });
     QMenu *text = menu->addMenu(tr("Te&xt"));
     add(text, "zoomIn", tr("&Larger"), {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal},
@@ -246,6 +261,19 @@ void Commands::addToolBar()
     connect(onEdit, &QCheckBox::toggled, action("runOnEdit"), &QAction::setChecked);
     connect(action("runOnEdit"), &QAction::toggled, onEdit, &QCheckBox::setChecked);
     bar->addWidget(onEdit);
+}
+
+void Commands::showEditorMenu(QPoint globalPosition)
+{
+    auto *menu = new QMenu(&m_window);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const char *name : {"declaration", "explain", "", "cut", "copy", "paste", "comment", "", "undo", "redo"}) {
+        if (*name)
+            menu->addAction(action(name));
+        else
+            menu->addSeparator();
+    }
+    menu->popup(globalPosition);
 }
 
 void Commands::updateEnabled()

@@ -31,6 +31,7 @@ private:
     void addLearnMenu();
     void addHelpMenu();
     void addToolBar();
+    void showEditorMenu(QPoint globalPosition);
     void updateEnabled();
 
     QAction *add(QMenu *menu, const char *name, const QString &text, const QList<QKeySequence> &keys,

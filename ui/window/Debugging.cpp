@@ -1,6 +1,7 @@
 #include "ui/window/Debugging.h"
 
 #include "core/run/Replayed.h"
+#include "ui/charts/ErrorPanel.h"
 #include "ui/debugger/CodeOverlay.h"
 #include "ui/debugger/DebuggerPanel.h"
 #include "ui/debugger/ProfilePanel.h"
@@ -127,7 +128,8 @@ bool Debugging::runIfOutdated()
 void Debugging::connectCells()
 {
     connect(m_panels.inspector, &InspectorPanel::cellSelected, this, [this](const QString &buffer, quint64 element) {
-        explain(buffer, element, debugger->state() == DebuggerPanel::State::Closed || !Docks::isInFront(debugger));
+        const bool isStepping = debugger->state() != DebuggerPanel::State::Closed && Docks::isInFront(debugger);
+        explain(buffer, element, !isStepping && !Docks::isInFront(m_panels.errors));
     });
     connect(m_panels.inspector, &InspectorPanel::cellActivated, this, [this](const QString &buffer, quint64 element) {
         explain(buffer, element, true);

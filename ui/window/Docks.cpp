@@ -3,6 +3,7 @@
 #include "ui/common/Widgets.h"
 
 #include <QDockWidget>
+#include <QEvent>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QMainWindow>
@@ -56,6 +57,7 @@ void Docks::add(QWidget *panel, const char *name, const QString &title, Qt::Dock
     dock->setObjectName(name);
     dock->setTitleBarWidget(titleBarFor(dock));
     dock->setWidget(panel);
+    dock->installEventFilter(this);
     m_docks << dock;
     m_areas << area;
     // Queued, because the layout is still changing when these come.
@@ -125,6 +127,14 @@ void Docks::enter(QWidget *panel)
         if (panel->isAncestorOf(next) && next->isVisible() && next->isEnabled() && (next->focusPolicy() & Qt::TabFocus))
             return next->setFocus(Qt::TabFocusReason);
     }
+}
+
+bool Docks::eventFilter(QObject * /*watched*/, QEvent *event)
+{
+    const QEvent::Type type = event->type();
+    if (type == QEvent::Move || type == QEvent::Resize || type == QEvent::Show || type == QEvent::Hide)
+        emit layoutChanged();
+    return false;
 }
 
 void Docks::updateTitleBars()

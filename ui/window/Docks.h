@@ -32,6 +32,13 @@ public:
     /// Brings it forward and moves the keyboard there.
     static void enter(QWidget *panel);
 
+signals:
+    /// A panel has moved, opened, closed, come forward or changed its size. It comes often during a drag.
+    void layoutChanged();
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
 private:
     void updateTitleBars();
 

@@ -72,6 +72,14 @@ MainWindow::MainWindow(const QString &storageFolder)
     connect(storeSoon, &QTimer::timeout, this, &MainWindow::storeSettings);
     connect(&m_workspace, &Workspace::currentChanged, storeSoon, qOverload<>(&QTimer::start));
     connect(&Theme::instance(), &Theme::changed, storeSoon, qOverload<>(&QTimer::start));
+    // These come in bursts, as during a drag.
+    auto *storeWhenQuiet = new QTimer(this);
+    storeWhenQuiet->setSingleShot(true);
+    storeWhenQuiet->setInterval(500);
+    connect(storeWhenQuiet, &QTimer::timeout, this, &MainWindow::storeSettings);
+    connect(&m_docks, &Docks::layoutChanged, storeWhenQuiet, qOverload<>(&QTimer::start));
+    connect(&m_workspace, &Workspace::lookChanged, storeWhenQuiet, qOverload<>(&QTimer::start));
+    connect(&m_runner, &Runner::choicesChanged, storeWhenQuiet, qOverload<>(&QTimer::start));
 
     m_runner.setDeviceChoice(m_settings.value("device", "auto").toString().toStdString());
     m_runner.setRunsOnEdit(m_settings.value("runOnEdit").toBool());
@@ -172,23 +180,28 @@ void MainWindow::reopenLastFiles()
 
 void MainWindow::storeSettings()
 {
-    m_settings.setValue("version", settingsVersion);
-    m_settings.setValue("geometry", saveGeometry());
-    m_settings.setValue("layout", saveState(settingsVersion));
-    m_settings.setValue("theme", int(Theme::instance().mode()));
-    m_settings.setValue("zoom", m_workspace.zoom());
-    m_settings.setValue("wrapsLines", m_workspace.wrapsLines());
-    m_settings.setValue("device", QString::fromStdString(m_runner.deviceChoice()));
-    m_settings.setValue("runOnEdit", m_runner.runsOnEdit());
+    // Setting even an equal value would have the file written again.
+    const auto store = [this](const char *key, const QVariant &value) {
+        if (m_settings.value(key) != value)
+            m_settings.setValue(key, value);
+    };
+    store("version", settingsVersion);
+    store("geometry", saveGeometry());
+    store("layout", saveState(settingsVersion));
+    store("theme", int(Theme::instance().mode()));
+    store("zoom", m_workspace.zoom());
+    store("wrapsLines", m_workspace.wrapsLines());
+    store("device", QString::fromStdString(m_runner.deviceChoice()));
+    store("runOnEdit", m_runner.runsOnEdit());
     QStringList paths;
     QStringList lines;
     for (const Page *page : m_workspace.pages()) {
         paths << page->document().path();
         lines << QString::number(page->editor().currentLine());
     }
-    m_settings.setValue("openFiles", paths);
-    m_settings.setValue("openLines", lines);
-    m_settings.setValue("currentFile", m_workspace.current() ? m_workspace.current()->document().path() : QString());
+    store("openFiles", paths);
+    store("openLines", lines);
+    store("currentFile", m_workspace.current() ? m_workspace.current()->document().path() : QString());
     m_settings.sync();
 }
 

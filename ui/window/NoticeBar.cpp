@@ -1,6 +1,7 @@
 #include "ui/window/NoticeBar.h"
 
 #include "ui/common/Icons.h"
+#include "ui/common/Message.h"
 #include "ui/common/Widgets.h"
 
 #include <QAccessible>
@@ -43,8 +44,8 @@ void NoticeBar::say(Severity severity, const QString &text, const std::vector<An
     if (answers.empty())
         add(iconButton("close", tr("Close the message")), {});
     m_severity = severity;
-    m_text->setText(text);
-    setAccessibleName(text);
+    setMessage(m_text, text);
+    setAccessibleName(messageText(text));
     show();
     update();
     QAccessibleEvent alert(this, QAccessible::Alert);

@@ -2,6 +2,7 @@
 
 #include "core/run/Report.h"
 #include "core/run/Request.h"
+#include "core/run/Sweep.h"
 #include "ui/problems/Problem.h"
 
 #include <QWidget>
@@ -45,6 +46,7 @@ public:
     void setFindings(const std::vector<Finding> &findings);
 
     run::ProgramRequest programSettings;
+    run::SweepReport sweep; ///< The last, or the one that is going.
 
     /// Errors first. Their `file` is absolute, or empty for this document.
     Problems problems() const;

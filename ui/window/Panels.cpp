@@ -59,6 +59,7 @@ void Panels::connectSource()
 {
     connect(&m_workspace, &Workspace::subjectChanged, this, &Panels::showSubject);
     connect(&m_workspace, &Workspace::pageAdded, this, [this](Page *page) {
+        connect(page, &QObject::destroyed, history, [this, id = page->id()] { history->forgetFile(id); });
         connect(page, &Page::compilationChanged, this, &Panels::showCompilation);
         connect(page, &Page::problemsChanged, this, &Panels::showProblems);
         connect(&page->document(), &Document::textChanged, this, [this, page] {
@@ -129,13 +130,18 @@ void Panels::connectResults()
     connect(sweep, &SweepPanel::stopRequested, &m_runner, &Runner::stop);
     connect(client, &Client::busyChanged, sweep, &SweepPanel::setBusy);
     connect(client, &Client::sweepProgressed, this, [this](const run::SweepReport &report) {
-        sweep->setProgress(report);
-        if (report.points.empty())
+        if (report.points.empty()) {
+            m_sweepingPage = m_workspace.subject();
             Docks::bringForward(sweep);
+        }
+        if (m_sweepingPage)
+            m_sweepingPage->sweep = report;
+        showSweep();
     });
     connect(client, &Client::sweepFinished, this, [this](const run::SweepReport &report) {
-        sweep->setFinished(report);
-        Docks::bringForward(sweep);
+        if (Page *page = std::exchange(m_sweepingPage, nullptr))
+            page->sweep = report;
+        showSweep();
     });
 }
 
@@ -147,6 +153,8 @@ void Panels::connectDevice()
     connect(client, &Client::bandwidthMeasured, device, &DevicePanel::setBandwidth);
     connect(client, &Client::doctorFinished, device, &DevicePanel::setRemedies);
     connect(client, &Client::busyChanged, device, &DevicePanel::setBusy);
+    connect(client, &Client::compiledForCard, device, &DevicePanel::setCardCompilation);
+    connect(device, &DevicePanel::cardCompilationRequested, &m_runner, &Runner::compileForCard);
     connect(device, &DevicePanel::sampleRequested, client, &Client::sampleDevice);
     connect(device, &DevicePanel::doctorRequested, client, &Client::doctor);
     connect(device, &DevicePanel::bandwidthRequested, &m_runner, &Runner::measureBandwidth);
@@ -171,8 +179,7 @@ void Panels::showSubject()
     inspector->clear();
     errors->clear();
     timings->clear();
-    if (!m_runner.client().isBusy())
-        sweep->clear();
+    showSweep();
     showCompilation();
     showProblems();
     showReport();
@@ -216,6 +223,15 @@ void Panels::showReport()
     timings->setReport(report);
     if (!report.program)
         output->setOutput(report.output);
+}
+
+void Panels::showSweep()
+{
+    const Page *page = m_workspace.subject();
+    if (page && page == m_sweepingPage)
+        sweep->setProgress(page->sweep);
+    else
+        sweep->setFinished(page ? page->sweep : run::SweepReport());
 }
 
 void Panels::showOutcome(const Page &page)

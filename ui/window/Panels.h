@@ -47,11 +47,13 @@ private:
     void showCompilation();
     void showProblems();
     void showReport();
+    void showSweep();
     void showOutcome(const Page &page);
 
     Workspace &m_workspace;
     Runner &m_runner;
     QPointer<Page> m_snapshotPage;
+    QPointer<Page> m_sweepingPage;
 };
 
 } // namespace wg::ui

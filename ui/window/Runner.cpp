@@ -1,6 +1,7 @@
 #include "ui/window/Runner.h"
 
 #include "core/compile/Source.h"
+#include "ui/charts/Outcome.h"
 #include "ui/document/Document.h"
 #include "ui/window/NoticeBar.h"
 #include "ui/window/Page.h"
@@ -8,7 +9,29 @@
 
 #include <algorithm>
 
+#include <QFileInfo>
+
 namespace wg::ui {
+
+namespace {
+
+std::optional<Verdict> verdictOfSweep(const run::SweepReport &sweep)
+{
+    if (sweep.points.empty())
+        return {};
+    const auto faulty = std::ranges::count_if(sweep.points, std::not_fn(isSound), &run::SweepPoint::status);
+    QStringList parts{Runner::tr("Swept %L1 of %L2 points").arg(sweep.points.size()).arg(sweep.pointCount)};
+    if (faulty > 0)
+        parts << Runner::tr("%L1 wrong or not run").arg(faulty);
+    if (!sweep.device.name.empty())
+        parts << QString::fromStdString(sweep.device.name);
+    return Verdict{faulty > 0        ? Verdict::Tone::Bad
+                   : sweep.isStopped ? Verdict::Tone::Idle
+                                     : Verdict::Tone::Good,
+                   parts.join(" · ")};
+}
+
+} // namespace
 
 Runner::Runner(Workspace &workspace) : m_workspace(workspace)
 {
@@ -23,6 +46,7 @@ Runner::Runner(Workspace &workspace) : m_workspace(workspace)
     connect(&workspace, &Workspace::pageAdded, this, &Runner::follow);
     connect(&workspace, &Workspace::fileUsed, &m_pause, qOverload<>(&QTimer::start)); // Its headers may be others now.
     connect(&workspace, &Workspace::subjectChanged, this, [this] {
+        m_sweepVerdict.reset();
         m_isEdited = false;
         ++m_ticket;
         m_pause.start();
@@ -52,6 +76,10 @@ Runner::Runner(Workspace &workspace) : m_workspace(workspace)
         setActivity(tr("Sweeping: %1 of %2 points").arg(sweep.points.size()).arg(sweep.pointCount),
                     double(sweep.points.size()) / double(std::max<uint64_t>(1, sweep.pointCount)));
     });
+    connect(&m_client, &Client::sweepFinished, this, [this](const run::SweepReport &sweep) {
+        m_sweepVerdict = verdictOfSweep(sweep);
+        emit verdictChanged();
+    });
     connect(&m_client, &Client::devicesListed, this, [this](const run::DeviceList &list) {
         m_devices = list;
         emit deviceChanged();
@@ -71,9 +99,16 @@ const run::DeviceInfo *Runner::device() const
 void Runner::setDeviceChoice(const std::string &id)
 {
     m_deviceChoice = id;
+    emit choicesChanged();
     m_pause.start();
     emit deviceChanged();
     emit verdictChanged();
+}
+
+void Runner::setRunsOnEdit(bool isOn)
+{
+    m_runsOnEdit = isOn;
+    emit choicesChanged();
 }
 
 void Runner::run()
@@ -102,6 +137,13 @@ void Runner::measureBandwidth(const std::string &device)
     m_client.measureBandwidth(device);
 }
 
+void Runner::compileForCard(int capability)
+{
+    run::Request request = m_workspace.subject() ? compileRequestFor(*m_workspace.subject()) : run::Request();
+    request.architecture = capability;
+    m_client.compileForCard(request);
+}
+
 void Runner::stop()
 {
     m_longPause.stop();
@@ -121,6 +163,8 @@ Verdict Runner::verdict() const
                 m_activity.fraction};
     if (!page)
         return {Verdict::Tone::Idle, tr("No file is open")};
+    if (m_sweepVerdict)
+        return *m_sweepVerdict;
     if (!page->report() || (page->report()->status() == run::Status::Error && page->isEditedSinceRun()))
         return {Verdict::Tone::Idle, device()
                                          ? tr("Press Run (F5) to run %1 on %2").arg(page->document().name(), deviceName)
@@ -144,10 +188,11 @@ Verdict Runner::verdict() const
 void Runner::follow(Page *page)
 {
     connect(&page->document(), &Document::textChanged, this, [this, page] {
-        if (page != m_workspace.subject())
+        const Page *subject = m_workspace.subject();
+        if (page != subject && !(subject && subject->includes(page->document().path())))
             return;
         ++m_ticket;
-
+        m_sweepVerdict.reset();
         m_isEdited = true;
         m_pause.start();
         m_longPause.start();
@@ -158,6 +203,7 @@ void Runner::follow(Page *page)
         [this] {
             if (m_isRunningPage && !m_running)
                 stop();
+            m_pause.start(); // It may have been a header, with text that was not saved.
         },
         Qt::QueuedConnection);
 }
@@ -166,7 +212,7 @@ void Runner::compile()
 {
     emit verdictChanged();
     if (const Page *page = m_workspace.subject())
-        m_client.compile(requestFor(*page), ++m_ticket);
+        m_client.compile(compileRequestFor(*page), ++m_ticket);
 }
 
 void Runner::takeCompilation(quint64 ticket, const run::Compilation &compilation)
@@ -190,6 +236,8 @@ void Runner::runAfterEdit()
     Page *page = m_workspace.subject();
     if (!m_runsOnEdit || !m_isEdited || !page || !page->isCompiled() || (m_client.isBusy() && m_wasAsked))
         return;
+    if (!compileRequestFor(*page).unsavedHeaders.empty())
+        return; // A run reads headers from disk.
     if (!page->document().plan().lab->hasDirectives() && compile::outline(page->document().text()).hasMain)
         return; // A program is host code from its first line.
     run::Request request = requestFor(*page);
@@ -201,6 +249,7 @@ void Runner::start(Page &page, const run::Request &request)
 {
     if (!m_isRunningPage || m_running != &page)
         stop(); // The client would end the other work without a word to its panel.
+    m_sweepVerdict.reset();
     m_running = &page;
     m_isRunningPage = true;
     m_wasAsked = request.runsHostCode;
@@ -278,6 +327,20 @@ run::Request Runner::requestFor(const Page &page) const
         request.device = m_deviceChoice;
     request.checks = m_checks;
     request.risksWatchdog = false;
+    return request;
+}
+
+run::Request Runner::compileRequestFor(const Page &page) const
+{
+    run::Request request = requestFor(page);
+    for (const Page *open : m_workspace.pages()) {
+        const Document &document = open->document();
+        for (const std::string &header : page.compilation().headers) {
+            if (open != &page && document.isModified() &&
+                QFileInfo(QString::fromStdString(header)) == QFileInfo(document.path()))
+                request.unsavedHeaders[header] = document.text();
+        }
+    }
     return request;
 }
 

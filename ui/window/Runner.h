@@ -33,17 +33,21 @@ public:
     run::Checks checks() const { return m_checks; }
     void setChecks(run::Checks checks) { m_checks = checks; }
     bool runsOnEdit() const { return m_runsOnEdit; }
-    void setRunsOnEdit(bool isOn) { m_runsOnEdit = isOn; }
+    void setRunsOnEdit(bool isOn);
 
     void run();
     void sweep();
     void measureBandwidth(const std::string &device);
+    /// Gives worker::Client::compiledForCard(), whatever is open.
+    void compileForCard(int capability);
     void stop();
 
     Verdict verdict() const;
 
 signals:
     void deviceChanged();
+    /// One that is kept from session to session.
+    void choicesChanged();
     void verdictChanged();
     /// The last chance to put what is being typed elsewhere into the document.
     void aboutToRun();
@@ -62,6 +66,8 @@ private:
     void askForConsent(Page &page);
     void setActivity(const QString &text, std::optional<double> fraction = {});
     run::Request requestFor(const Page &page) const;
+    /// With the unsaved text of its headers.
+    run::Request compileRequestFor(const Page &page) const;
 
     Workspace &m_workspace;
     worker::Client m_client;
@@ -82,6 +88,7 @@ private:
     bool m_hasResults = false;    ///< Only its checks are still going.
     bool m_wasAsked = false;      ///< The user started the work in progress, so an edit must not replace it.
     Verdict m_activity;
+    std::optional<Verdict> m_sweepVerdict; ///< Until the next edit, run or change of file.
 };
 
 } // namespace wg::ui

@@ -1,11 +1,36 @@
 #include "ui/window/VerdictLine.h"
 
 #include "ui/common/Icons.h"
-#include "ui/common/Widgets.h"
+
+#include "ui/common/Message.h"
 
 #include <QPainter>
 
+#include <numeric>
+
 namespace wg::ui {
+
+namespace {
+
+/// One that does not fit is drawn in a single font, and loses its middle.
+void drawMessageLine(QPainter &painter, QRect area, const QString &message)
+{
+    const QFont prose = painter.font();
+    const auto fontOf = [&](const MessagePiece &piece) { return piece.isCode ? codeFont() : prose; };
+    const auto widthOf = [&](const MessagePiece &piece) {
+        return QFontMetrics(fontOf(piece)).horizontalAdvance(piece.text);
+    };
+    QList<MessagePiece> pieces = messagePieces(message);
+    if (std::transform_reduce(pieces.begin(), pieces.end(), 0, std::plus(), widthOf) > area.width())
+        pieces = {{painter.fontMetrics().elidedText(messageText(message), Qt::ElideMiddle, area.width())}};
+    for (const MessagePiece &piece : std::as_const(pieces)) {
+        painter.setFont(fontOf(piece));
+        painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine, piece.text);
+        area.setLeft(area.left() + widthOf(piece));
+    }
+}
+
+} // namespace
 
 VerdictLine::VerdictLine(QWidget *parent) : QWidget(parent)
 {
@@ -15,8 +40,8 @@ VerdictLine::VerdictLine(QWidget *parent) : QWidget(parent)
 void VerdictLine::setVerdict(const Verdict &verdict)
 {
     m_verdict = verdict;
-    setAccessibleName(verdict.text);
-    setToolTip(plainToolTip(verdict.text));
+    setAccessibleName(messageText(verdict.text));
+    setToolTip(messageToolTip(verdict.text));
     update();
 }
 
@@ -48,8 +73,7 @@ void VerdictLine::paintEvent(QPaintEvent * /*event*/)
     painter.drawText(area, Qt::AlignRight | Qt::AlignVCenter, m_aside);
     area.adjust(0, 0, -fontMetrics().horizontalAdvance(m_aside) - 20, 0);
     painter.setPen(c.text);
-    painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine,
-                     fontMetrics().elidedText(m_verdict.text, Qt::ElideMiddle, area.width()));
+    drawMessageLine(painter, area, m_verdict.text);
 }
 
 } // namespace wg::ui

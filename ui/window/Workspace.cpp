@@ -12,6 +12,7 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QMouseEvent>
 #include <QRegularExpression>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -32,6 +33,7 @@ Workspace::Workspace(const QString &recoveryFolder, QWidget *parent)
     m_tabs->setDocumentMode(true);
     m_tabs->setTabsClosable(true);
     m_tabs->setMovable(true);
+    m_tabs->tabBar()->installEventFilter(this);
     m_tabs->tabBar()->setAccessibleName(tr("Open files"));
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -192,6 +194,11 @@ bool Workspace::saveAs(Page &page)
     return dialog.exec() == QDialog::Accepted && write(page, dialog.selectedFiles().front());
 }
 
+bool Workspace::saveAll()
+{
+    return std::ranges::all_of(pages(), [this](Page *page) { return !page->document().isModified() || save(*page); });
+}
+
 bool Workspace::closePage(Page &page)
 {
     if (!confirmClosing(page))
@@ -212,6 +219,7 @@ bool Workspace::confirmClosingAll()
 void Workspace::setZoom(int points)
 {
     m_zoom = std::clamp(points, -4, 20);
+    emit lookChanged();
     for (Page *page : pages()) {
         if (page->editor().send(Editor::SCI_GETZOOM) != m_zoom)
             page->editor().zoomTo(m_zoom);
@@ -221,6 +229,7 @@ void Workspace::setZoom(int points)
 void Workspace::setWrapsLines(bool isOn)
 {
     m_wrapsLines = isOn;
+    emit lookChanged();
     for (Page *page : pages())
         page->editor().setWrapMode(isOn ? Editor::WrapWhitespace : Editor::WrapNone);
 }
@@ -232,6 +241,16 @@ QString Workspace::folder() const
             return page->document().folder();
     }
     return QDir::homePath();
+}
+
+bool Workspace::eventFilter(QObject * /*watched*/, QEvent *event)
+{
+    const auto *click = event->type() == QEvent::MouseButtonRelease ? static_cast<QMouseEvent *>(event) : nullptr;
+    if (!click || click->button() != Qt::MiddleButton)
+        return false;
+    if (Page *page = pages().value(m_tabs->tabBar()->tabAt(click->pos())))
+        closePage(*page);
+    return true;
 }
 
 bool Workspace::write(Page &page, const QString &path)
@@ -286,7 +305,12 @@ void Workspace::updateTitles()
     for (Page *page : pages()) {
         const Document &document = page->document();
         const int index = m_tabs->indexOf(page);
-        m_tabs->setTabText(index, QString(document.name()).replace('&', "&&") + (document.isModified() ? " •" : ""));
+        const bool hasNamesake = std::ranges::any_of(
+            pages(), [&](const Page *other) { return other != page && other->document().name() == document.name(); });
+        QString title = hasNamesake && !document.path().isEmpty()
+                            ? QDir(document.folder()).dirName() + '/' + document.name()
+                            : document.name();
+        m_tabs->setTabText(index, title.replace('&', "&&") + (document.isModified() ? " •" : ""));
         m_tabs->setTabToolTip(index, plainToolTip(QDir::toNativeSeparators(document.path())));
     }
     emit currentChanged();

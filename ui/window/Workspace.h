@@ -47,6 +47,7 @@ public:
     /// These ask the user where they need to, and give false if that was cancelled or a save failed.
     bool save(Page &page);
     bool saveAs(Page &page);
+    bool saveAll();
     bool closePage(Page &page);
     /// Offers to save each modified page, and leaves all open.
     bool confirmClosingAll();
@@ -62,9 +63,14 @@ signals:
     /// The current page is another, or its name or modified state has changed.
     void currentChanged();
     void subjectChanged();
+    /// The zoom or the wrapping.
+    void lookChanged();
     void pageAdded(wg::ui::Page *page);
     void fileUsed(const QString &path);
     void openRequested();
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
     bool write(Page &page, const QString &path);
