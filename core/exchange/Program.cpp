@@ -163,12 +163,17 @@ private:
             return "nullptr";
         if (argument.kind == lab::Argument::Kind::List) {
             std::string list;
-            for (size_t i = 0; i < argument.list.size(); ++i)
-                list +=
-                    fmt::format("{}{}", i ? ", " : "",
-                                parameter ? fmt::format("({}){}", buffer::name(parameter->type.components[i].scalar),
-                                                        numberText(argument.list[i]))
-                                          : numberText(argument.list[i]));
+            for (size_t i = 0; i < argument.list.size(); ++i) {
+                const auto pointer = std::ranges::find(argument.pointers, i, &lab::Argument::field);
+                list += i ? ", " : "";
+                if (pointer != argument.pointers.end())
+                    list += argumentText(*pointer, parameter);
+                else if (parameter && numberText(argument.list[i]) != "0") // A bare 0 may be a null pointer.
+                    list += fmt::format("({}){}", buffer::name(parameter->type.components[i].scalar),
+                                        numberText(argument.list[i]));
+                else
+                    list += numberText(argument.list[i]);
+            }
             return fmt::format("{}{{{}}}", parameter ? parameter->type.name : "", list);
         }
         const std::string number =

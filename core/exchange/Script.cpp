@@ -138,6 +138,8 @@ private:
                        ? pointer
                        : fmt::format("np.uintp(int({}) + {})", pointer, bound.byteOffset);
         }
+        if (!bound.pointers.empty())
+            throw lab::errorAt(argument.part, phrase("a struct that holds a buffer cannot be exported to PyCUDA"));
         const buffer::Scalar scalar = parameter.isPointer ? buffer::Scalar::U64 : parameter.type.components[0].scalar;
         if (const std::optional<std::string> counter = m_recipe.counterOf(argument))
             return fmt::format("np.{}({})", numpyName(scalar), *counter);

@@ -51,6 +51,13 @@ public:
         BoundArgument bound{.bytes = std::vector<std::byte>(parameter.type.bytes)};
         for (size_t i = 0; i < numbers.size(); ++i)
             convert(argument, parameter, numbers[i], components[i].scalar, bound.bytes.data() + components[i].offset);
+        for (const Argument &pointer : argument.pointers) {
+            const buffer::Component &field = components[pointer.field];
+            if (field.scalar != buffer::Scalar::U64 || buffer::builtinType(parameter.type.name))
+                throw refusal(pointer, phrase("`{}` is a buffer, but the field `{}` of `{}` is a number",
+                                              pointer.part.text, field.name, declaration(parameter)));
+            bound.pointers.push_back({pointer.buffer, bindPointer(pointer, {}).byteOffset, field.offset});
+        }
         return bound;
     }
 

@@ -60,13 +60,21 @@ Argument evaluateArgument(const Environment &environment, const Part &part)
     if (tokens.size() > 2 && tokens[0] == "(" && closingBracket(tokens) + 1 == tokens.size())
         tokens = tokens.subspan(1, tokens.size() - 2);
 
-    if ((tokens.size() > 1 && tokens[0] == "&") || environment.scope.findBuffer(tokens[0].text)) {
+    const auto namesBuffer = [&](Tokens item) {
+        return (item.size() > 1 && item[0] == "&") || environment.scope.findBuffer(item[0].text);
+    };
+    if (namesBuffer(tokens)) {
         readBufferArgument(environment, tokens, argument);
     } else if (tokens.size() == 1 && (tokens[0] == "nullptr" || tokens[0] == "NULL" || (isCast && tokens[0] == "0"))) {
         argument.kind = Argument::Kind::Null;
     } else if (environment.isList(tokens)) {
         argument.kind = Argument::Kind::List;
-        argument.list = environment.list(tokens);
+        argument.list = environment.list(tokens, [&](Tokens item, size_t field) {
+            if (namesBuffer(item))
+                readBufferArgument(environment, item,
+                                   argument.pointers.emplace_back(Argument{.part = toPart(item), .field = field}));
+            return namesBuffer(item) || (item.size() == 1 && item[0] == "nullptr");
+        });
     } else {
         argument.number = environment.evaluate(tokens).number;
     }

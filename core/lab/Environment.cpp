@@ -8,8 +8,11 @@
 namespace wg::lab {
 namespace {
 
-void flattenList(const Environment &environment, Tokens tokens, std::vector<buffer::Number> &numbers, int depth)
+void flattenList(const Environment &environment, Tokens tokens, std::vector<buffer::Number> &numbers, int depth,
+                 const Environment::ItemTaker &takes)
 {
+    if (takes && takes(tokens, numbers.size()))
+        return numbers.push_back(int64_t{0});
     if (!environment.isList(tokens))
         return numbers.push_back(environment.evaluate(tokens).number);
     if (depth > 8)
@@ -18,7 +21,7 @@ void flattenList(const Environment &environment, Tokens tokens, std::vector<buff
     const std::vector<Tokens> items = splitAtCommas(group.subspan(1, group.size() - 2));
     for (const Tokens &item : items) {
         if (!item.empty())
-            flattenList(environment, item, numbers, depth + 1);
+            flattenList(environment, item, numbers, depth + 1, takes);
         else if (&item != &items.back())
             throw errorAt(*item.data(), phrase("expected a value, but found `,`"));
     }
@@ -58,10 +61,10 @@ bool Environment::isList(Tokens tokens) const
                                                         buffer::builtinType(tokens[0].text.substr(5)))));
 }
 
-std::vector<buffer::Number> Environment::list(Tokens tokens) const
+std::vector<buffer::Number> Environment::list(Tokens tokens, const ItemTaker &takes) const
 {
     std::vector<buffer::Number> numbers;
-    flattenList(*this, tokens, numbers, 0);
+    flattenList(*this, tokens, numbers, 0, takes);
     if (tokens[0] == "dim3" && numbers.size() < 3)
         numbers.resize(3, int64_t{1});
     return numbers;

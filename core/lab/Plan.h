@@ -56,6 +56,8 @@ struct Argument {
     int64_t offset = 0;               ///< In elements.
     std::string cast;                 ///< "float4" for `(float4 *)a`.
     std::vector<buffer::Number> list; ///< `{1, 2}` or `make_int2(1, 2)`, for a vector or a struct passed by value.
+    std::vector<Argument> pointers;   ///< The buffers in that list, which has 0 in their places.
+    size_t field = 0;                 ///< Of one of those: its index in the list.
 };
 
 struct Launch {

@@ -22,10 +22,18 @@ struct Signature {
     int line = 0;
 };
 
+/// A buffer's address, plus `byteOffset`, that belongs at byte `at` of a struct.
+struct BoundPointer {
+    size_t buffer = 0;
+    int64_t byteOffset = 0;
+    uint32_t at = 0;
+};
+
 struct BoundArgument {
     std::optional<size_t> buffer; ///< If set, pass that buffer's address plus `byteOffset`; else pass `bytes`.
     int64_t byteOffset = 0;
     std::vector<std::byte> bytes;
+    std::vector<BoundPointer> pointers; ///< Inside `bytes`.
 };
 
 /// Converts the arguments to the parameters' types. Throws Error where C++ would refuse. A number that changes on the

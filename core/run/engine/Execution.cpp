@@ -126,11 +126,14 @@ device::Launch Execution::bindLaunch(const lab::Launch &launch, Tally &tally)
     std::set<size_t> buffers;
     for (lab::BoundArgument &argument : lab::bind(m_build.plan, launch, kernel.signature)) {
         if (argument.buffer) {
-            const device::Address pointer = address(*argument.buffer) + argument.byteOffset;
-            argument.bytes.resize(sizeof pointer);
-            std::memcpy(argument.bytes.data(), &pointer, sizeof pointer);
-            if (buffers.insert(*argument.buffer).second)
-                tally.bytes += m_build.plan.buffers[*argument.buffer].layout.bytes();
+            argument.bytes.resize(sizeof(device::Address));
+            argument.pointers.push_back({*argument.buffer, argument.byteOffset});
+        }
+        for (const auto &[buffer, byteOffset, at] : argument.pointers) {
+            const device::Address pointer = address(buffer) + byteOffset;
+            std::memcpy(argument.bytes.data() + at, &pointer, sizeof pointer);
+            if (buffers.insert(buffer).second)
+                tally.bytes += m_build.plan.buffers[buffer].layout.bytes();
         }
         bound.arguments.push_back(std::move(argument.bytes));
     }
