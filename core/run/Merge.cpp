@@ -51,8 +51,11 @@ void merge(Report &report, const CheckReport &checks)
                                      "at this line. Allow more time, or turn the checks off.");
     }
     for (const Finding &fault : report.findings) {
-        const auto cause = std::ranges::find_if(findings, [&](const Finding &found) { return explains(found, fault); });
-        if (cause == findings.end()) {
+        // A program's run has many findings of one kind, and they do not explain each other.
+        const auto last = findings.begin() + std::ssize(checks.findings);
+        const auto cause =
+            std::find_if(findings.begin(), last, [&](const Finding &found) { return explains(found, fault); });
+        if (cause == last) {
             findings.push_back(fault);
             if (fault.kind == FindingKind::Timeout && report.device.isGpu && checks.unfinished)
                 takePlace(findings.back(), *checks.unfinished);
