@@ -78,7 +78,7 @@ Status runFile(Client &client, const Options &options, const Listing &listing)
     StatusLine statusLine;
     std::vector<Finding> shown;
     QObject::connect(&client, &Client::progressed, [&](const run::Progress &progress) {
-        if (progress.stage != run::Progress::Stage::Program)
+        if (progress.stage != run::Progress::Stage::Program || !progress.warning.empty())
             return statusLine.show(progress);
         statusLine.clear();
         print(stdout, options.json ? "" : progress.output);
@@ -218,6 +218,7 @@ Status carryOut(Options options)
     Client client({.program = QCoreApplication::applicationFilePath(),
                    .staysWarm = false,
                    .remoteCommand = QString::fromStdString(options.remoteCommand)});
+    connectProgramInput(client, options);
     if ((options.command == Command::Why || options.command == Command::Trace) && run::isProgram(request)) {
         // A replay follows what the program did.
         run::Request first = request;

@@ -1,41 +1,60 @@
 #include "app/cli/Program.h"
 
-#include "core/compile/Source.h"
+#include "core/base/Phrase.h"
 #include "core/os/Process.h"
 #include "core/run/engine/Programs.h"
 
 #include <QDir>
-#include <fmt/core.h>
+
+#include <mutex>
+#include <thread>
 
 namespace wg::cli {
 namespace {
-
-constexpr qint64 maxInputBytes = 256 << 20;
 
 std::vector<uint64_t> parseShape(const std::string &text)
 {
     std::vector<uint64_t> shape;
     for (const QString &part : QString::fromStdString(text).split(',')) {
         if (shape.emplace_back(part.toULongLong()) == 0)
-            throw Error(fmt::format("--shape: write the extents with commas, as in 480,640, not '{}'.", text));
+            throw Error(phrase("--shape: write the extents with commas, as in 480,640, not '{}'.", text));
     }
     return shape;
 }
 
-/// The worker may be on another machine, so the input goes with the request, whole.
-std::string readInput()
+/// Reads on threads that nobody waits for, since the input may never come. It ends with its client.
+class InputForwarder : public QObject
 {
-    if (os::isTerminal(stdin))
-        std::fputs("The program reads standard input. Type all of it, and end with Ctrl+D.\n", stderr);
-    QFile file;
-    std::string input;
-    const bool isOpen = file.open(stdin, QFile::ReadOnly);
-    for (QByteArray more; isOpen && !(more = file.read(1 << 20)).isEmpty(); input += more.toStdString()) {
-        if (qint64(input.size()) >= maxInputBytes)
-            throw Error(fmt::format("Standard input is longer than the limit of {} MiB.", maxInputBytes >> 20));
+public:
+    explicit InputForwarder(worker::Client &client) : QObject(&client), m_shared(std::make_shared<Shared>())
+    {
+        m_shared->client = &client;
     }
-    return input;
-}
+
+    ~InputForwarder() override
+    {
+        const std::lock_guard lock(m_shared->mutex);
+        m_shared->client = nullptr;
+    }
+
+    void forwardMore()
+    {
+        std::thread([this, shared = m_shared] {
+            const std::string text = os::readStandardInput();
+            const std::lock_guard lock(shared->mutex);
+            if (worker::Client *client = shared->client)
+                QMetaObject::invokeMethod(this, [client, text] { client->sendInput(text); });
+        }).detach();
+    }
+
+private:
+    struct Shared {
+        std::mutex mutex;
+        worker::Client *client = nullptr;
+    };
+
+    std::shared_ptr<Shared> m_shared;
+};
 
 } // namespace
 
@@ -48,18 +67,29 @@ void completeProgramRequest(Options &options)
         program.shapes[buffer] = parseShape(shape);
     if (!run::isProgram(options.request)) {
         if (program != run::ProgramRequest())
-            throw Error("More sources, arguments, --compare and --shape are for a whole program: a file with a main() "
-                        "and no //@ launch line.");
+            throw Error(phrase("More sources, arguments, --compare and --shape are for a whole program: a file with a "
+                               "main() and no //@ launch line."));
         return;
     }
     program.folder = QDir::currentPath().toStdString();
-    bool readsInput = compile::outline(options.request.source).readsInput;
-    for (std::string &path : program.moreSources) {
-        readsInput |= compile::outline(compile::readSource(path)).readsInput;
+    program.isInteractive = true;
+    for (std::string &path : program.moreSources)
         path = QDir::cleanPath(QDir().absoluteFilePath(QString::fromStdString(path))).toStdString();
-    }
-    if (readsInput && options.command != Command::Compile)
-        program.input = readInput();
+}
+
+void connectProgramInput(worker::Client &client, const Options &options)
+{
+    // Whoever types must see the prompts, even where standard output is kept for something else.
+    const bool echoesPrompts = (options.json || options.command != Command::Run) && os::isTerminal(stdin);
+    auto *forwarder = new InputForwarder(client);
+    QObject::connect(&client, &worker::Client::progressed,
+                     [forwarder, echoesPrompts, reads = false](const run::Progress &progress) mutable {
+                         reads |= progress.wantsInput;
+                         if (progress.wantsInput)
+                             forwarder->forwardMore();
+                         if (reads && echoesPrompts)
+                             fmt::print(stderr, "{}{}", progress.output, progress.errorOutput);
+                     });
 }
 
 } // namespace wg::cli

@@ -26,6 +26,8 @@ bool isIgnoredOption(std::string_view option)
                                              "-Xcompiler",
                                              "-o=",
                                              "-l",
+                                             "-rdc",
+                                             linkOption,
                                              "--expt-relaxed-constexpr",
                                              "--generate-line-info",
                                              "--device-debug"};
@@ -52,6 +54,9 @@ std::vector<std::string> nvrtcOptions(const Request &request, const DeviceSource
         options.emplace_back(request.build == Build::Debug ? "-G" : "-lineinfo");
     if (request.output == Output::Cubin)
         options.emplace_back("-Xptxas=-v");
+    // Or the symbols in an unnamed namespace would differ from one worker to the next.
+    if (nvrtc.major * 100 + nvrtc.minor >= 1206)
+        options.emplace_back("-frandom-seed=warpglass");
     if (source.isMinimal)
         options.emplace_back("-minimal");
     if (source.text.find("__int128") != std::string::npos || source.text.find("__uint128") != std::string::npos)

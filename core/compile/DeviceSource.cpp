@@ -11,6 +11,17 @@ namespace {
 
 using Kind = Declaration::Kind;
 
+/// NVRTC has no `alloca`, so each function that calls it gets an area to hand out.
+constexpr const char *allocaSupport = R"(
+struct __AllocaArea {
+    alignas(16) char bytes[2048];
+    size_t start = 0, end = 0;
+    bool take(size_t count) { return start = (end + 15) / 16 * 16, end = start + count, count <= sizeof bytes - start; }
+};
+#define alloca(count) (__alloca_area.take(count) ? void() : assert(!"one call of a function can alloca 2048 bytes"), \
+                       (void *)(__alloca_area.bytes + __alloca_area.start))
+)";
+
 bool hasDeviceMember(const Declaration &declaration)
 {
     return std::ranges::any_of(declaration.members, [](const Declaration &member) {
@@ -71,7 +82,7 @@ public:
         for (const Directive &directive : m_scan.lexed.directives)
             rewriteDirective(directive);
 
-        const std::string prelude = makePrelude(m_scan, m_reach);
+        const std::string prelude = makePrelude(m_scan, m_reach) + (m_reach.uses("alloca") ? allocaSupport : "");
         m_result.isMinimal &=
             prelude.find("#include") == std::string::npos &&
             std::ranges::none_of(m_reach.names(), [](std::string_view name) {
@@ -139,6 +150,8 @@ private:
     {
         if (declaration.body != 0 && m_request.build == Build::Debug)
             revealSharedTypes({declaration.body, declaration.range.end});
+        if (declaration.body != 0 && mentions(declaration, "alloca"))
+            m_rewriter.insert(m_code[declaration.body].end(), " [[maybe_unused]] __AllocaArea __alloca_area;");
         for (const Declaration &member : declaration.members) {
             if (!isHostMember(member)) {
                 rewriteKept(member);
@@ -196,13 +209,21 @@ private:
 
 } // namespace
 
+bool isSampleHelperHeader(std::string_view header)
+{
+    return Token{.text = header.substr(header.rfind('/') + 1)}.isOneOf(
+        {"helper_cuda.h", "helper_functions.h", "helper_timer.h", "helper_string.h"});
+}
+
 bool isRuntimeHeader(std::string_view header)
 {
-    return Token{.text = header}.isOneOf(
-        {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h", "device_functions.h",
-         "device_atomic_functions.h", "device_types.h", "driver_types.h", "driver_functions.h", "vector_types.h",
-         "vector_functions.h", "math_functions.h", "builtin_types.h", "host_defines.h", "cuda_profiler_api.h",
-         "cuda_device_runtime_api.h", "common_functions.h", "sm_20_atomic_functions.h", "sm_60_atomic_functions.h"});
+    return isSampleHelperHeader(header) ||
+           Token{.text = header}.isOneOf(
+               {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h", "device_functions.h",
+                "device_atomic_functions.h", "device_types.h", "driver_types.h", "driver_functions.h", "vector_types.h",
+                "vector_functions.h", "math_functions.h", "builtin_types.h", "host_defines.h", "cuda_profiler_api.h",
+                "cuda_device_runtime_api.h", "common_functions.h", "sm_20_atomic_functions.h",
+                "sm_60_atomic_functions.h"});
 }
 
 DeviceSource makeDeviceSource(const Scan &scan, const Request &request,

@@ -19,5 +19,7 @@ DeviceSource makeDeviceSource(const Scan &scan, const Request &request,
 
 /// Whether this is one of the toolkit's headers that only declare what NVRTC has built in, or host functions.
 bool isRuntimeHeader(std::string_view header);
+/// One of those: a header of the CUDA samples whose usual helpers a program gets from us.
+bool isSampleHelperHeader(std::string_view header);
 
 } // namespace wg::compile

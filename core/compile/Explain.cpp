@@ -69,7 +69,10 @@ bool isUnusedFileScopeName(const Diagnostic &diagnostic, const Scan &scan)
     return std::ranges::any_of(scan.declarations, [&](const Declaration &declaration) {
         // A static kernel is launched from host code, which NVRTC does not see.
         if (declaration.isKernel())
-            return message.starts_with("function \"" + std::string(declaration.names.back()) + '"');
+            return message.starts_with("function") &&
+                   std::ranges::any_of(std::array{"\"", "::"}, [&](const char *start) {
+                       return message.find(start + std::string(declaration.names.back()) + '"') != std::string::npos;
+                   });
         return declaration.kind == Declaration::Kind::Variable &&
                scan.lexed.code[declaration.range.begin].line == diagnostic.line;
     });

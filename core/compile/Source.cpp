@@ -55,9 +55,6 @@ Outline outline(std::string_view source)
         outline.hasKernels |= declaration.has(IsGlobal);
         outline.hasMain |= declaration.body != 0 && declaration.scope.empty() && declaration.declares("main");
     }
-    outline.readsInput = std::ranges::any_of(scan.lexed.code, [](const Token &token) {
-        return token.isOneOf({"scanf", "scanf_s", "cin", "stdin", "getchar", "gets", "STDIN_FILENO"});
-    });
     return outline;
 }
 

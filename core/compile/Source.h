@@ -19,7 +19,6 @@ std::string readSource(const std::string &path);
 struct Outline {
     bool hasMain = false;
     bool hasKernels = false;
-    bool readsInput = false; ///< It names something that reads standard input.
 };
 
 Outline outline(std::string_view source);

@@ -1,6 +1,8 @@
 #include "core/exchange/LaunchLab.h"
 
+#include "core/base/Phrase.h"
 #include "core/buffer/DataFile.h"
+#include "core/compile/scan/Includes.h"
 #include "core/run/Types.h"
 
 #include <QDir>
@@ -20,25 +22,64 @@ std::string extentOfLaunch(Dim3 extent)
                                     : fmt::format("dim3({}, {}, {})", extent.x, extent.y, extent.z);
 }
 
+/// `subject` is its name in a refusal.
+std::string recordedPointer(const program::Recording &recording, const program::Step &step, const std::byte *bytes,
+                            const std::string &subject)
+{
+    uint64_t address = 0;
+    std::memcpy(&address, bytes, sizeof address);
+    for (const uint32_t index : step.buffers) {
+        const program::Allocation &allocation = recording.allocations[index];
+        const uint64_t offset = address - allocation.address;
+        const uint32_t elementBytes = std::max(allocation.element.bytes, 1U);
+        if (offset < allocation.bytes && offset % elementBytes == 0)
+            return allocation.name + (offset == 0 ? "" : fmt::format(" + {}", offset / elementBytes));
+    }
+    if (address != 0)
+        throw Error(phrase("A lab cannot repeat this launch: {} does not point to an element of a buffer.", subject));
+    return "nullptr";
+}
+
 std::string recordedArgument(const program::Recording &recording, const program::Step &step,
                              const compile::Parameter &parameter, const std::vector<std::byte> &bytes)
 {
-    const buffer::ElementType type = run::elementType(parameter.type);
-    if (!parameter.isPointer && !type.isStruct && type.components.size() == 1)
-        return buffer::format(buffer::load(type.components[0].scalar, bytes.data()));
-    uint64_t address = 0;
-    std::memcpy(&address, bytes.data(), std::min(bytes.size(), sizeof address));
-    for (const uint32_t index : parameter.isPointer &&parameter.type.scalar != compile::Scalar::Pointer
-                                    ? step.buffers
-                                    : std::vector<uint32_t>()) {
-        const program::Allocation &allocation = recording.allocations[index];
-        const uint64_t offset = address - allocation.address;
-        if (offset < allocation.bytes)
-            return allocation.name +
-                   (offset == 0 ? "" : fmt::format(" + {}", offset / std::max(allocation.element.bytes, 1U)));
+    if (parameter.isPointer) {
+        const std::string pointer = recordedPointer(recording, step, bytes.data(), parameter.name);
+        const auto allocation =
+            std::ranges::find(recording.allocations, pointer.substr(0, pointer.find(' ')), &program::Allocation::name);
+        const bool isOtherType = allocation != recording.allocations.end() && parameter.type.bytes > 0 &&
+                                 allocation->element != parameter.type;
+        return isOtherType ? fmt::format("({} *)({})", parameter.type.name, pointer) : pointer;
     }
-    throw Error(fmt::format("A lab passes numbers and buffers, and the argument for {} ({}) is neither.",
-                            parameter.name, parameter.spelling));
+    const buffer::ElementType type = run::elementType(parameter.type);
+    std::string list;
+    for (const buffer::Component &component : type.components) {
+        const auto field = std::ranges::find(parameter.type.fields, component.offset, &compile::Field::offset);
+        const std::byte *value = &bytes.at(component.offset);
+        list += list.empty() ? "" : ", ";
+        list += field != parameter.type.fields.end() && field->scalar == compile::Scalar::Pointer
+                    ? recordedPointer(recording, step, value, parameter.name + '.' + field->name)
+                    : buffer::format(buffer::load(component.scalar, value));
+    }
+    return !type.isStruct && type.components.size() == 1 ? list : '{' + list + '}';
+}
+
+/// What makes the lab find the program's headers and further sources.
+std::string recordedOptions(const QDir &labFolder, const compile::Request &unit, bool hasHeaders)
+{
+    const QDir folder = QFileInfo(QString::fromStdString(unit.path)).dir();
+    std::string options;
+    const auto add = [&](std::string_view flag, std::string_view name) {
+        const QString path = labFolder.relativeFilePath(folder.filePath(QString::fromUtf8(QByteArrayView(name))));
+        options += fmt::format(fmt::runtime(path.contains(' ') ? R"( {}"{}")" : " {}{}"), flag, path.toStdString());
+    };
+    if (hasHeaders && folder != labFolder)
+        add("-I", ".");
+    for (const std::string_view option : unit.options) {
+        if (option.starts_with(compile::linkOption))
+            add(compile::linkOption, option.substr(compile::linkOption.size()));
+    }
+    return options.empty() ? options : "//@ options" + options + '\n';
 }
 
 std::string recordedBuffer(const QFileInfo &lab, const run::Buffer &buffer)
@@ -62,7 +103,7 @@ void writeLaunchAsLab(const std::string &path, uint64_t launch, const run::Repor
         return each.kind == program::Step::Kind::Launch && launch-- == 0;
     });
     if (step == recording.steps.end() || hasErrors(snapshot.compilation.diagnostics))
-        throw Error("That launch could not be replayed.");
+        throw Error(phrase("That launch could not be replayed."));
     const auto kernel = std::ranges::find(run.compilation.kernels, step->launch.kernelSymbol, &compile::Kernel::symbol);
     std::string arguments;
     for (size_t index = 0; kernel != run.compilation.kernels.end() && index < kernel->parameters.size(); ++index)
@@ -71,7 +112,7 @@ void writeLaunchAsLab(const std::string &path, uint64_t launch, const run::Repor
 
     const QFileInfo lab(QString::fromStdString(path));
     const compile::Request &unit = recording.units.at(step->unit);
-    std::string text;
+    std::vector<const run::Buffer *> buffers;
     for (uint32_t index = 0; index < recording.allocations.size(); ++index) {
         const program::Allocation &allocation = recording.allocations[index];
         const bool isVariable =
@@ -80,21 +121,25 @@ void writeLaunchAsLab(const std::string &path, uint64_t launch, const run::Repor
             continue;
         const run::Buffer *buffer = snapshot.findBuffer(allocation.name);
         if (!buffer || !buffer->before)
-            throw Error(fmt::format("The values of {} before that launch are not known.", allocation.name));
-        text += recordedBuffer(lab, *buffer);
+            throw Error(phrase("The values of {} before that launch are not known.", allocation.name));
+        if (allocation.element.bytes > 0 && program::mayHoldAddresses(allocation.element))
+            throw Error(phrase("A lab cannot repeat this launch: {} holds pointers, which a file cannot keep.",
+                               allocation.name));
+        buffers.push_back(buffer);
     }
+    std::string text;
+    for (const run::Buffer *buffer : buffers)
+        text += recordedBuffer(lab, *buffer);
     const uint32_t sharedBytes = step->launch.dynamicSharedBytes;
     text += fmt::format("//@ launch {}<<<{}, {}{}>>>({})\n", step->kernel, extentOfLaunch(step->launch.grid),
                         extentOfLaunch(step->launch.block), sharedBytes > 0 ? fmt::format(", {}", sharedBytes) : "",
                         arguments);
-    if (const QDir folder = QFileInfo(QString::fromStdString(unit.path)).dir();
-        !run.compilation.headers.empty() && folder != lab.dir())
-        text += fmt::format("//@ options -I{}\n", lab.dir().relativeFilePath(folder.path()).toStdString());
+    text += recordedOptions(lab.dir(), unit, !run.compilation.headers.empty());
     text += '\n' + unit.source;
 
     QSaveFile file(lab.filePath());
     if (!file.open(QFile::WriteOnly) || file.write(text.data(), qint64(text.size())) < 0 || !file.commit())
-        throw Error(fmt::format("Cannot write {}: {}.", path, file.errorString().toStdString()));
+        throw Error(phrase("Cannot write {}: {}.", path, file.errorString().toStdString()));
 }
 
 } // namespace wg::exchange

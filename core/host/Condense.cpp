@@ -1,5 +1,6 @@
 #include "core/host/Condense.h"
 
+#include "core/base/Phrase.h"
 #include "core/compile/scan/Tokens.h"
 
 #include <QRegularExpression>
@@ -30,6 +31,12 @@ std::vector<Piece> piecesOf(const compile::Lexed &lexed)
     }
     std::ranges::sort(pieces, {}, [](const Piece &piece) { return piece.text.data(); });
     return pieces;
+}
+
+const QRegularExpression &linkerComplaint()
+{
+    static const QRegularExpression complaint(R"((undefined reference to|multiple definition of) [`'](.*)')");
+    return complaint;
 }
 
 } // namespace
@@ -80,10 +87,19 @@ Place Condensed::placeOf(std::string_view file, int line) const
     return places[std::min<size_t>(line, places.size() - 1)];
 }
 
+std::vector<std::string> undefinedNames(const std::string &log)
+{
+    std::vector<std::string> names;
+    for (const QRegularExpressionMatch &match : linkerComplaint().globalMatch(QString::fromStdString(log))) {
+        if (match.captured(1).startsWith('u'))
+            names.push_back(match.captured(2).toStdString());
+    }
+    return names;
+}
+
 std::vector<Diagnostic> Condensed::readLog(const std::string &log) const
 {
     static const QRegularExpression placed(R"(^(\S.*?):(\d+):(?:(\d+):)? +(?:(?:fatal )?(error|warning|note): )?(.*))");
-    static const QRegularExpression fromLinker(R"((undefined reference to|multiple definition of) [`'](.*)')");
     static const QRegularExpression unplaced(R"(^\S+: (?:fatal )?error: (?!ld returned|linker command)(.*))");
     std::vector<Diagnostic> diagnostics;
     Place requiredFrom;
@@ -94,11 +110,11 @@ std::vector<Diagnostic> Condensed::readLog(const std::string &log) const
         Place place = placeOf(match.captured(1).toStdString(), match.captured(2).toInt());
         Diagnostic diagnostic{kind == "warning" ? Severity::Warning : Severity::Error, place.file, place.line,
                               match.captured(3).toInt(), match.captured(5).toStdString()};
-        if (const auto linker = fromLinker.match(line); linker.hasMatch()) {
-            diagnostic.message =
-                (linker.captured(2) +
-                 (linker.captured(1).startsWith('u') ? " is declared but never defined" : " is defined more than once"))
-                    .toStdString();
+        if (const auto linker = linkerComplaint().match(line); linker.hasMatch()) {
+            const std::string name = linker.captured(2).toStdString();
+            const bool isUndefined = linker.captured(1).startsWith('u');
+            diagnostic.message = isUndefined ? phrase("{} is declared but never defined", name)
+                                             : phrase("{} is defined more than once", name);
         } else if (kind == "note") {
             if (takesNotes && diagnostics.back().notes.size() < maxHostNotes && !line.contains("<warpglass>") &&
                 !line.contains("of macro 'cuda") && !line.contains("of macro 'WG_"))

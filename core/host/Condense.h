@@ -28,6 +28,9 @@ struct Condensed {
     std::vector<std::string> files;
 };
 
+/// What a linker's log says is never defined.
+std::vector<std::string> undefinedNames(const std::string &log);
+
 /// With `keepsLines`, the lines keep their numbers too.
 Condensed condense(std::string_view text, const std::string &fileName, bool keepsLines);
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace wg::os {
@@ -23,6 +24,9 @@ public:
         std::string folder;                 ///< Empty for this process's own.
         std::string input;
         int channel = 3; ///< The file descriptor of its end of the channel.
+        /// If set, it takes the place of `input`. A thread of this object calls it whenever all that it gave has been
+        /// passed on. It waits for more or for the stop, and gives nothing at the end of the input.
+        std::function<std::string(const std::stop_token &)> moreInput;
     };
 
     struct Ending {
@@ -60,6 +64,7 @@ private:
 #endif
     std::function<void(std::string_view, bool)> m_onOutput;
     Ending m_ending;
+    std::jthread m_feeder;
 };
 
 } // namespace wg::os

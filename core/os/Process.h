@@ -31,6 +31,8 @@ void lowerWorkerPriority();
 void killWorker(int64_t processId);
 
 bool isTerminal(std::FILE *stream);
+/// Waits until standard input has something, such as a typed line, and gives that. Empty at its end.
+std::string readStandardInput();
 
 /// While it lives, what this process writes to standard output and standard error is kept, up to `capacity` bytes.
 /// That is where a GPU's driver and the user's host code print. There is one at a time.

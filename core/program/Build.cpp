@@ -1,12 +1,14 @@
 #include "core/program/Build.h"
 
-#include "core/compile/scan/Includes.h"
+#include "core/base/Phrase.h"
+#include "core/compile/scan/Linking.h"
 #include "core/host/HostFunctions.h"
 #include "core/host/HostSource.h"
 #include "core/program/HostText.h"
+#include "core/program/Unsupported.h"
 #include "core/ptx/DebugInfo.h"
 
-#include <QFile>
+#include <QDir>
 #include <fmt/core.h>
 
 #include <future>
@@ -58,18 +60,35 @@ public:
                                             request.device.unsavedHeaders)),
           m_scan(m_assembled.text, m_assembled.fileName)
     {
-        if (const std::optional<Diagnostic> refusal = findUnsupported(m_scan))
-            throw Error(placed(*refusal));
-        m_host = isC() ? makeCText(m_scan, request) : makeHostText(m_scan, request, index, false);
-        m_object = std::async(std::launch::async, [this] { return compileHostCode(); });
-    }
-
-    /// It waits for the host's compiler only if there are kernel templates.
-    void compileDeviceCode(std::vector<Diagnostic> &diagnostics)
-    {
-        m_unit.request = m_request.device;
+        refuseUnsupported({});
+        m_unit.request = request.device;
         m_unit.request.source = m_source.text;
         m_unit.request.path = m_source.path;
+        m_unit.deviceUnit = uint32_t(index);
+    }
+
+    const compile::Scan &scan() const { return m_scan; }
+    const std::vector<std::string> &headers() const { return m_assembled.headers; }
+
+    /// `log` is that of a step that failed, or empty.
+    void refuseUnsupported(std::string_view log) const
+    {
+        if (const std::optional<Diagnostic> refusal = findUnsupported(m_scan, log))
+            throw Error(placed(*refusal));
+    }
+
+    void startHostCode(bool isLinked)
+    {
+        const HostTextOptions options{m_index, isLinked};
+        m_host = isC() ? makeCText(m_scan, m_request) : makeHostText(m_scan, m_request, options);
+        m_object = std::async(std::launch::async, [this, options] { return compileHostCode(options); });
+    }
+
+    /// Asks for its kernels and variables in the device code of `owner`, which may be itself. It waits for the host's
+    /// compiler only if there are kernel templates.
+    void addDeviceCodeTo(UnitBuilder &owner)
+    {
+        compile::Request &request = owner.m_unit.request;
         bool hasDeviceCode = false;
         bool hasTemplates = false;
         for (const compile::Declaration &declaration : m_scan.declarations) {
@@ -78,21 +97,31 @@ public:
             hasTemplates |= declaration.has(compile::IsGlobal) && (declaration.has(compile::IsTemplate) || isMacro);
             if (declaration.kind == compile::Declaration::Kind::Variable && declaration.has(compile::IsOnDevice)) {
                 for (const std::string_view name : declaration.names)
-                    m_unit.request.variables.push_back(declaration.scope + std::string(name));
+                    request.variables.push_back(declaration.scope + std::string(name));
             }
         }
         for (const std::string &tag : hasTemplates ? findKernelTags(object()) : std::set<std::string>()) {
             if (const std::string name = nameExpression(tag); name.find('<') != std::string::npos)
-                m_unit.request.kernels.push_back({name});
+                request.kernels.push_back({name});
         }
-        if (!hasDeviceCode)
+        m_owner = &owner;
+        m_unit.deviceUnit = uint32_t(owner.m_index);
+        owner.m_hasDeviceCode |= hasDeviceCode;
+        if (hasDeviceCode && &owner != this) {
+            const QDir folder = QFileInfo(QString::fromStdString(owner.m_source.path)).absoluteDir();
+            request.options.push_back(std::string(compile::linkOption) +
+                                      folder.relativeFilePath(QString::fromStdString(m_source.path)).toStdString());
+        }
+    }
+
+    void compileDeviceCode(bool asksResources, std::vector<Diagnostic> &diagnostics)
+    {
+        if (!m_hasDeviceCode)
             return;
-        // A program that asks about a kernel's registers gets ptxas's answer, on the CPU device too.
-        if (m_scan.text.find("cudaFuncGetAttributes") != std::string::npos ||
-            m_scan.text.find("cudaOccupancy") != std::string::npos)
+        if (asksResources)
             m_unit.request.output = compile::Output::Cubin;
-        m_unit.code = m_request.compile(m_unit.request);
-        for (const Diagnostic &diagnostic : m_unit.code->diagnostics)
+        m_unit.code = m_code = m_request.compile(m_unit.request);
+        for (const Diagnostic &diagnostic : m_code->diagnostics)
             diagnostics.push_back(placed(diagnostic));
     }
 
@@ -102,6 +131,8 @@ public:
     Unit finish(std::vector<Diagnostic> &diagnostics)
     {
         const std::string &log = object().log;
+        if (!object())
+            refuseUnsupported(log);
         for (const Diagnostic &diagnostic : m_host.lines.readLog(log)) {
             // Both compilers read the types and constants, and NVRTC's account has the hints.
             const Diagnostic own = placed(diagnostic);
@@ -111,8 +142,8 @@ public:
                 diagnostics.push_back(own);
         }
         if (!object() && !hasErrors(diagnostics))
-            diagnostics.push_back({.message = "The host's C++ compiler failed.", .notes = {object().log}});
-        for (const std::string &tag : m_unit.code ? findKernelTags(object()) : std::set<std::string>())
+            diagnostics.push_back({.message = phrase("The host's C++ compiler failed."), .notes = {object().log}});
+        for (const std::string &tag : m_owner->m_code ? findKernelTags(object()) : std::set<std::string>())
             m_unit.kernels[tag] = findKernel(tag);
         m_unit.file = m_index == 0 ? "" : m_source.path;
         m_unit.lines = m_host.lines;
@@ -125,15 +156,25 @@ public:
 private:
     bool isC() const { return m_index > 0 && isPlainC(m_scan); }
 
-    host::Artifact compileHostCode()
+    /// If our additions are what fails, it does without them.
+    host::Artifact compileHostCode(HostTextOptions options)
     {
         if (isC())
             return host::compileCObject(m_host.text, m_host.options);
-        host::Artifact object = host::compileObject(m_host.text, m_host.options, {});
-        if (object || !m_host.defersLines || object.log.find("wgLine") == std::string::npos)
-            return object;
-        m_host = makeHostText(m_scan, m_request, m_index, true);
-        return host::compileObject(m_host.text, m_host.options, {});
+        for (;;) {
+            host::Artifact object = host::compileObject(m_host.text, m_host.options, {});
+            const auto isWatched = [&](const Diagnostic &diagnostic) {
+                return diagnostic.severity == Severity::Error &&
+                       std::ranges::count(m_host.watched, host::Place{diagnostic.file, diagnostic.line}) > 0;
+            };
+            if (!object && m_host.defersLines && object.log.find("wgLine") != std::string::npos)
+                options.defersLines = false;
+            else if (!object && std::ranges::any_of(m_host.lines.readLog(object.log), isWatched))
+                options.watches = false;
+            else
+                return object;
+            m_host = makeHostText(m_scan, m_request, options);
+        }
     }
 
     Diagnostic placed(Diagnostic diagnostic) const
@@ -157,11 +198,12 @@ private:
 
     const compile::Kernel *findKernel(const std::string &tag) const
     {
+        const compile::Result &code = *m_owner->m_code;
         const std::string symbol = symbolOfTag(tag);
-        if (m_unit.code->symbols.contains(nameExpression(tag)))
-            return m_unit.code->findKernel(nameExpression(tag));
+        if (code.symbols.contains(nameExpression(tag)))
+            return code.findKernel(nameExpression(tag));
         const compile::Kernel *found = nullptr;
-        for (const compile::Kernel &kernel : m_unit.code->kernels) {
+        for (const compile::Kernel &kernel : code.kernels) {
             if (kernel.name == ptx::sourceName(symbol) &&
                 (!found || parametersOf(kernel.symbol) == parametersOf(symbol)))
                 found = &kernel;
@@ -176,8 +218,35 @@ private:
     const compile::Scan m_scan;
     HostText m_host; ///< The compiling thread's until object() has returned.
     Unit m_unit;
+    const UnitBuilder *m_owner = this; ///< Of its device code.
+    bool m_hasDeviceCode = false;
+    Code m_code;
     std::shared_future<host::Artifact> m_object;
 };
+
+using UnitBuilders = std::vector<std::unique_ptr<UnitBuilder>>;
+
+/// Where nvcc would need `-rdc`, all the device code is compiled as the first unit's.
+void compileUnits(Program &program, const UnitBuilders &builders)
+{
+    std::vector<const compile::Scan *> scans;
+    bool asksResources = false;
+    for (const auto &builder : builders) {
+        const compile::Scan &scan = *scans.emplace_back(&builder->scan());
+        program.readsInput |= readsInput(scan);
+        // A program that asks about a kernel's registers gets ptxas's answer, on the CPU device too.
+        asksResources |= scan.text.find("cudaFuncGetAttributes") != std::string::npos ||
+                         scan.text.find("cudaOccupancy") != std::string::npos;
+        std::ranges::copy(builder->headers(), std::back_inserter(program.files));
+    }
+    const bool isLinked = compile::sharesDeviceCode(scans);
+    for (const auto &builder : builders)
+        builder->startHostCode(isLinked);
+    for (const auto &builder : builders)
+        builder->addDeviceCodeTo(isLinked ? *builders[0] : *builder);
+    for (const auto &builder : builders)
+        builder->compileDeviceCode(asksResources, program.diagnostics);
+}
 
 void readLinkLog(Program &program)
 {
@@ -190,20 +259,24 @@ void readLinkLog(Program &program)
                          diagnostic.message};
         }
     }
+    const std::vector<std::string> undefined = host::undefinedNames(program.executable.log);
     for (Diagnostic &diagnostic : found) {
-        const std::string name = diagnostic.message.substr(0, diagnostic.message.find(' '));
-        if (name.starts_with("cuda") && name.find('(') == std::string::npos) {
-            diagnostic.message = fmt::format("Warpglass does not support {} yet. Build this program with nvcc.", name);
+        const auto name = std::ranges::find_if(
+            undefined, [&](const std::string &each) { return diagnostic.message.find(each) != std::string::npos; });
+        if (name == undefined.end())
+            continue;
+        if (name->starts_with("cuda") && name->find('(') == std::string::npos) {
+            diagnostic.message = unsupportedMessage(*name);
             program.diagnostics.push_back(diagnostic);
             return;
         }
-        if (diagnostic.message.ends_with("never defined"))
-            diagnostic.notes.emplace_back("If it is in another source file, add that file to the run.");
+        diagnostic.notes.push_back(phrase("If it is in another source file, add that file to the run: after this one "
+                                          "on the command line, or under More sources in the Program panel."));
     }
     program.diagnostics.insert(program.diagnostics.end(), found.begin(), found.end());
     if (!program.executable && program.succeeded())
         program.diagnostics.push_back(
-            {.message = "The program could not be linked.", .notes = {program.executable.log}});
+            {.message = phrase("The program could not be linked."), .notes = {program.executable.log}});
 }
 
 void buildInto(Program &program, const BuildRequest &request)
@@ -212,20 +285,22 @@ void buildInto(Program &program, const BuildRequest &request)
         throw Error(host::missingCompilerMessage());
     std::vector<std::string> runtimeOptions = host::toolkitIncludes();
     if (runtimeOptions.empty())
-        throw Error("A program needs the CUDA headers, and there are none beside NVRTC: install the CUDA Toolkit.");
+        throw Error(
+            phrase("A program needs the CUDA headers, and there are none beside NVRTC: install the CUDA Toolkit."));
     runtimeOptions.insert(runtimeOptions.end(), {"-std=gnu++17", "-w"});
 
-    std::vector<std::unique_ptr<UnitBuilder>> builders;
+    for (const Source &source : std::span(request.sources).subspan(1))
+        program.files.push_back(source.path);
+    UnitBuilders builders;
     builders.reserve(request.sources.size());
     for (size_t index = 0; index < request.sources.size(); ++index)
         builders.push_back(std::make_unique<UnitBuilder>(request, index));
     auto runtime =
         std::async(std::launch::async, [&] { return host::compileObject(runtimeSource(), runtimeOptions, {}); });
 
+    compileUnits(program, builders);
     std::vector<host::Artifact> objects;
     std::vector<std::string> linkOptions = {"-no-pie", "-pthread"};
-    for (const auto &builder : builders)
-        builder->compileDeviceCode(program.diagnostics);
     for (const auto &builder : builders) {
         program.units.push_back(builder->finish(program.diagnostics));
         objects.push_back(builder->object());
@@ -234,11 +309,13 @@ void buildInto(Program &program, const BuildRequest &request)
     }
     objects.push_back(runtime.get());
     if (!objects.back())
-        throw Error(Diagnostic{.message = "The host's C++ compiler could not build the CUDA runtime.",
+        throw Error(Diagnostic{.message = phrase("The host's C++ compiler could not build the CUDA runtime."),
                                .notes = {objects.back().log}});
     if (!program.succeeded() || !request.links)
         return;
     program.executable = host::link(objects, linkOptions, {});
+    for (size_t index = 0; index < builders.size() && !program.executable; ++index)
+        builders[index]->refuseUnsupported(program.executable.log);
     readLinkLog(program);
 }
 
@@ -256,8 +333,9 @@ Program build(const BuildRequest &request)
     try {
         buildInto(program, request);
     } catch (const Error &error) {
-        program.diagnostics.push_back(error.diagnostic());
+        program.diagnostics = {error.diagnostic()};
     }
+    std::ranges::for_each(program.diagnostics, explainMissingHeader);
     return program;
 }
 

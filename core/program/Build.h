@@ -31,7 +31,8 @@ struct BuildRequest {
 struct Unit {
     std::string file; ///< Empty for the main source.
     compile::Request request;
-    Code code; ///< Null if it has no device code.
+    Code code;               ///< Null if it has no device code, or that is linked into another unit's.
+    uint32_t deviceUnit = 0; ///< The unit whose `code` has its kernels and variables.
     host::Condensed lines;
     /// By the name that a kernel's host side gives.
     std::map<std::string, const compile::Kernel *, std::less<>> kernels;
@@ -45,6 +46,8 @@ struct Program {
     std::vector<Unit> units;
     host::Artifact executable;
     std::vector<Diagnostic> diagnostics;
+    std::vector<std::string> files; ///< The further sources, and all local headers.
+    bool readsInput = false;
 
     bool succeeded() const { return !hasErrors(diagnostics); }
 };

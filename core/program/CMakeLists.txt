@@ -1,6 +1,6 @@
 # The runtime is compiled on the user's machine, against the headers that came with their NVRTC, so we carry its text.
 set(embedded "")
-foreach(file Wire.h Interface.hxx Channel.cxx Api.cxx)
+foreach(file Wire.h Interface.hxx Channel.cxx HostObjects.cxx Api.cxx Linux.cxx SampleHelpers.hxx)
     file(READ runtime/${file} text)
     string(REPLACE "#pragma once" "" text "${text}")
     cmake_path(GET file STEM name)

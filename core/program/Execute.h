@@ -8,6 +8,8 @@ namespace wg::program {
 struct ExecuteOptions {
     std::vector<std::string> arguments;
     std::string input;
+    /// If set, it takes the place of `input`, and is called on another thread. See os::Child::Command::moreInput.
+    std::function<std::string(const std::stop_token &)> moreInput;
     std::string folder;            ///< Its working directory.
     device::LaunchControl control; ///< The deadline is for the whole program.
     /// How many bytes of the allocations' last values to keep.
@@ -17,6 +19,10 @@ struct ExecuteOptions {
     std::map<std::string, std::string> allocationOfArray;
     /// As it prints; and with no text, a few times a second while it does not.
     std::function<void(std::string_view text, bool isError)> onOutput = [](std::string_view, bool) {};
+    /// Asked before each launch, with all that came before it. False ends the program.
+    std::function<bool(const Recording &, const Step &)> mayLaunch = [](const Recording &, const Step &) {
+        return true;
+    };
 };
 
 struct Outcome {

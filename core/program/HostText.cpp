@@ -1,6 +1,9 @@
 #include "core/program/HostText.h"
 
+#include "core/base/Phrase.h"
+#include "core/compile/DeviceSource.h"
 #include "core/host/HostSource.h"
+#include "core/program/Watches.h"
 
 #include <fmt/core.h>
 
@@ -45,6 +48,19 @@ std::string siteMacros(const compile::Scan &scan, const compile::Reach &reach)
     return macros;
 }
 
+/// An `#include` is still there only if the program has no such file of its own.
+std::string sampleHelpers(const compile::Scan &scan)
+{
+    std::string text;
+    for (const compile::Directive &directive : scan.lexed.directives) {
+        if (text.empty() && compile::isSampleHelperHeader(directive.header()))
+            text = runtimeSampleHelpers;
+        if (directive.header().ends_with("helper_functions.h"))
+            text += "#include <algorithm>\n#include <fstream>\n#include <iostream>\n#include <vector>\n";
+    }
+    return text;
+}
+
 auto findUncheckedCalls(const compile::Lexed &lexed)
 {
     std::vector<std::tuple<std::string, int, std::string>> calls;
@@ -57,9 +73,13 @@ auto findUncheckedCalls(const compile::Lexed &lexed)
     return calls;
 }
 
-/// The host's copy of a device variable is how the program names it.
-void registerVariables(const compile::Scan &scan, compile::Rewriter &rewriter)
+/// The host's copy of a device variable is how the program names it. Unless sources share them, each has its own.
+void registerVariables(const compile::Scan &scan, bool areShared, compile::Rewriter &rewriter)
 {
+    const auto isExtern = [](const Declaration &other) {
+        return other.has(compile::IsExtern) && other.has(compile::IsDevice | compile::IsConstant | compile::IsManaged);
+    };
+    const bool areStatic = !areShared && std::ranges::none_of(scan.declarations, isExtern);
     int count = 0;
     for (const Declaration &declaration : scan.declarations) {
         const bool isVariable =
@@ -67,6 +87,11 @@ void registerVariables(const compile::Scan &scan, compile::Rewriter &rewriter)
         if (!isVariable || !declaration.has(compile::IsDevice | compile::IsConstant | compile::IsManaged) ||
             declaration.has(compile::IsShared | compile::IsExtern | compile::IsTemplate))
             continue;
+        const Token *head = &scan.lexed.code[declaration.range.begin];
+        if (areStatic && declaration.kind == Declaration::Kind::Variable && !scan.findMacro(head->text) &&
+            std::find(head, &scan.lexed.code[declaration.range.end], "static") ==
+                &scan.lexed.code[declaration.range.end])
+            rewriter.insert(head->begin(), "static ");
         // `__device__ struct P {…} p;` declares a type first.
         const size_t first = declaration.kind == Declaration::Kind::Type ? declaration.names.size() - 1 : 0;
         for (size_t index = first; index < declaration.names.size(); ++index) {
@@ -96,7 +121,7 @@ void captureArray(const compile::Scan &scan, const std::string &name, compile::R
         }
     }
     if (!place)
-        throw Error(fmt::format("The program's host code has no array named {} to compare with.", name));
+        throw Error(phrase("The program's host code has no array named {} to compare with.", name));
     rewriter.insert(code[*place].begin(), fmt::format("wgCapture(WG_HERE(\"{0}\"), &{0}[0]); ", name));
 }
 
@@ -122,16 +147,19 @@ std::optional<std::vector<const Token *>> findLineMacros(const compile::Lexed &l
 
 } // namespace
 
-HostText makeHostText(const compile::Scan &scan, const BuildRequest &request, size_t unit, bool keepsLines)
+HostText makeHostText(const compile::Scan &scan, const BuildRequest &request, const HostTextOptions &options)
 {
+    const size_t unit = options.unit;
     host::HostSource source(scan, [](const Declaration &) { return true; });
-    registerVariables(scan, source.rewriter());
+    registerVariables(scan, options.sharesVariables, source.rewriter());
     for (const std::string &name : unit == 0 ? request.capturedArrays : std::vector<std::string>())
         captureArray(scan, name, source.rewriter());
 
     HostText result{.options = source.options(request.device.options),
                     .uncheckedCalls = findUncheckedCalls(scan.lexed)};
-    const auto lineMacros = keepsLines ? std::nullopt : findLineMacros(scan.lexed);
+    if (options.watches)
+        result.watched = addWatches(scan, source.rewriter());
+    const auto lineMacros = options.defersLines ? findLineMacros(scan.lexed) : std::nullopt;
     for (const Token *token : lineMacros.value_or(std::vector<const Token *>())) {
         source.rewriter().replace(token->begin(), token->end(), "WG_LINE_");
         result.defersLines = true;
@@ -139,7 +167,7 @@ HostText makeHostText(const compile::Scan &scan, const BuildRequest &request, si
     const std::string &path = scan.lexed.files[0];
     result.lines = host::condense(source.rewriter().result(), path, !lineMacros);
     result.text = "#define __assert_fail wgAssertFail" + source.prelude(true) + std::string(runtimeInterface) +
-                  siteMacros(scan, source.reach()) + std::exchange(result.lines.text, {});
+                  sampleHelpers(scan) + siteMacros(scan, source.reach()) + std::exchange(result.lines.text, {});
     // Like nvcc, we leave host code unoptimised unless asked: it builds sooner, and a crash has an exact line.
     // Older releases of addr2line misread the file names of DWARF 5.
     result.options.insert(result.options.end(), {"-g1", "-gdwarf-4", "-fno-pie", fmt::format("-DWG_UNIT={}", unit)});
@@ -148,6 +176,19 @@ HostText makeHostText(const compile::Scan &scan, const BuildRequest &request, si
     std::ranges::copy_if(request.device.options, std::back_inserter(result.options),
                          [](const std::string &option) { return option.size() == 3 && option.starts_with("-O"); });
     return result;
+}
+
+bool readsInput(const compile::Scan &scan)
+{
+    const auto reads = [](const Tokens &tokens) {
+        return std::ranges::any_of(tokens, [](const Token &token) {
+            return token.isOneOf({"scanf", "scanf_s", "vscanf", "cin", "wcin", "stdin", "getchar", "getchar_unlocked",
+                                  "gets", "STDIN_FILENO", "\"/dev/stdin\""}) ||
+                   (token == "read" && (&token)[1] == "(" && (&token)[2] == "0");
+        });
+    };
+    return reads(scan.lexed.code) || reads(scan.lexed.alternatives) ||
+           std::ranges::any_of(scan.lexed.directives, reads, &compile::Directive::tokens);
 }
 
 bool isPlainC(const compile::Scan &scan)
@@ -171,8 +212,8 @@ HostText makeCText(const compile::Scan &scan, const BuildRequest &request)
 
 std::string runtimeSource()
 {
-    return fmt::format("#line 1 \"<warpglass>\"\n#include <cuda_runtime_api.h>\n{}{}{}{}", runtimeWire,
-                       runtimeInterface, runtimeChannel, runtimeApi);
+    return fmt::format("#line 1 \"<warpglass>\"\n#include <cuda_runtime_api.h>\n{}{}{}{}{}{}", runtimeWire,
+                       runtimeInterface, runtimeChannel, runtimeHostObjects, runtimeApi, runtimeLinux);
 }
 
 } // namespace wg::program

@@ -4,6 +4,8 @@
 #include "core/device/Device.h"
 #include "core/os/Memory.h"
 
+#include <algorithm>
+
 namespace wg::program {
 
 // Plain values: whoever only shows them needs none of this folder's code.
@@ -79,6 +81,13 @@ struct Recording {
 
     bool operator==(const Recording &) const = default;
 };
+
+/// Whether an element's bytes may hold device addresses.
+inline bool mayHoldAddresses(const compile::Type &element)
+{
+    return element.bytes == 0 || element.scalar == compile::Scalar::Pointer ||
+           std::ranges::count(element.fields, compile::Scalar::Pointer, &compile::Field::scalar) > 0;
+}
 
 /// So many allocations, the first, are shown as buffers.
 inline constexpr size_t maxBuffers = 200;

@@ -1,7 +1,7 @@
 #include "core/program/Replay.h"
 
+#include "core/base/Phrase.h"
 #include "core/buffer/View.h"
-#include "core/program/serve/Journal.h"
 
 #include <algorithm>
 #include <cstring>
@@ -57,7 +57,6 @@ void Replay::carryOut(const Step &step)
 {
     switch (step.kind) {
     case Step::Kind::Load:
-
         for (const Code &code : m_codes)
             m_modules.push_back(code ? m_device.load(code->ptx) : nullptr);
         break;
@@ -101,7 +100,7 @@ void Replay::create(uint32_t index)
     } else if (const auto range = module(allocation.unit)->variable(allocation.symbol)) {
         m_addresses[index] = range->address;
     } else {
-        throw Error("This build of the device code has no variable " + allocation.name + '.');
+        throw Error(phrase("This build of the device code has no variable {}.", allocation.name));
     }
     m_isLive[index] = true;
     onPlaced(index);

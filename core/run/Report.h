@@ -154,6 +154,7 @@ struct Progress {
 
     std::string output; ///< What a program has printed since the last Progress.
     std::string errorOutput;
+    bool wantsInput = false; ///< The program can read, and has been given all that was sent.
 
     /// "Running: 12%, about 3 min left"
     std::string text() const;

@@ -31,6 +31,8 @@ struct ProgramRequest {
     std::map<std::string, std::string> comparisons;      ///< By buffer, the host array that it should match.
     /// Of the last run. The client adds it for the checks, snapshots and replays.
     std::shared_ptr<const program::Recording> recording;
+    /// Its input is not `input`, but the client's answers to Progress::wantsInput.
+    bool isInteractive = false;
 
     bool operator==(const ProgramRequest &) const = default;
 };

@@ -67,6 +67,11 @@ void Client::run(const run::Request &request)
     m_private->begin<RunActivity>(request);
 }
 
+void Client::sendInput(std::string text)
+{
+    m_private->workers.running.sendInput(std::move(text));
+}
+
 void Client::sweep(const run::Request &request)
 {
     m_private->begin<SweepActivity>(request);

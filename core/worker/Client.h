@@ -39,6 +39,8 @@ public:
     /// Replaces any run, sweep or bandwidth test in progress, which then says nothing more.
     /// Gives progressed(), then resultsReady() unless it is stopped first, and always finished().
     void run(const run::Request &request);
+    /// Standard input for an interactive program, once its progress has asked for some. Empty text ends its input.
+    void sendInput(std::string text);
     /// Gives sweepProgressed() at the start and after each point, and always sweepFinished().
     void sweep(const run::Request &request);
     /// Gives bandwidthMeasured().

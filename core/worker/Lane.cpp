@@ -73,6 +73,12 @@ void Lane::cancel()
     }
 }
 
+void Lane::sendInput(std::string text)
+{
+    if (m_current && m_worker)
+        m_worker->send(InputJob{std::move(text)});
+}
+
 void Lane::dropIfOvertaken()
 {
     if (!m_current || !m_current->isDisposable || m_waiting.empty() || m_progress.stage == Stage::Starting ||

@@ -56,6 +56,8 @@ public:
     void submit(Task task);
     /// Drops every task. One that is under way and not disposable costs the worker.
     void cancel();
+    /// For the task that is under way, if there is one.
+    void sendInput(std::string text);
     bool isIdle() const { return !m_current && m_waiting.empty(); }
 
 private:

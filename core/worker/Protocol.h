@@ -48,6 +48,11 @@ struct ReplayJob {
     replay::Query query;
 };
 
+/// More input for the program that is running; empty at its end. It waits for no other job, and gets no reply.
+struct InputJob {
+    std::string text;
+};
+
 struct DevicesJob {
     using Answer = run::DeviceList;
 };
@@ -67,7 +72,7 @@ struct SampleJob {
 };
 
 using Job = std::variant<WarmJob, CompileJob, PrepareJob, RunJob, CheckJob, DevicesJob, DoctorJob, BandwidthJob,
-                         SampleJob, ReplayJob>;
+                         SampleJob, ReplayJob, InputJob>;
 /// Null for a job that is not about a lab.
 run::Request *requestOf(Job &job);
 

@@ -3,6 +3,7 @@
 #include "core/base/Diagnostic.h"
 #include "core/base/Phrase.h"
 #include "core/compile/Source.h"
+#include "core/compile/scan/Linking.h"
 #include "core/compile/scan/Rewriter.h"
 
 #include <QDir>
@@ -81,6 +82,13 @@ public:
                       : body;
     }
 
+    Unit expandLinked(const std::string &name, const std::string &beside)
+    {
+        const std::string path =
+            QDir::cleanPath(folderOf(beside).absoluteFilePath(QString::fromStdString(name))).toStdString();
+        return {path, paste(path, true, 1)};
+    }
+
 private:
     static QDir folderOf(const std::string &path) { return QFileInfo(QString::fromStdString(path)).absoluteDir(); }
 
@@ -124,7 +132,13 @@ Unit assembleUnit(std::string_view source, const std::string &path, const std::v
                   const std::map<std::string, std::string> &unsavedHeaders)
 {
     Unit unit{path.empty() ? "untitled.cu" : path};
-    unit.text = UnitAssembler(unit, path, options, unsavedHeaders).expand(source, path, true, 0);
+    UnitAssembler assembler(unit, path, options, unsavedHeaders);
+    std::vector<Unit> sources = {{unit.fileName, assembler.expand(source, path, true, 0)}};
+    for (const std::string &option : options) {
+        if (option.starts_with(linkOption))
+            sources.push_back(assembler.expandLinked(option.substr(linkOption.size()), path));
+    }
+    unit.text = sources.size() == 1 ? std::move(sources[0].text) : joinSources(sources);
     return unit;
 }
 

@@ -15,8 +15,11 @@ struct Unit {
     std::vector<std::string> headers;
 };
 
+inline constexpr std::string_view linkOption = "--link=";
+
 /// Headers are looked for beside the file that includes them, and in the `-I` folders of `options`. Those that are not
 /// found stay as `#include` lines. Throws Error for a header that cannot be read, and past the size limit.
+/// The sources that `options` name with `linkOption` follow the text: see joinSources().
 /// `unsavedHeaders` are as in Request.
 Unit assembleUnit(std::string_view source, const std::string &path, const std::vector<std::string> &options,
                   const std::map<std::string, std::string> &unsavedHeaders = {});

@@ -19,12 +19,11 @@
 namespace wg::os {
 namespace {
 
+constexpr int tickMilliseconds = 50;
+
 /// Returns 0 or an error number. `theirs` are the channel and the two output streams.
-int spawnChild(int &process, const Child::Command &command, const int (&theirs)[3])
+int spawnChild(int &process, const Child::Command &command, const int (&theirs)[3], int input)
 {
-    const int input = memfd_create("warpglass-input", MFD_CLOEXEC);
-    if (input < 0 || pwrite(input, command.input.data(), command.input.size(), 0) < 0)
-        return errno;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -41,8 +40,29 @@ int spawnChild(int &process, const Child::Command &command, const int (&theirs)[
     arguments.push_back(nullptr);
     const int error = posix_spawn(&process, command.program.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    close(input);
     return error;
+}
+
+/// `ends` gets the child's standard input, and the end to write to if that is a pipe. Returns 0 or an error number.
+int openChildInput(const Child::Command &command, int (&ends)[2])
+{
+    if (command.moreInput)
+        return pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[1], F_SETFL, O_NONBLOCK) == 0 ? 0 : errno;
+    ends[0] = memfd_create("warpglass-input", MFD_CLOEXEC);
+    return ends[0] >= 0 && pwrite(ends[0], command.input.data(), command.input.size(), 0) >= 0 ? 0 : errno;
+}
+
+bool writeToChild(int pipe, std::string_view text, const std::stop_token &stop)
+{
+    while (!text.empty() && !stop.stop_requested()) {
+        pollfd file{pipe, POLLOUT, 0};
+        poll(&file, 1, tickMilliseconds);
+        const ssize_t count = write(pipe, text.data(), text.size());
+        if (count < 0 && errno != EAGAIN && errno != EINTR)
+            return false;
+        text.remove_prefix(std::max<ssize_t>(count, 0));
+    }
+    return text.empty();
 }
 
 } // namespace
@@ -51,7 +71,8 @@ Child::Child(const Command &command, std::function<void(std::string_view, bool)>
     : m_onOutput(std::move(onOutput))
 {
     int theirs[3] = {-1, -1, -1};
-    int error = 0;
+    int input[2] = {-1, -1};
+    int error = openChildInput(command, input);
     for (int stream = 0; stream < 3 && error == 0; ++stream) {
         int ends[2] = {-1, -1};
         if ((stream == 0 ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) : pipe2(ends, O_CLOEXEC)) != 0)
@@ -60,13 +81,22 @@ Child::Child(const Command &command, std::function<void(std::string_view, bool)>
         theirs[stream] = ends[1];
         fcntl(ends[0], F_SETFL, O_NONBLOCK);
     }
-    error = error != 0 ? error : spawnChild(m_process, command, theirs);
+    error = error != 0 ? error : spawnChild(m_process, command, theirs, input[0]);
+    close(input[0]);
     for (const int file : theirs)
         close(file);
     if (error != 0) {
+        close(input[1]);
         for (const int file : m_files)
             close(file);
         throw Error(fmt::format("The program could not be started: {}.", std::strerror(error)));
+    }
+    if (command.moreInput) {
+        m_feeder = std::jthread([pipe = input[1], more = command.moreInput](const std::stop_token &stop) {
+            for (std::string text; !(text = more(stop)).empty() && writeToChild(pipe, text, stop);) {
+            }
+            close(pipe);
+        });
     }
 }
 
@@ -91,7 +121,6 @@ bool Child::readOutput(int stream)
 
 bool Child::waitForChannel(short events, Deadline deadline)
 {
-    constexpr int tickMilliseconds = 50;
     while (!deadline || std::chrono::steady_clock::now() < *deadline) {
         pollfd files[] = {{m_files[0], events, 0}, {m_files[1], POLLIN, 0}, {m_files[2], POLLIN, 0}};
         if (poll(files, 3, tickMilliseconds) == 0)

@@ -85,6 +85,15 @@ bool isTerminal(std::FILE *stream)
     return isatty(fileno(stream)) != 0;
 }
 
+std::string readStandardInput()
+{
+    // A job in the background then finds its terminal's input ended, and is not suspended.
+    std::signal(SIGTTIN, SIG_IGN);
+    std::string text(1 << 20, '\0');
+    text.resize(size_t(std::max<ssize_t>(read(STDIN_FILENO, text.data(), text.size()), 0)));
+    return text;
+}
+
 OutputCapture::OutputCapture() : m_output(duplicate(STDOUT_FILENO)), m_error(duplicate(STDERR_FILENO))
 {
     static const int file = makeCaptureFile();

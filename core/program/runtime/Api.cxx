@@ -25,6 +25,14 @@ int wgLine(WgSite site)
 int wgRegister(int unit, const volatile void *variable, const char *name) { return cudaError_t(Call("register", unit, variable).text(name)); }
 void wgCapture(WgSite site, const volatile void *array) { WgAt(site, "", "").pass(Call("capture", array)); }
 
+void wgUseVariable(WgSite site, const volatile void *variable, bool isWrite)
+{
+    // The first uses on a line tell what there is to tell, and a loop may make millions.
+    static thread_local unsigned char uses[1024];
+    if (unsigned char &count = uses[(site.line + site.unit * 397) % 1024]; count < 32)
+        ++count, WgAt(site, "", "").pass(Call("useVariable", variable, isWrite));
+}
+
 extern "C" void wgAssertFail(const char *condition, const char *file, unsigned, const char *function) noexcept
 {
     fprintf(stderr, "%s: %s: Assertion `%s' failed.\n", file, function, condition);
@@ -51,6 +59,7 @@ struct Kernel {
 };
 
 thread_local Kernel *kernelAskedFor;
+unsigned deviceFlags;
 
 // A kernel's host side only takes its parameters' addresses, so it can be called without them to ask its name.
 Kernel identify(const void *function)
@@ -101,9 +110,7 @@ void wgLaunch(int unit, const char *name, const WgArgument *arguments, int count
     if (kernelAskedFor) {
         *kernelAskedFor = {unit, name};
     } else if (configurationCount == 0) {
-        void *frames[48] = {};
-        backtrace(frames, 48);
-        Call("unconfigured").data(frames, sizeof frames)();
+        Call("unconfigured").data(takeBacktrace())();
     } else {
         const Configuration &configuration = configurations[--configurationCount % 16];
         WgAt at(configuration.site, "", "");
@@ -128,12 +135,22 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *a, const void *kernel)
     return callAbout("resources", kernel, &a->numRegs, &a->sharedSizeBytes, &a->localSizeBytes, &a->constSizeBytes, &a->maxThreadsPerBlock, &a->maxDynamicSharedSizeBytes);
 }
 
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *c, const void *kernel, void **arguments)
+{
+    bool isCooperative = false;
+    for (const cudaLaunchAttribute *each = c->attrs; each < c->attrs + c->numAttrs; ++each) {
+        if (each->id == cudaLaunchAttributeClusterDimension)
+            return Call("unsupported").text("cudaLaunchAttributeClusterDimension");
+        isCooperative |= each->id == cudaLaunchAttributeCooperative && each->val.cooperative;
+    }
+    return launchCall(identify(kernel), {{}, c->gridDim, c->blockDim, c->dynamicSmemBytes, c->stream}, arguments, isCooperative);
+}
+
 // Memory
 cudaError_t cudaMalloc(void **p, size_t bytes) { return Call("allocate", p, bytes); }
 cudaError_t cudaMallocAsync(void **p, size_t bytes, cudaStream_t) { return cudaMalloc(p, bytes); }
 cudaError_t cudaMallocPitch(void **p, size_t *pitch, size_t width, size_t height) { return Call("allocatePitched", p, pitch, width, height, 0); }
 cudaError_t cudaMallocManaged(void **p, size_t bytes, unsigned) { return Call("allocateManaged", p, bytes); }
-cudaError_t cudaHostAlloc(void **p, size_t bytes, unsigned) { return Call("pin", *p = posix_memalign(p, 512, bytes) ? nullptr : *p, bytes, true); }
 cudaError_t cudaMallocHost(void **p, size_t bytes) { return cudaHostAlloc(p, bytes, 0); }
 cudaError_t cudaHostGetDevicePointer(void **p, void *host, unsigned) { return Call("devicePointer", p, host); }
 cudaError_t cudaHostRegister(void *host, size_t bytes, unsigned) { return Call("pin", host, bytes, false); }
@@ -144,11 +161,18 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total) { return Call("memory", 
 cudaError_t cudaGetSymbolAddress(void **p, const void *symbol) { return Call("symbol", symbol, p, nullptr); }
 cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) { return Call("symbol", symbol, nullptr, bytes); }
 
+cudaError_t cudaHostAlloc(void **p, size_t bytes, unsigned)
+{
+    const size_t whole = (bytes + wgPageBytes - 1) / wgPageBytes * wgPageBytes;
+    markPinned(*p = whole < bytes || posix_memalign(p, wgPageBytes, whole) ? nullptr : *p, true, bytes);
+    return Call("pin", *p, bytes, true);
+}
+
 cudaError_t cudaFreeHost(void *p)
 {
     const cudaError_t status = Call("unpin", p, true);
     if (status == cudaSuccess)
-        free(p);
+        markPinned(p, false), free(p);
     return status;
 }
 
@@ -170,10 +194,11 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *a, const void *p)
 
 // Copies. Every stream's work is done in the order in which it is issued.
 cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind kind) { return Call("copy", to, toPitch, from, fromPitch, width, height, kind); }
-cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t) { return cudaMemcpy2D(to, toPitch, from, fromPitch, width, height, kind); }
+cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) { return Call("copy", to, toPitch, from, fromPitch, width, height, kind, true, stream); }
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind) { return cudaMemcpy2D(to, bytes, from, bytes, bytes, 1, kind); }
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind, cudaStream_t) { return cudaMemcpy(to, from, bytes, kind); }
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) { return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream); }
 cudaError_t cudaMemcpyPeer(void *to, int, const void *from, int, size_t bytes) { return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice); }
+cudaError_t cudaMemcpyPeerAsync(void *to, int, const void *from, int, size_t bytes, cudaStream_t stream) { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream); }
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset, cudaMemcpyKind kind) { return Call("copySymbol", symbol, from, bytes, offset, kind, true); }
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) { return Call("copySymbol", symbol, to, bytes, offset, kind, false); }
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t) { return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind); }
@@ -203,9 +228,11 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *p, cudaStream_t) { return
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr volume, int value, cudaExtent extent, cudaStream_t) { return cudaMemset3D(volume, value, extent); }
 
 // Streams and events
-cudaError_t cudaStreamCreate(cudaStream_t *stream) { return Call("create", stream, 0); }
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) { return cudaStreamCreate(stream); }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned, int) { return cudaStreamCreate(stream); }
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) { return Call("create", stream, 0, flags); }
+cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, 0); }
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int) { return cudaStreamCreateWithFlags(stream, flags); }
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) { return Call("flags", stream, flags); }
+cudaError_t cudaStreamGetPriority(cudaStream_t, int *priority) { return answer(priority, 0); }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) { return Call("destroy", stream); }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return Call("wait", stream); }
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
@@ -214,6 +241,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) { retur
 cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaEventCreateWithFlags(event, 0); }
 cudaError_t cudaEventDestroy(cudaEvent_t event) { return Call("destroy", event); }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) { return Call("record", event, stream); }
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) { return cudaEventRecord(event, stream); }
 cudaError_t cudaEventSynchronize(cudaEvent_t event) { return Call("wait", event); }
 cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) { return Call("elapsed", milliseconds, start, end); }
@@ -252,7 +280,12 @@ cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) { return Call("li
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) { return answer(config, cudaFuncCachePreferNone); }
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
-cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config) { return answer(config, cudaSharedMemBankSizeFourByte); }
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) { return cudaDeviceSetLimit(limit, value); }
+cudaError_t cudaSetDeviceFlags(unsigned flags) { return answer(&deviceFlags, flags); }
+cudaError_t cudaGetDeviceFlags(unsigned *flags) { return answer(flags, deviceFlags | cudaDeviceMapHost); }
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) { return cudaSetDevice(peer == 0 ? 1 : peer); }
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
 
@@ -287,6 +320,10 @@ cudaError_t cudaGetDeviceProperties(WgDeviceProp *p, int device)
     WG_GET(pciBusID, PciBusId), WG_GET(pciDeviceID, PciDeviceId), WG_GET(pciDomainID, PciDomainId);
     WG_GET(streamPrioritiesSupported, StreamPrioritiesSupported), WG_GET(computePreemptionSupported, ComputePreemptionSupported);
     WG_GET(globalL1CacheSupported, GlobalL1CacheSupported), WG_GET(localL1CacheSupported, LocalL1CacheSupported);
+    WG_GET(maxTexture1D, MaxTexture1DWidth), WG_GET(maxTexture2D[0], MaxTexture2DWidth), WG_GET(maxTexture2D[1], MaxTexture2DHeight);
+    WG_GET(maxTexture3D[0], MaxTexture3DWidth), WG_GET(maxTexture3D[1], MaxTexture3DHeight), WG_GET(maxTexture3D[2], MaxTexture3DDepth);
+    WG_GET(texturePitchAlignment, TexturePitchAlignment), WG_GET(surfaceAlignment, SurfaceAlignment);
+    WG_GET(memoryPoolsSupported, MemoryPoolsSupported), WG_GET(persistingL2CacheMaxSize, MaxPersistingL2CacheSize);
     return cudaSuccess;
 }
 
@@ -312,6 +349,8 @@ cudaError_t cudaGetDeviceProperties(WgDeviceProp *p, int device)
     X(cudaErrorIllegalAddress, "an illegal memory access was encountered") \
     X(cudaErrorLaunchOutOfResources, "too many resources requested for launch") \
     X(cudaErrorLaunchTimeout, "the launch timed out and was terminated") \
+    X(cudaErrorNoKernelImageForDevice, "no kernel image is available for execution on the device") \
+    X(cudaErrorPeerAccessAlreadyEnabled, "peer access is already enabled") \
     X(cudaErrorAssert, "device-side assert triggered") \
     X(cudaErrorHostMemoryAlreadyRegistered, "part or all of the requested memory range is already mapped") \
     X(cudaErrorHostMemoryNotRegistered, "pointer does not correspond to a registered memory region") \

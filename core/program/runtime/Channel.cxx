@@ -1,21 +1,32 @@
-// The program's end of the channel: all that the runtime asks of the operating system. It is compiled on the user's
-// machine, once, and avoids the C++ library so that this is quick.
+// The program's end of the channel. The runtime is compiled on the user's machine, once, and avoids the C++ library so
+// that this is quick.
 
 #include <errno.h>
-#include <execinfo.h>
-#include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
 namespace {
 
-pthread_mutex_t channelMutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+enum Mutex { ChannelMutex, HeapMutex }; // They are recursive.
+
+struct Backtrace {
+    void *frames[wgBacktraceFrames];
+};
+
+// The system's file defines these. It also reports crashes, and the program's exit.
+void lock(Mutex mutex);
+void unlock(Mutex mutex);
+void readChannel(void *bytes, size_t count);
+void writeChannel(void *bytes, size_t count);
+uint64_t mapShared(void *wanted, size_t bytes, const char *path);
+void unmapShared(void *address, size_t bytes);
+void protect(void *address, size_t bytes, bool refuses);
+bool isMapped(char *address);
+Backtrace takeBacktrace();
+
+WgHostObject findHostObject(char *address);
+
 thread_local const WgAt *currentCall;
 thread_local bool isInCall;
 
@@ -32,18 +43,7 @@ struct Packet {
     }
 } packet;
 
-template <class Transfer> void transferAll(Transfer transfer, void *bytes, size_t count)
-{
-    for (size_t done = 0; done < count;) {
-        const ssize_t moved = transfer(wgChannelFile, (char *)bytes + done, count - done);
-        if (moved > 0)
-            done += moved;
-        else if (moved == 0 || errno != EINTR)
-            _exit(125);
-    }
-}
-
-void sendPacket() { transferAll(write, &packet, sizeof(WgMessage) + packet.message.payloadBytes); }
+void sendPacket() { writeChannel(&packet, sizeof(WgMessage) + packet.message.payloadBytes); }
 
 void sendData(const void *bytes, size_t count)
 {
@@ -52,22 +52,12 @@ void sendData(const void *bytes, size_t count)
     sendPacket();
 }
 
-uint64_t mapShared(void *wanted, size_t bytes, const char *path)
-{
-    const int file = open(path, O_RDWR | O_CLOEXEC);
-    void *mapped = mmap(wanted, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    if (mapped != MAP_FAILED && wanted && mapped != wanted)
-        munmap(mapped, bytes);
-    return mapped == MAP_FAILED || (wanted && mapped != wanted) ? 0 : (uint64_t)mapped;
-}
-
 cudaError_t obeyUntilDone()
 {
     for (;;) {
         WgMessage order;
-        transferAll(read, &order, sizeof order);
-        transferAll(read, packet.payload, order.payloadBytes);
+        readChannel(&order, sizeof order);
+        readChannel(packet.payload, order.payloadBytes);
         packet.payload[order.payloadBytes] = 0;
         char *address = (char *)order.values[0];
         const uint64_t bytes = order.values[1];
@@ -75,8 +65,8 @@ cudaError_t obeyUntilDone()
         switch (order.kind) {
         case WgKind::Write: memcpy(address, packet.payload, order.payloadBytes); break;
         case WgKind::Print: fwrite(packet.payload, 1, order.payloadBytes, stdout); break;
-        case WgKind::Unmap: munmap(address, bytes); break;
-        case WgKind::Protect: mprotect(address, bytes, order.values[2] ? PROT_NONE : PROT_READ | PROT_WRITE); break;
+        case WgKind::Unmap: unmapShared(address, bytes); break;
+        case WgKind::Protect: protect(address, bytes, order.values[2]); break;
         case WgKind::Read:
             for (uint64_t done = 0; done < bytes; done += wgChunkBytes)
                 sendData(address + done, bytes - done);
@@ -86,9 +76,14 @@ cudaError_t obeyUntilDone()
             sendData(&answer, sizeof answer);
             break;
         case WgKind::Probe:
-            answer = msync(address - order.values[0] % getpagesize(), 1, MS_ASYNC) == 0;
+            answer = isMapped(address);
             sendData(&answer, sizeof answer);
             break;
+        case WgKind::Find: {
+            const WgHostObject object = findHostObject(address);
+            sendData(&object, sizeof object);
+            break;
+        }
         default: return cudaError_t(order.values[0]);
         }
     }
@@ -100,7 +95,7 @@ class Call
 public:
     template <class... T> explicit Call(const char *operation, T... values) : m_errno(errno)
     {
-        pthread_mutex_lock(&channelMutex);
+        lock(ChannelMutex);
         isInCall = true;
         const WgAt *at = currentCall;
         packet.message = {WgKind::Call, 0, at ? at->site.unit : 0, at ? at->site.line : 0, {(uint64_t)values...}};
@@ -113,6 +108,7 @@ public:
         packet.append(bytes, count);
         return *this;
     }
+    Call &data(const Backtrace &trace) { return data(&trace, sizeof trace); }
     Call &text(const char *text) { return data(text, strnlen(text, 4000)).data("", 1); }
 
     operator cudaError_t()
@@ -120,7 +116,7 @@ public:
         sendPacket();
         const cudaError_t status = obeyUntilDone();
         isInCall = false;
-        pthread_mutex_unlock(&channelMutex);
+        unlock(ChannelMutex);
         errno = m_errno;
         return status;
     }
@@ -129,52 +125,5 @@ public:
 private:
     int m_errno;
 };
-
-void onSignal(int number, siginfo_t *info, void *context)
-{
-    void *frames[48] = {};
-    backtrace(frames, 48);
-    // Managed memory is out of reach from a launch until the program waits for it.
-    if (number == SIGSEGV && info->si_code == SEGV_ACCERR && !isInCall &&
-        cudaError_t(Call("touch", info->si_addr).data(frames, sizeof frames)) == cudaSuccess)
-        return;
-
-    const WgCrash crash = number == SIGFPE                          ? WgCrash::Arithmetic
-                          : number == SIGILL || number == SIGTRAP ? WgCrash::Trap
-                          : number == SIGABRT                     ? WgCrash::Abort
-                          : number == SIGXCPU                     ? WgCrash::Interrupted
-                                                                  : WgCrash::BadAccess;
-    fflush_unlocked(stdout);
-    // The processor tells no address that is outside its range, as the CPU device's are, but a register has it.
-    const mcontext_t &registers = ((ucontext_t *)context)->uc_mcontext;
-    Call("crash", crash, info->si_addr, info->si_code == SI_KERNEL).data(frames, sizeof frames).data(&registers, 128);
-    sendPacket();
-    signal(number, SIG_DFL);
-    raise(number);
-    _exit(128 + number);
-}
-
-__attribute__((constructor(101))) void startRuntime()
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    fcntl(wgChannelFile, F_SETFD, FD_CLOEXEC);
-    setvbuf(stdout, nullptr, _IOLBF, 1 << 14);
-    signal(SIGPIPE, SIG_DFL);
-
-    // The first backtrace allocates, which a handler must not; and a full stack leaves the handler no room.
-    void *frame;
-    backtrace(&frame, 1);
-    static char handlerStack[1 << 17];
-    const stack_t stack = {handlerStack, 0, sizeof handlerStack};
-    sigaltstack(&stack, nullptr);
-    struct sigaction action = {};
-    action.sa_sigaction = onSignal;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-    const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
-    for (const int number : numbers)
-        sigaction(number, &action, nullptr);
-    static const pid_t self = getpid();
-    atexit([] { getpid() == self ? Call("exit")() : void(); });
-}
 
 } // namespace

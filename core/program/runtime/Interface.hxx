@@ -17,10 +17,23 @@ struct WgAt {
     const WgAt *outer;
 };
 
+// While one lives, a copy that starts in this variable must end in it.
+struct WgVariable {
+    WgVariable(const volatile void *start, size_t bytes, const char *name);
+    ~WgVariable();
+
+    const volatile void *start;
+    size_t bytes;
+    const char *name;
+    const WgVariable *outer;
+};
+
 template <class... T> void (*wgTypesOf(T...))(T...);
+void (*wgTypesOf(...))(); // For arrays of variable length.
 int wgLine(WgSite site);
 int wgRegister(int unit, const volatile void *variable, const char *name);
 void wgCapture(WgSite site, const volatile void *array);
+void wgUseVariable(WgSite site, const volatile void *variable, bool isWrite);
 #define WG_LINE_ wgLine(WG_HERE(""))
 
 // An unnamed parameter has no bytes, and a reference is passed as its address.
@@ -58,6 +71,8 @@ cudaError_t cudaChooseDevice(int *device, const WgDeviceProp *properties);
 extern "C" {
 cudaError_t cudaThreadSynchronize();
 cudaError_t cudaThreadExit();
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache);
+cudaError_t cudaThreadSetLimit(cudaLimit, size_t);
 cudaError_t cudaProfilerStart();
 cudaError_t cudaProfilerStop();
 }
@@ -102,9 +117,17 @@ template <class T> cudaError_t cudaGetSymbolSize(size_t *bytes, const T &symbol)
 template <class T> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *kernel) { return cudaFuncGetAttributes(attributes, (const void *)kernel); }
 template <class T> cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute attribute, int value) { return cudaFuncSetAttribute((const void *)kernel, attribute, value); }
 template <class T> cudaError_t cudaFuncSetCacheConfig(T *, cudaFuncCache) { return cudaSuccess; }
+template <class T> cudaError_t cudaFuncSetSharedMemConfig(T *, cudaSharedMemConfig) { return cudaSuccess; }
 template <class T> cudaError_t cudaLaunchKernel(T *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes = 0, cudaStream_t stream = 0)
 {
     return cudaLaunchKernel((const void *)kernel, grid, block, arguments, sharedBytes, stream);
+}
+template <class... P, class... T> cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(P...), T &&...values)
+{
+    return [&](P... converted) {
+        void *arguments[] = {(void *)&converted..., nullptr};
+        return cudaLaunchKernelExC(config, (const void *)kernel, arguments);
+    }(values...);
 }
 template <class T> cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes = 0, cudaStream_t stream = 0)
 {
@@ -113,6 +136,11 @@ template <class T> cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid,
 template <class T> cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T *kernel, int blockSize, size_t sharedBytes)
 {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, blockSize, sharedBytes);
+}
+
+template <class T> cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, T *kernel, int blockSize, size_t sharedBytes, unsigned)
+{
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, blockSize, sharedBytes);
 }
 
 // Of the block sizes that fill a multiprocessor best, the largest.

@@ -1,6 +1,6 @@
 #include "core/program/serve/Space.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 #include <algorithm>
 #include <chrono>
@@ -27,12 +27,10 @@ Region regionOf(const Block &block, Space::Rows rows)
     return {block.entry.recorded.value_or(0), rows.address - block.allocation.address, rows.pitch};
 }
 
-/// The destination is 0 and the source 1.
-std::string operandName(const Call &call, size_t operand)
+/// How many of a run's bytes are inside the host's array.
+uint64_t bytesWithin(Space::Rows rows, uint64_t row, uint64_t bytes)
 {
-    const bool isPlain = call.function == "cudaMemcpy" || call.function == "cudaMemcpyAsync" || operand == 0;
-    const std::string text = isPlain ? call.argument(operand) : "";
-    return text.empty() ? (operand == 0 ? "the destination" : "the source") : text;
+    return std::min(bytes, rows.limit - std::min(rows.limit, rows.address + row * rows.pitch));
 }
 
 void forEachRun(bool isContiguous, uint64_t bytes, uint64_t rows, const std::function<void(uint64_t, uint64_t)> &work)
@@ -50,6 +48,18 @@ void Space::carryOut(Step step, bool isContiguous, const std::function<void(uint
     step.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     milliseconds += step.milliseconds;
     m_journal.add(std::move(step));
+}
+
+void Space::readHost(std::span<std::byte> to, Rows from, uint64_t row)
+{
+    const uint64_t bytes = bytesWithin(from, row, to.size());
+    m_link.read(to.first(bytes), from.address + row * from.pitch);
+    std::ranges::fill(to.subspan(bytes), std::byte());
+}
+
+void Space::writeHost(Rows to, uint64_t row, std::span<const std::byte> from)
+{
+    m_link.write(to.address + row * to.pitch, from.first(bytesWithin(to, row, from.size())));
 }
 
 void Space::upload(Step step, Block &block, Rows to, const std::function<void(std::span<std::byte>)> &fetch)
@@ -75,9 +85,8 @@ void Space::download(Step step, Block &block, Rows to, Rows from)
     carryOut(step, from.pitch == step.bytes, [&](uint64_t row, uint64_t bytes) {
         m_device.download(data.subspan(row * step.bytes, bytes), from.address + row * from.pitch);
     });
-    forEachRun(to.pitch == step.bytes, step.bytes, step.rows, [&](uint64_t row, uint64_t bytes) {
-        m_link.write(to.address + row * to.pitch, data.subspan(row * step.bytes, bytes));
-    });
+    forEachRun(to.pitch == step.bytes, step.bytes, step.rows,
+               [&](uint64_t row, uint64_t bytes) { writeHost(to, row, data.subspan(row * step.bytes, bytes)); });
 }
 
 /// Null for host memory. Managed memory counts as that: the device gets its changes at the next launch.
@@ -85,22 +94,25 @@ Block *Space::deviceSide(const Call &call, size_t operand, Rows rows, uint64_t b
 {
     Block *block = onDevice(rows.address);
     if (rows.address == 0)
-        throw Refusal{Status::InvalidValue, operandName(call, operand) + " is a null pointer."};
+        throw Refusal{Status::InvalidValue, phrase("{} is a null pointer.", call.operand(operand))};
     if (rows.pitch < bytes)
         throw Refusal{Status::InvalidPitchValue,
-                      fmt::format("A pitch of {} bytes is less than the width of {}.", rows.pitch, bytes)};
+                      phrase("A pitch of {} bytes is less than the width of {}.", rows.pitch, bytes)};
     if (const std::string freed = block ? "" : describeFreed(rows.address);
         !freed.empty() && !m_link.isHostMemory(rows.address))
-        throw Refusal{Status::InvalidValue, fmt::format("It uses {}.", freed)};
+        throw Refusal{Status::InvalidValue, phrase("It uses {}.", freed)};
     if (!block)
         return nullptr;
     const uint64_t offset = rows.address - block->allocation.address;
     if (const uint64_t extent = extentOf(rows, bytes, count); extent > block->allocation.bytes - offset) {
-        throw Refusal{Status::InvalidValue,
-                      fmt::format("It covers {} bytes{}, but {} has only {}{}.", extent,
-                                  offset > 0 ? fmt::format(" from byte {}", offset) : "", block->name(),
-                                  block->allocation.bytes,
-                                  block->allocation.line > 0 ? fmt::format(" (line {})", block->allocation.line) : "")};
+        const Allocation &allocation = block->allocation;
+        std::string reason =
+            offset > 0 ? phrase("It covers {} bytes from byte {}, but {} has only {}.", extent, offset, allocation.name,
+                                allocation.bytes)
+                       : phrase("It covers {} bytes, but {} has only {}.", extent, allocation.name, allocation.bytes);
+        if (allocation.line > 0)
+            reason += ' ' + phrase("It was allocated on line {}.", allocation.line);
+        throw Refusal{Status::InvalidValue, reason};
     }
     return block->kind == Block::Kind::Managed ? nullptr : block;
 }
@@ -108,7 +120,7 @@ Block *Space::deviceSide(const Call &call, size_t operand, Rows rows, uint64_t b
 void Space::checkDirection(const Call &call, Rows to, Rows from, uint64_t direction)
 {
     if (direction > Inferred)
-        throw Refusal{Status::InvalidMemcpyDirection, "That is no direction of a copy."};
+        throw Refusal{Status::InvalidMemcpyDirection, phrase("That is no direction of a copy.")};
     if (direction == Inferred)
         return;
     const uint64_t addresses[] = {to.address, from.address};
@@ -125,13 +137,15 @@ void Space::checkDirection(const Call &call, Rows to, Rows from, uint64_t direct
     if (!isWrong(0) && !isWrong(1))
         return;
     const size_t side = isWrong(0) ? 0 : 1;
-    std::string reason = fmt::format("The direction is {}, but {} is {} memory.", directionNames[direction],
-                                     operandName(call, side), saysDevice[side] ? "not device" : "device");
+    std::string reason =
+        saysDevice[side]
+            ? phrase("The direction is {}, but {} is not device memory.", directionNames[direction], call.operand(side))
+            : phrase("The direction is {}, but {} is device memory.", directionNames[direction], call.operand(side));
     if (const Block *variable = onHost(addresses[side]); variable && saysDevice[side])
-        reason += fmt::format(" {} is a variable of the device: use cudaMemcpyToSymbol or cudaMemcpyFromSymbol.",
-                              variable->name());
+        reason += ' ' + phrase("{} is a variable of the device: use cudaMemcpyToSymbol or cudaMemcpyFromSymbol.",
+                               variable->name());
     else if (isWrong(0) && isWrong(1) && saysDevice[0] != saysDevice[1])
-        reason += " The destination comes first and the source second: swap the two, or the direction.";
+        reason += ' ' + phrase("The destination comes first and the source second: swap the two, or the direction.");
     // CUDA refuses a host pointer on the device's side, and may let the opposite pass.
     if ((isWrong(0) && saysDevice[0]) || (isWrong(1) && saysDevice[1]))
         throw Refusal{Status::InvalidValue, reason};
@@ -154,8 +168,8 @@ void Space::noteCopy(const Call &call, Block &block, Rows rows, uint64_t bytes, 
         (size == "sizeof(" + call.argument(0) + ')' || size == "sizeof(" + call.argument(1) + ')')) {
         m_journal.addMistake(
             call.place,
-            fmt::format("This copies 8 of the {} bytes of {}: {} is the size of a pointer, not of what it points to.",
-                        block.allocation.bytes, block.name(), size),
+            phrase("This copies 8 of the {} bytes of {}: {} is the size of a pointer, not of what it points to.",
+                   block.allocation.bytes, block.name(), size),
             block.name());
         block.doubts[isDownload].reset();
     }
@@ -175,9 +189,8 @@ void Space::reportShortCopies(const Block &block)
             continue;
         m_journal.addMistake(
             doubt->place,
-            fmt::format(
-                "This copies {} of the {} bytes of {}. The count is in bytes, not elements: write {} * sizeof({}).",
-                doubt->bytes, allocation.bytes, block.name(), doubt->count, allocation.element.name),
+            phrase("This copies {} of the {} bytes of {}. The count is in bytes, not elements: write {} * sizeof({}).",
+                   doubt->bytes, allocation.bytes, block.name(), doubt->count, allocation.element.name),
             block.name());
     }
 }
@@ -187,6 +200,10 @@ void Space::copy(const Call &call, Rows to, Rows from, uint64_t bytes, uint64_t 
     Block *target = deviceSide(call, 0, to, bytes, rows);
     Block *source = deviceSide(call, 1, from, bytes, rows);
     checkDirection(call, to, from, direction);
+    if (!target)
+        to.limit = hostLimit(call, 0, to.address, extentOf(to, bytes, rows));
+    if (!source)
+        from.limit = hostLimit(call, 1, from.address, extentOf(from, bytes, rows));
     Step step{Step::Kind::Copy, call.place.file, call.place.line, 0, {}, {}, bytes, rows};
     const bool isContiguous = to.pitch == bytes && from.pitch == bytes;
     // Pinned memory has two addresses here, and a copy that names the device's must come between the host's changes.
@@ -205,9 +222,8 @@ void Space::copy(const Call &call, Rows to, Rows from, uint64_t bytes, uint64_t 
     } else if (target) {
         noteCopy(call, *target, to, bytes, rows, false);
         upload(step, *target, to, [&](std::span<std::byte> data) {
-            forEachRun(from.pitch == bytes, bytes, rows, [&](uint64_t row, uint64_t count) {
-                m_link.read(data.subspan(row * bytes, count), from.address + row * from.pitch);
-            });
+            forEachRun(from.pitch == bytes, bytes, rows,
+                       [&](uint64_t row, uint64_t count) { readHost(data.subspan(row * bytes, count), from, row); });
         });
     } else if (source) {
         noteCopy(call, *source, from, bytes, rows, true);
@@ -215,8 +231,8 @@ void Space::copy(const Call &call, Rows to, Rows from, uint64_t bytes, uint64_t 
     } else {
         forEachRun(isContiguous, bytes, rows, [&](uint64_t row, uint64_t count) {
             const std::span<std::byte> data = m_journal.scratch(count);
-            m_link.read(data, from.address + row * from.pitch);
-            m_link.write(to.address + row * to.pitch, data);
+            readHost(data, from, row);
+            writeHost(to, row, data);
         });
     }
     settle();
@@ -234,7 +250,7 @@ void Space::fill(const Call &call, Rows to, uint8_t value, uint64_t bytes, uint6
     const uint64_t address = block ? block->hostAddress + (to.address - block->allocation.address) : to.address;
     if (const Block *hostSide = onHost(address); !hostSide || hostSide->kind == Block::Kind::Variable)
         throw Refusal{Status::InvalidValue,
-                      operandName(call, 0) + " is not device memory. For host memory, use memset."};
+                      phrase("{} is not device memory. For host memory, use memset.", call.operand(0))};
     settle();
     forEachRun(to.pitch == bytes, bytes, rows, [&](uint64_t row, uint64_t count) {
         std::memset(m_journal.scratch(count).data(), value, count);

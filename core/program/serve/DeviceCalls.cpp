@@ -1,8 +1,7 @@
+#include "core/base/Phrase.h"
 #include "core/cpu/CpuDevice.h"
 #include "core/gpu/GpuDevice.h"
 #include "core/program/serve/Session.h"
-
-#include <fmt/core.h>
 
 namespace wg::program {
 namespace {
@@ -11,7 +10,7 @@ void requireDevice(uint64_t ordinal)
 {
     if (ordinal != 0)
         throw Refusal{Status::InvalidDevice,
-                      fmt::format("There is no device {}: the program sees one, which is 0.", int64_t(ordinal))};
+                      phrase("There is no device {}: the program sees one, which is 0.", int64_t(ordinal))};
 }
 
 /// By cudaDeviceAttr. Programs divide by the clocks and the bus, so a device without them has round figures.
@@ -67,7 +66,7 @@ void Session::limit(const Call &call)
         cpu->setHeapBytes(m_outcome.recording.heapBytes);
     auto *gpu = dynamic_cast<gpu::GpuDevice *>(&m_device);
     if (gpu && which <= Heap && !gpu->isRuined() && !gpu->setLimit(int(which), call.values[1]))
-        throw Refusal{Status::InvalidValue, "The device cannot take that limit, or it is too late to set it."};
+        throw Refusal{Status::InvalidValue, phrase("The device cannot take that limit, or it is too late to set it.")};
 }
 
 Session::Handle *Session::findHandle(uint64_t handle, bool mayBeDefault)
@@ -76,14 +75,21 @@ Session::Handle *Session::findHandle(uint64_t handle, bool mayBeDefault)
     if (const auto found = m_handles.find(handle); found != m_handles.end())
         return &found->second;
     if (!mayBeDefault || handle > lastDefaultStream)
-        throw Refusal{Status::InvalidResourceHandle, "The stream or event was never created, or has been destroyed."};
+        throw Refusal{Status::InvalidResourceHandle,
+                      phrase("The stream or event was never created, or has been destroyed.")};
     return nullptr;
 }
 
 void Session::create(const Call &call)
 {
-    m_handles[m_nextHandle += 16] = {call.values[1] != 0};
+    m_handles[m_nextHandle += 16] = {call.values[1] != 0, uint32_t(call.values[2])};
     m_link.answer(call.values[0], m_nextHandle);
+}
+
+void Session::flags(const Call &call)
+{
+    const Handle *stream = findHandle(call.values[0], true);
+    m_link.answer(call.values[1], stream ? stream->flags : 0);
 }
 
 void Session::destroy(const Call &call)
@@ -115,9 +121,10 @@ void Session::elapsed(const Call &call)
     const Handle &start = *findHandle(call.values[1], false);
     const Handle &end = *findHandle(call.values[2], false);
     if (!start.recordedAt || !end.recordedAt)
-        throw Refusal{Status::InvalidResourceHandle, "Both events must have been recorded with cudaEventRecord."};
+        throw Refusal{Status::InvalidResourceHandle,
+                      phrase("Both events must have been recorded with cudaEventRecord.")};
     if (!start.keepsTime || !end.keepsTime)
-        throw Refusal{Status::InvalidResourceHandle, "An event was created with cudaEventDisableTiming."};
+        throw Refusal{Status::InvalidResourceHandle, phrase("An event was created with cudaEventDisableTiming.")};
     m_link.answer(call.values[0], float(*end.recordedAt - *start.recordedAt));
 }
 

@@ -119,10 +119,12 @@ void Journal::addMistake(const host::Place &place, std::string message, const st
                 .message = std::move(message)});
 }
 
-bool mayHoldAddresses(const compile::Type &element)
+bool Journal::countAgain(const host::Place &place)
 {
-    return element.bytes == 0 || element.scalar == compile::Scalar::Pointer ||
-           std::ranges::count(element.fields, compile::Scalar::Pointer, &compile::Field::scalar) > 0;
+    const auto same = std::ranges::find_if(m_outcome.findings, [&](const Finding &other) {
+        return other.kind == FindingKind::ApiMisuse && other.line == place.line && other.file == place.file;
+    });
+    return same != m_outcome.findings.end() && ++same->count > 0;
 }
 
 } // namespace wg::program

@@ -27,6 +27,8 @@ public:
     void addFinding(Finding finding);
     void addMistake(const host::Place &place, std::string message, const std::string &buffer = {},
                     Severity severity = Severity::Error, FindingKind kind = FindingKind::ApiMisuse);
+    /// If that line has a mistake already, counts it once more, which saves wording it again.
+    bool countAgain(const host::Place &place);
 
     Outcome &outcome() { return m_outcome; }
     std::shared_ptr<os::Memory> newValues(uint64_t bytes) const
@@ -48,8 +50,5 @@ private:
     uint64_t m_keptBytes = 0;
     bool m_isFull = false;
 };
-
-/// Whether an element's bytes may hold device addresses.
-bool mayHoldAddresses(const compile::Type &element);
 
 } // namespace wg::program

@@ -1,8 +1,9 @@
+#include "core/base/Phrase.h"
 #include "core/device/Limits.h"
+#include "core/gpu/Faults.h"
 #include "core/gpu/Occupancy.h"
+#include "core/program/Unsupported.h"
 #include "core/program/serve/Session.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
@@ -30,7 +31,8 @@ Status statusOf(const Finding &fault)
     case FindingKind::Assert: return Status::Assert;
     case FindingKind::Misaligned: return Status::MisalignedAddress;
     case FindingKind::OutOfBounds: return Status::IllegalAddress;
-    default: return fault.message.find("address") != std::string::npos ? Status::IllegalAddress : Status::LaunchFailure;
+    default:
+        return fault.message.starts_with(gpu::illegalAddressMessage()) ? Status::IllegalAddress : Status::LaunchFailure;
     }
 }
 
@@ -47,13 +49,14 @@ Session::KnownKernel &Session::findKernel(const Call &call)
     const compile::Kernel *kernel = isKnown ? m_program.units[unit].kernels.at(tag) : nullptr;
     if (!kernel)
         throw Refusal{Status::InvalidDeviceFunction,
-                      "That is not a __global__ function that was compiled for the device."};
+                      phrase("That is not a __global__ function that was compiled for the device.")};
     if (m_stickyError != Status::Success)
         synchronize();
-    device::KernelResources resources = m_modules[unit]->resources(kernel->symbol);
+    const uint32_t deviceUnit = m_program.units[unit].deviceUnit;
+    device::KernelResources resources = m_modules[deviceUnit]->resources(kernel->symbol);
     resources.registers = std::max(resources.registers, kernel->resources.registers);
     const uint32_t limit = m_device.properties().sharedBytesPerBlock;
-    return m_kernels[{unit, tag}] = {uint32_t(unit), kernel, resources,
+    return m_kernels[{unit, tag}] = {deviceUnit, kernel, resources,
                                      limit - std::min(limit, resources.staticSharedBytes)};
 }
 
@@ -79,9 +82,9 @@ void Session::checkShape(const KnownKernel &known, const device::Launch &launch,
     if (sharedBytes > known.dynamicSharedLimit) {
         const bool canOptIn = sharedBytes + known.resources.staticSharedBytes <= card.sharedBytesPerBlockOptIn;
         throw Refusal{Status::InvalidValue,
-                      fmt::format("It asks for {} bytes of dynamic shared memory, and this kernel's limit is {}.{}",
-                                  sharedBytes, known.dynamicSharedLimit,
-                                  canOptIn ? " Raise that with cudaFuncSetAttribute." : "")};
+                      phrase("It asks for {} bytes of dynamic shared memory, and this kernel's limit is {}.",
+                             sharedBytes, known.dynamicSharedLimit) +
+                          (canOptIn ? ' ' + phrase("Raise that with cudaFuncSetAttribute.") : "")};
     }
     const uint64_t resident =
         launch.isCooperative ? uint64_t{activeBlocks(known, launch.block.volume(), sharedBytes)} * card.multiprocessors
@@ -89,7 +92,7 @@ void Session::checkShape(const KnownKernel &known, const device::Launch &launch,
     if (launch.grid.volume() > resident)
         throw Refusal{
             Status::CooperativeLaunchTooLarge,
-            fmt::format("All {} blocks must run at once, and the device holds {}.", launch.grid.volume(), resident)};
+            phrase("All {} blocks must run at once, and the device holds {}.", launch.grid.volume(), resident)};
 }
 
 /// They follow the kernel's name, each after its size; or cudaLaunchKernel's array points at them.
@@ -123,7 +126,7 @@ std::vector<Block *> Session::bindPointers(const Call &call, const compile::Kern
         const compile::Parameter &parameter = kernel.parameters[index];
         const auto subject = [&] {
             const std::string text = call.function.empty() ? call.argument(index) : "";
-            return text.empty() ? fmt::format("Argument {}", index + 1) : text;
+            return text.empty() ? phrase("Argument {}", index + 1) : text;
         };
         for (const uint32_t offset : pointerOffsets(parameter)) {
             uint64_t address = 0;
@@ -145,19 +148,21 @@ std::vector<Block *> Session::bindPointers(const Call &call, const compile::Kern
             } else if (address != 0 && m_link.isHostMemory(address)) {
                 const std::string message =
                     hostSide
-                        ? fmt::format("{} is a variable of the device, which the host cannot pass by name. Use it in "
-                                      "the kernel directly, or pass what cudaGetSymbolAddress gives.",
-                                      subject())
-                        : fmt::format("{} {} host memory, which {} cannot reach. Pass a pointer from cudaMalloc, and "
-                                      "copy the data there with cudaMemcpy.",
-                                      subject(), parameter.isPointer ? "points to" : "holds a pointer to", kernel.name);
+                        ? phrase("{} is a variable of the device, which the host cannot pass by name. Use it in the "
+                                 "kernel directly, or pass what cudaGetSymbolAddress gives.",
+                                 subject())
+                        : (parameter.isPointer
+                               ? phrase("{} points to host memory, which {} cannot reach.", subject(), kernel.name)
+                               : phrase("{} holds a pointer to host memory, which {} cannot reach.", subject(),
+                                        kernel.name)) +
+                              ' ' + phrase("Pass a pointer from cudaMalloc, and copy the data there with cudaMemcpy.");
                 doubts.push_back({.kind = FindingKind::ApiMisuse,
                                   .file = call.place.file,
                                   .line = call.place.line,
                                   .message = message});
             } else if (const std::string freed = m_space.describeFreed(address);
                        !freed.empty() && parameter.isPointer) {
-                m_journal.addMistake(call.place, fmt::format("The launch passes {}.", freed));
+                m_journal.addMistake(call.place, phrase("The launch passes {}.", freed));
             }
         }
     }
@@ -199,6 +204,11 @@ void Session::launch(const Call &call)
     readArguments(call, *known.kernel, step.launch);
     std::vector<Finding> doubts;
     m_space.lend(call, bindPointers(call, *known.kernel, step, doubts));
+    checkHostWrites();
+    if (!m_options.mayLaunch(m_outcome.recording, step)) {
+        m_hasFailed = m_isOver = true;
+        return;
+    }
 
     const device::LaunchResult result = m_device.launch(*m_modules[known.unit], step.launch, m_options.control);
     m_kernelOutput.append(result.output, 0, maxPendingOutput - m_kernelOutput.size());
@@ -214,8 +224,14 @@ void Session::launch(const Call &call)
 void Session::unconfigured(const Call &call)
 {
     // The innermost of the user's frames is the kernel's own host side.
-    m_journal.addMistake(m_link.placeOfBacktrace(call, 1), "A kernel is called like a function, so it does not run. "
-                                                           "Launch it with <<<grid, block>>> before its arguments.");
+    m_journal.addMistake(m_link.placeOfBacktrace(call, 1),
+                         phrase("A kernel is called like a function, so it does not run. Launch it with <<<grid, "
+                                "block>>> before its arguments."));
+}
+
+void Session::unsupported(const Call &call)
+{
+    throw Refusal{Status::NotSupported, unsupportedMessage(call.data.c_str())};
 }
 
 void Session::allowShared(const Call &call)
@@ -224,7 +240,7 @@ void Session::allowShared(const Call &call)
     const uint64_t limit = m_device.properties().sharedBytesPerBlockOptIn - known.resources.staticSharedBytes;
     if (call.values[1] > limit)
         throw Refusal{Status::InvalidValue,
-                      fmt::format("This kernel can have at most {} bytes of dynamic shared memory.", limit)};
+                      phrase("This kernel can have at most {} bytes of dynamic shared memory.", limit)};
     known.dynamicSharedLimit = call.values[1];
 }
 

@@ -1,5 +1,6 @@
 #include "core/program/serve/Link.h"
 
+#include "core/base/Phrase.h"
 #include "core/compile/Types.h"
 
 #include <algorithm>
@@ -26,13 +27,27 @@ std::string Call::argument(size_t index) const
     return index < arguments.size() ? compile::spell(tokens, arguments[index]) : std::string();
 }
 
-std::optional<compile::Type> Call::pointee(size_t index) const
+std::string Call::operand(size_t side) const
+{
+    // Each pointer of a pitched copy is followed by its pitch.
+    const size_t index = function.starts_with("cudaMemcpy2D") ? 2 * side : side;
+    const std::string text =
+        function.starts_with("cudaMemcpy3D") || function == "cudaMemcpyPeer" ? "" : argument(index);
+    return !text.empty() ? text : side == 0 ? phrase("the destination") : phrase("the source");
+}
+
+std::string Call::type(size_t index) const
 {
     const std::string text = ptx::demangle("_ZTS" + types);
     const size_t open = text.find("(*)(");
     if (open == std::string::npos)
-        return std::nullopt;
-    const std::string type = Call{.argumentText = text.substr(open + 4, text.size() - open - 5)}.argument(index);
+        return {};
+    return Call{.argumentText = text.substr(open + 4, text.size() - open - 5)}.argument(index);
+}
+
+std::optional<compile::Type> Call::pointee(size_t index) const
+{
+    const std::string type = this->type(index);
     const std::string plain = type.substr(0, std::min(type.find_first_of("*("), type.find(" const")));
     const std::optional<compile::Type> found = compile::builtInType(plain.substr(0, plain.find_last_not_of(' ') + 1));
     return found && found->bytes > 0 && plain != type ? found : std::nullopt;
@@ -127,17 +142,31 @@ bool Link::isHostMemory(uint64_t address)
     return receiveAnswer() != 0;
 }
 
+WgHostObject Link::findHostObject(uint64_t address)
+{
+    WgHostObject object{};
+    send({WgKind::Find, 0, 0, 0, {address}});
+    receiveData(writableBytesOf(object));
+    object.name[sizeof object.name - 1] = 0;
+    return object;
+}
+
 host::Place Link::placeOfBacktrace(const Call &call, int skipped) const
 {
     std::vector<uint64_t> frames(std::min(call.data.size(), backtraceBytes) / sizeof(uint64_t));
     std::memcpy(frames.data(), call.data.data(), frames.size() * sizeof(uint64_t));
-    std::erase(frames, 0);
+    return placeOf(std::move(frames), skipped);
+}
+
+host::Place Link::placeOf(std::vector<uint64_t> returnAddresses, int skipped) const
+{
+    std::erase(returnAddresses, 0);
     // A return address is that of the next instruction, which may be on the next line.
-    for (uint64_t &frame : frames)
+    for (uint64_t &frame : returnAddresses)
         --frame;
     host::Place found;
     for (const std::string &text :
-         frames.empty() ? std::vector<std::string>() : host::linesAt(m_program.executable, frames)) {
+         returnAddresses.empty() ? std::vector<std::string>() : host::linesAt(m_program.executable, returnAddresses)) {
         const size_t colon = text.rfind(':');
         for (const Unit &unit : m_program.units) {
             const host::Place place = unit.placeOf(text.substr(0, colon), std::atoi(text.c_str() + colon + 1));

@@ -28,6 +28,7 @@ enum class Status : uint32_t {
     MisalignedAddress = 716,
     LaunchFailure = 719,
     CooperativeLaunchTooLarge = 720,
+    NotSupported = 801,
 };
 
 /// Thrown to make the current call fail, as it would under CUDA.
@@ -52,6 +53,10 @@ struct Call {
 
     /// As written, or empty if that is not known.
     std::string argument(size_t index) const;
+    /// The same for a copy's destination, 0, or its source, 1; or words for it.
+    std::string operand(size_t side) const;
+    /// The type of an argument as C++ writes it, or empty if that is not known.
+    std::string type(size_t index) const;
     /// The pointee of an argument, under all its stars, if that is a built-in type.
     std::optional<compile::Type> pointee(size_t index) const;
 };
@@ -77,6 +82,7 @@ public:
         send({WgKind::Protect, 0, 0, 0, {address, bytes, refuses}});
     }
     bool isHostMemory(uint64_t address);
+    WgHostObject findHostObject(uint64_t address);
 
     /// Does nothing for a null pointer.
     template <class Value>
@@ -88,7 +94,8 @@ public:
 
     /// The innermost of the user's lines in a backtrace that a call carries, after `skipped` of them.
     host::Place placeOfBacktrace(const Call &call, int skipped = 0) const;
-    static constexpr size_t backtraceBytes = 48 * sizeof(uint64_t);
+    host::Place placeOf(std::vector<uint64_t> returnAddresses, int skipped = 0) const;
+    static constexpr size_t backtraceBytes = wgBacktraceFrames * sizeof(uint64_t);
 
 private:
     void send(WgMessage message, std::span<const std::byte> payload = {});

@@ -1,6 +1,6 @@
 #include "core/program/serve/Space.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 #include <algorithm>
 #include <cstring>
@@ -75,6 +75,10 @@ void Space::settle()
 bool Space::touch(const Call &call, uint64_t address)
 {
     Block *block = onHost(address);
+    if (block && block->kind == Block::Kind::Pinned) {
+        touchPinned(call, *block, address);
+        return true;
+    }
     if (!block || !block->shared)
         return false;
     if (!std::exchange(block->isProtected, false))
@@ -91,9 +95,9 @@ bool Space::touch(const Call &call, uint64_t address)
     reconcile(*block, {});
     if (!std::ranges::equal(before, around)) {
         m_journal.addMistake(m_link.placeOfBacktrace(call),
-                             fmt::format("The host uses {} while the kernel launched on line {} may still be writing "
-                                         "it. A launch does not wait: call cudaDeviceSynchronize() first.",
-                                         block->name(), block->launchLine),
+                             phrase("The host uses {} while the kernel launched on line {} may still be writing it. A "
+                                    "launch does not wait: call cudaDeviceSynchronize() first.",
+                                    block->name(), block->launchLine),
                              block->name());
     }
     return true;

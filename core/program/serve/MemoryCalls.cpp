@@ -1,6 +1,6 @@
 #include "core/program/serve/Session.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 namespace wg::program {
 namespace {
@@ -10,7 +10,7 @@ constexpr uint64_t pitchAlignment = 512;
 uint64_t requirePointer(uint64_t address)
 {
     if (address == 0)
-        throw Refusal{Status::InvalidValue, "It needs the address of a pointer to fill in, such as &d_a."};
+        throw Refusal{Status::InvalidValue, phrase("It needs the address of a pointer to fill in, such as &d_a.")};
     return address;
 }
 
@@ -74,7 +74,7 @@ void Session::devicePointer(const Call &call)
 {
     Block *block = m_space.onHost(call.values[1]);
     if (!block || block->kind == Block::Kind::Variable)
-        throw Refusal{Status::InvalidValue, "That memory is not from cudaHostAlloc or cudaHostRegister."};
+        throw Refusal{Status::InvalidValue, phrase("That memory is not from cudaHostAlloc or cudaHostRegister.")};
     m_link.answer(call.values[0], m_space.deviceAddress(*block, call.values[1]));
 }
 
@@ -99,8 +99,8 @@ Block &Session::findVariable(uint64_t hostAddress)
     load();
     Block *block = m_space.onHost(hostAddress);
     if (!block || block->kind < Block::Kind::Variable || block->hostAddress != hostAddress) {
-        throw Refusal{Status::InvalidSymbol, "The symbol must be a __constant__ or __device__ variable itself: not its "
-                                             "address, its name in quotes, or a host variable."};
+        throw Refusal{Status::InvalidSymbol, phrase("The symbol must be a __constant__ or __device__ variable itself: "
+                                                    "not its address, its name in quotes, or a host variable.")};
     }
     return *block;
 }
@@ -116,9 +116,17 @@ void Session::copy(const Call &call)
 {
     const Space::Rows to{call.values[0], call.values[1]};
     const Space::Rows from{call.values[2], call.values[3]};
+    const bool isAsynchronous = call.values[7] != 0;
+    std::vector<Space::PendingDownload> downloads = m_space.releaseDownloads();
+    findHandle(call.values[8], true);
     synchronize();
-    if (call.values[4] != 0 && call.values[5] != 0)
-        m_space.copy(call, to, from, call.values[4], call.values[5], call.values[6]);
+    if (call.values[4] == 0 || call.values[5] == 0)
+        return;
+    m_space.copy(call, to, from, call.values[4], call.values[5], call.values[6]);
+    if (isAsynchronous && m_space.onDevice(from.address))
+        downloads.push_back({to.address, call.values[4], call.place.line});
+    if (isAsynchronous)
+        m_space.guardDownloads(std::move(downloads));
 }
 
 void Session::copySymbol(const Call &call)
@@ -130,11 +138,11 @@ void Session::copySymbol(const Call &call)
     synchronize();
     const Allocation &variable = findVariable(call.values[0]).allocation;
     if (offset > variable.bytes || bytes > variable.bytes - offset)
-        throw Refusal{Status::InvalidValue, fmt::format("It covers {} bytes from byte {}, but {} has only {}.", bytes,
-                                                        offset, variable.name, variable.bytes)};
+        throw Refusal{Status::InvalidValue, phrase("It covers {} bytes from byte {}, but {} has only {}.", bytes,
+                                                   offset, variable.name, variable.bytes)};
     if (direction == 0 || direction == (isToSymbol ? 2 : 1))
         throw Refusal{Status::InvalidMemcpyDirection,
-                      "The symbol is on the device, so the direction cannot have the host on that side."};
+                      phrase("The symbol is on the device, so the direction cannot have the host on that side.")};
     const Space::Rows inside{variable.address + offset, bytes};
     const Space::Rows outside{call.values[1], bytes};
     if (bytes != 0)

@@ -1,6 +1,7 @@
 #include "core/program/serve/Session.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
+#include "core/compile/scan/Tokens.h"
 
 #include <algorithm>
 #include <utility>
@@ -14,8 +15,9 @@ os::Child::Command commandFor(const Program &program, const ExecuteOptions &opti
 {
     const std::string &path = program.units[0].request.path;
     const std::string file = path.substr(path.rfind('/') + 1);
-    os::Child::Command command{program.executable.path, options.arguments, options.folder, options.input,
-                               wgChannelFile};
+    os::Child::Command command{program.executable.path, options.arguments,
+                               options.folder,          options.input,
+                               wgChannelFile,           program.readsInput ? options.moreInput : nullptr};
     command.arguments.insert(command.arguments.begin(),
                              "./" + (file.empty() ? "a.out" : file.substr(0, file.rfind('.'))));
     return command;
@@ -70,6 +72,8 @@ Status Session::serve(const Call &call)
         {"register", {&Session::registerVariable, false}}, {"capture", {&Session::capture, false}},
         {"crash", {&Session::crash, false}}, {"assert", {&Session::failAssertion, false}},
         {"touch", {&Session::touch, false}}, {"unconfigured", {&Session::unconfigured, false}},
+        {"hostFree", {&Session::hostFree, false}}, {"useVariable", {&Session::useVariable, false}},
+        {"flags", {&Session::flags, true}}, {"unsupported", {&Session::unsupported, false}},
         {"device", {&Session::device, false}}, {"attribute", {&Session::attribute, false}},
         {"limit", {&Session::limit, true}}, {"memory", {&Session::memory, true}},
         {"allocate", {&Session::allocate, true}}, {"allocatePitched", {&Session::allocatePitched, true}},
@@ -88,6 +92,10 @@ Status Session::serve(const Call &call)
     const auto found = operations.find(call.operation);
     if (found == operations.end())
         return Status::InvalidValue;
+    // Any other call may wait for the device, or write its answer to pinned memory.
+    if (!compile::Token{.text = call.operation}.isOneOf(
+            {"copy", "launch", "record", "order", "lastError", "line", "touch"}))
+        m_space.releaseDownloads();
     const Status previous = m_lastError;
     try {
         if (found->second.needsDevice && m_isFaultSeen)
@@ -119,12 +127,13 @@ void Session::noteFailure(const Call &call, const Refusal &refusal)
     if (same == m_failures.end() && m_failures.size() == maxFailures)
         return;
     if (same == m_failures.end()) {
-        const std::string subject = call.function.empty() ? "The launch" : call.function;
+        const std::string subject =
+            call.function.empty() ? phrase("The launch failed.") : phrase("{} failed.", call.function);
         same = m_failures.insert(same, {{.kind = FindingKind::ApiMisuse,
                                          .file = call.place.file,
                                          .line = call.place.line,
                                          .count = 0,
-                                         .message = fmt::format("{} failed. {}", subject, refusal.reason)}});
+                                         .message = subject + ' ' + refusal.reason}});
     }
     ++same->finding.count;
     same->isChecked = !isUnchecked(call);
@@ -144,18 +153,17 @@ void Session::conclude(os::Child::Ending ending)
 {
     m_outcome.exitCode = ending.exitCode;
     if (ending.wasKilled && !m_isOver) {
-        m_journal.addMistake(
-            {},
-            fmt::format("The program was ended by signal {}. The system does that when memory runs out.",
-                        ending.exitCode - 128),
-            {}, Severity::Error, FindingKind::HostCrash);
+        m_journal.addMistake({},
+                             phrase("The program was ended by signal {}. The system does that when memory runs out.",
+                                    ending.exitCode - 128),
+                             {}, Severity::Error, FindingKind::HostCrash);
     }
     const bool endedWell = ending.exitCode == 0 && !m_hasFailed;
     std::vector<Finding> consequences = std::exchange(m_outcome.findings, {});
     for (Failure &failure : m_failures) {
         Finding &finding = failure.finding;
         if (!failure.isChecked)
-            finding.message += " The program does not check for this error.";
+            finding.message += ' ' + phrase("The program does not check for this error.");
         if (failure.isChecked && endedWell)
             m_outcome.notes.push_back({Severity::Note, finding.file, finding.line, 0, finding.message});
         else
@@ -163,6 +171,12 @@ void Session::conclude(os::Child::Ending ending)
     }
     const bool hasFailedCalls = !m_outcome.findings.empty();
     m_outcome.findings.insert(m_outcome.findings.end(), consequences.begin(), consequences.end());
+    std::erase_if(m_outcome.notes, [&](const Diagnostic &note) {
+        return note.severity == Severity::Warning &&
+               std::ranges::any_of(m_outcome.findings, [&](const Finding &finding) {
+                   return finding.line == note.line && finding.file == note.file;
+               });
+    });
     m_space.loseHost();
     m_space.clear(endedWell && !hasFailedCalls);
 }
@@ -194,7 +208,8 @@ void Session::registerVariable(const Call &call)
 {
     if (call.values[0] >= m_program.units.size())
         return;
-    m_hostVariables.push_back({uint32_t(call.values[0]), call.data.substr(0, call.data.find('\0')), call.values[1]});
+    m_hostVariables.push_back(
+        {m_program.units[call.values[0]].deviceUnit, call.data.substr(0, call.data.find('\0')), call.values[1]});
     if (!m_modules.empty())
         bindVariable(m_hostVariables.back());
 }

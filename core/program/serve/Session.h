@@ -29,6 +29,7 @@ private:
 
     struct Handle {
         bool keepsTime = false;
+        uint32_t flags = 0; ///< A stream's.
         std::optional<double> recordedAt;
     };
 
@@ -67,6 +68,11 @@ private:
     void failAssertion(const Call &call);
     void touch(const Call &call);
     std::string explainBadAccess(const Call &call, std::string &buffer) const;
+    // HostMistakes.cpp
+    void hostFree(const Call &call);
+    void useVariable(const Call &call);
+    bool differsOnHost(const Block &variable);
+    void checkHostWrites();
     // MemoryCalls.cpp
     void allocate(const Call &call);
     void allocatePitched(const Call &call);
@@ -91,6 +97,7 @@ private:
     void noteFault(const Call &call, Finding fault, uint32_t unit);
     void launch(const Call &call);
     void unconfigured(const Call &call);
+    void unsupported(const Call &call);
     void allowShared(const Call &call);
     void occupancy(const Call &call);
     void resources(const Call &call);
@@ -99,6 +106,7 @@ private:
     void attribute(const Call &call);
     void limit(const Call &call);
     void create(const Call &call);
+    void flags(const Call &call);
     void destroy(const Call &call);
     void wait(const Call &call);
     void order(const Call &call);
@@ -131,7 +139,8 @@ private:
     std::optional<size_t> m_lastFailure;
     bool m_hasFailed = false; ///< A crash, a fault or a timeout: whatever else is unfinished follows from that.
     bool m_isOver = false;
-    std::string m_failedAssertion;
+    Finding m_abortCause;                         ///< Why the program is about to abort, if that is known.
+    std::map<uint64_t, host::Place> m_hostWrites; ///< To its copies of device variables, since the last launch.
 };
 
 } // namespace wg::program

@@ -1,5 +1,6 @@
 #include "core/program/serve/Space.h"
 
+#include "core/base/Phrase.h"
 #include "core/buffer/View.h"
 #include "core/compile/Types.h"
 #include "core/cpu/CpuDevice.h"
@@ -12,7 +13,6 @@
 namespace wg::program {
 namespace {
 
-constexpr uint64_t mappingAlignment = 64 << 10; // A multiple of every system's page.
 constexpr size_t rememberedFrees = 1024;
 
 /// "m_elements" for `(void **)&(m[i].elements)`.
@@ -49,11 +49,6 @@ Allocation allocationFor(const Call &call, uint64_t bytes)
     return {variableIn(call.argument(0)), call.place.file, call.place.line, 0, bytes, elementIn(call)};
 }
 
-uint64_t alignedForMapping(uint64_t bytes)
-{
-    return (bytes + mappingAlignment - 1) / mappingAlignment * mappingAlignment;
-}
-
 } // namespace
 
 Space::~Space()
@@ -85,8 +80,8 @@ device::Address Space::allocateOnDevice(const Allocation &allocation, uint64_t b
     try {
         return m_device.allocate(bytes, allocation.name, std::max(allocation.element.bytes, 1U));
     } catch (const Error &) {
-        throw Refusal{Status::MemoryAllocation, fmt::format("It asks for {} bytes, and the device has {} free.",
-                                                            allocation.bytes, m_device.freeBytes())};
+        throw Refusal{Status::MemoryAllocation, phrase("It asks for {} bytes, and the device has {} free.",
+                                                       allocation.bytes, m_device.freeBytes())};
     }
 }
 
@@ -98,7 +93,7 @@ void Space::placeManaged(Block &block)
             std::min(m_device.freeBytes(), allocation.bytes < (64 << 20) ? UINT64_MAX : os::availableMemory() / 3);
         allocation.bytes > room)
         throw Refusal{Status::MemoryAllocation,
-                      fmt::format("It asks for {} bytes, and there is room for {}.", allocation.bytes, room)};
+                      phrase("It asks for {} bytes, and there is room for {}.", allocation.bytes, room)};
     const uint64_t mapped = alignedForMapping(allocation.bytes);
     block.shared = std::make_unique<os::Memory>(mapped);
     block.agreed = std::make_unique<os::Memory>(allocation.bytes, os::Memory::Sharing::Private);
@@ -108,13 +103,13 @@ void Space::placeManaged(Block &block)
         if (block.base != 0)
             cpu->adoptAt(block.base, block.storage->bytes(), allocation.name, std::max(allocation.element.bytes, 1U));
     } else {
-        block.base = allocateOnDevice(allocation, mapped + mappingAlignment);
+        block.base = allocateOnDevice(allocation, mapped + wgPageBytes);
         allocation.address = m_link.map(alignedForMapping(block.base), mapped, block.shared->handle());
         if (allocation.address == 0)
             m_device.release(block.base);
     }
     if (allocation.address == 0)
-        throw Refusal{Status::MemoryAllocation, "The program's address space has no room for it."};
+        throw Refusal{Status::MemoryAllocation, phrase("The program's address space has no room for it.")};
     block.hostAddress = allocation.address;
 }
 
@@ -169,9 +164,9 @@ void Space::addVariable(Allocation allocation, uint64_t hostAddress, bool isMana
 void Space::pin(const Call &call, uint64_t address, uint64_t bytes, Block::Kind kind)
 {
     if (address == 0 && kind == Block::Kind::Pinned)
-        throw Refusal{Status::MemoryAllocation, fmt::format("This machine cannot give {} bytes.", bytes)};
+        throw Refusal{Status::MemoryAllocation, phrase("This machine cannot give {} bytes.", bytes)};
     if (m_byHostAddress.contains(address))
-        throw Refusal{Status::AlreadyRegistered, "That memory is pinned already."};
+        throw Refusal{Status::AlreadyRegistered, phrase("That memory is pinned already.")};
     auto &block = m_byHostAddress[address] = std::make_shared<Block>(Block{kind, allocationFor(call, bytes)});
     block->hostAddress = address;
 }
@@ -179,6 +174,7 @@ void Space::pin(const Call &call, uint64_t address, uint64_t bytes, Block::Kind 
 device::Address Space::deviceAddress(Block &block, uint64_t hostAddress)
 {
     if (block.allocation.address == 0) {
+        releaseDownloads();
         block.base = block.allocation.address = allocateOnDevice(block.allocation, block.allocation.bytes);
         block.agreed = std::make_unique<os::Memory>(block.allocation.bytes, os::Memory::Sharing::Private);
         enter(m_byHostAddress.at(block.hostAddress));
@@ -195,12 +191,12 @@ void Space::free(const Call &call, uint64_t address)
     const Block *pinned = onHost(address);
     const std::string freed = describeFreed(address);
     throw Refusal{Status::InvalidValue,
-                  isAllocated      ? fmt::format("The pointer is {} bytes into {}, not at its start.",
-                                                 address - block->allocation.address, block->name())
-                  : !freed.empty() ? fmt::format("It frees {}.", freed)
+                  isAllocated      ? phrase("The pointer is {} bytes into {}, not at its start.",
+                                            address - block->allocation.address, block->name())
+                  : !freed.empty() ? phrase("It frees {}.", freed)
                   : pinned && pinned->kind == Block::Kind::Pinned
-                      ? "That memory is from cudaMallocHost: free it with cudaFreeHost."
-                      : "That pointer is not from cudaMalloc. Host memory is freed with free or delete."};
+                      ? phrase("That memory is from cudaMallocHost: free it with cudaFreeHost.")
+                      : phrase("That pointer is not from cudaMalloc. Host memory is freed with free or delete.")};
 }
 
 void Space::unpin(const Call &call, uint64_t address, Block::Kind kind)
@@ -209,8 +205,9 @@ void Space::unpin(const Call &call, uint64_t address, Block::Kind kind)
     if (found != m_byHostAddress.end() && found->second->kind == kind)
         return retire(found->second, call.place);
     if (kind == Block::Kind::Registered)
-        throw Refusal{Status::NotRegistered, "That memory was not registered."};
-    throw Refusal{Status::InvalidValue, "That pointer is not from cudaMallocHost or cudaHostAlloc, or has been freed."};
+        throw Refusal{Status::NotRegistered, phrase("That memory was not registered.")};
+    throw Refusal{Status::InvalidValue,
+                  phrase("That pointer is not from cudaMallocHost or cudaHostAlloc, or has been freed.")};
 }
 
 void Space::retire(std::shared_ptr<Block> block, const host::Place &place)
@@ -233,7 +230,7 @@ void Space::retire(std::shared_ptr<Block> block, const host::Place &place)
         m_journal.add(
             {Step::Kind::Free, place.file, place.line, 0, {block->entry.recorded.value_or(0)}, {}, allocation.bytes});
         m_freed.push_front({allocation.address, allocation.bytes,
-                            fmt::format("{}, which was freed on line {}", block->name(), place.line)});
+                            phrase("{}, which was freed on line {}", block->name(), place.line)});
         m_freed.resize(std::min(m_freed.size(), rememberedFrees));
     }
     if (block->shared && m_hasHost)
@@ -263,12 +260,11 @@ void Space::clear(bool reportsLeaks)
              .line = place.second,
              .buffer = first.name(),
              .count = blocks.size(),
-             .message =
-                 blocks.size() == 1
-                     ? fmt::format("{} ({} bytes) is never freed. Call {} when it is no longer needed.", first.name(),
-                                   first.allocation.bytes, remedy)
-                     : fmt::format("{} allocations from this line, such as {}, are never freed. Call {} for each.",
-                                   blocks.size(), first.name(), remedy)});
+             .message = blocks.size() == 1
+                            ? phrase("{} ({} bytes) is never freed. Call {} when it is no longer needed.", first.name(),
+                                     first.allocation.bytes, remedy)
+                            : phrase("{} allocations from this line, such as {}, are never freed. Call {} for each.",
+                                     blocks.size(), first.name(), remedy)});
     }
     while (!m_byAddress.empty())
         retire(m_byAddress.begin()->second, {});

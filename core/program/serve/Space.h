@@ -44,6 +44,11 @@ struct Block {
     const std::string &name() const { return allocation.name; }
 };
 
+inline uint64_t alignedForMapping(uint64_t bytes)
+{
+    return (bytes + wgPageBytes - 1) / wgPageBytes * wgPageBytes;
+}
+
 /// A program's device memory. All that it is given outlives it. Its functions throw Refusal, and Hangup.
 class Space
 {
@@ -51,6 +56,13 @@ public:
     struct Rows {
         uint64_t address = 0;
         uint64_t pitch = 0;
+        uint64_t limit = UINT64_MAX; ///< On the host, where the array ends if they do not fit in it.
+    };
+
+    struct PendingDownload {
+        uint64_t address = 0;
+        uint64_t bytes = 0;
+        int line = 0;
     };
 
     Space(device::Device &device, Link &link, Journal &journal) : m_device(device), m_link(link), m_journal(journal) {}
@@ -83,8 +95,12 @@ public:
     void lend(const Call &call, const std::vector<Block *> &written);
     /// When the host has waited: it gets what kernels have written.
     void settle();
-    /// The host has touched an address without waiting. False unless that is managed memory.
+    /// The host has touched an address without waiting. False unless that is managed or pinned memory.
     bool touch(const Call &call, uint64_t address);
+
+    /// The host may not touch these, as far as they go to pinned memory, until they are released.
+    void guardDownloads(std::vector<PendingDownload> downloads);
+    std::vector<PendingDownload> releaseDownloads();
 
     /// The time that the device has spent on copies.
     double milliseconds = 0;
@@ -104,9 +120,14 @@ private:
     void enter(const std::shared_ptr<Block> &block);
     void retire(std::shared_ptr<Block> block, const host::Place &place);
     void reportShortCopies(const Block &block);
+    void protectDownloads(bool refuses);
+    void touchPinned(const Call &call, const Block &block, uint64_t address);
     void reconcile(Block &block, const host::Place &place);
 
     Block *deviceSide(const Call &call, size_t argument, Rows rows, uint64_t bytes, uint64_t count) const;
+    uint64_t hostLimit(const Call &call, size_t operand, uint64_t address, uint64_t bytes);
+    void readHost(std::span<std::byte> to, Rows from, uint64_t row);
+    void writeHost(Rows to, uint64_t row, std::span<const std::byte> from);
     void checkDirection(const Call &call, Rows to, Rows from, uint64_t direction);
     void noteCopy(const Call &call, Block &block, Rows rows, uint64_t bytes, uint64_t count, bool isDownload);
     void upload(Step step, Block &block, Rows to, const std::function<void(std::span<std::byte>)> &fetch);
@@ -120,6 +141,7 @@ private:
     Blocks m_byAddress;
     Blocks m_byHostAddress;
     std::deque<Freed> m_freed;
+    std::vector<PendingDownload> m_pendingDownloads;
     bool m_hasHost = true;
     bool m_hasDevice = true;
     bool m_isLent = false;

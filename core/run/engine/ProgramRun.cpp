@@ -9,6 +9,7 @@
 #include "core/run/engine/Jobs.h"
 #include "core/run/engine/Programs.h"
 #include "core/run/engine/Stopwatch.h"
+#include "core/run/engine/Watchdog.h"
 
 #include <algorithm>
 #include <future>
@@ -27,8 +28,11 @@ program::BuildRequest programBuildRequest(Workbench &bench, const Request &reque
                    .output = target.output,
                    .unsavedHeaders = request.unsavedHeaders},
         .compile = [&bench](const compile::Request &each) { return bench.compiles.compile(each); }};
-    for (const std::string &path : request.program.moreSources)
-        build.sources.push_back({compile::readSource(path), path});
+    for (const std::string &path : request.program.moreSources) {
+        const auto unsaved = request.unsavedHeaders.find(path);
+        const bool isSaved = unsaved == request.unsavedHeaders.end();
+        build.sources.push_back({isSaved ? compile::readSource(path) : compile::decodeSource(unsaved->second), path});
+    }
     for (const auto &[buffer, array] : request.program.comparisons)
         build.capturedArrays.push_back(array);
     return build;
@@ -39,6 +43,7 @@ Compilation compilationOf(const program::Program &program, const Target &target,
     Compilation compilation{
         .diagnostics = program.diagnostics, .architecture = target.architecture, .milliseconds = milliseconds};
     compilation.device = target.device;
+    compilation.headers = program.files;
     for (const program::Unit &unit : program.units) {
         if (!unit.code)
             continue;
@@ -47,7 +52,6 @@ Compilation compilationOf(const program::Program &program, const Target &target,
             compilation.kernels.push_back(std::move(kernel));
         }
         std::ranges::copy(unit.code->variables, std::back_inserter(compilation.variables));
-        std::ranges::copy(unit.code->headers, std::back_inserter(compilation.headers));
         compilation.ptx += unit.file.empty() ? unit.code->ptx : "";
     }
     return compilation;
@@ -104,6 +108,20 @@ void compareWithHostArrays(const Request &request, const program::Outcome &outco
     }
 }
 
+void warnOfUnusedShapes(const Request &request, Report &report)
+{
+    for (const auto &[name, shape] : request.program.shapes) {
+        const Buffer *buffer = report.findBuffer(name);
+        if (!buffer || buffer->layout.shape != shape) {
+            report.compilation.diagnostics.push_back(
+                {.severity = Severity::Warning,
+                 .message = !buffer ? phrase("The program allocates no buffer named {}.", name)
+                                    : phrase("The shape {} does not fit {}, which has {} elements.",
+                                             buffer::subscripts(shape), name, buffer->layout.count())});
+        }
+    }
+}
+
 void reportOutcome(const Request &request, program::Outcome outcome, Report &report)
 {
     for (const program::Outcome::Buffer &buffer : outcome.buffers) {
@@ -134,6 +152,7 @@ void reportOutcome(const Request &request, program::Outcome outcome, Report &rep
         timings.uploadBytes = outcome.uploads.bytes;
         timings.downloadBytes = outcome.downloads.bytes;
     }
+    warnOfUnusedShapes(request, report);
     compareWithHostArrays(request, outcome, report);
     report.program->recording = std::make_shared<const program::Recording>(std::move(outcome.recording));
 }
@@ -143,7 +162,7 @@ os::Memory::Sharing sharingFor(const Request &request)
     return request.delivery == Delivery::Copied ? os::Memory::Sharing::Private : os::Memory::Sharing::Shared;
 }
 
-void executeProgram(const program::Program &program, device::Device &device, const Request &request,
+void executeProgram(Workbench &bench, const program::Program &program, device::Device &device, const Request &request,
                     const ProgressSink &progress, Report &report)
 {
     OutputRelay relay(progress, report);
@@ -161,12 +180,32 @@ void executeProgram(const program::Program &program, device::Device &device, con
     options.control.progress = [&](uint64_t, uint64_t) { relay({}, false); };
     for (const auto &[buffer, array] : request.program.comparisons)
         options.allocationOfArray[array] = buffer;
+    if (request.program.isInteractive) {
+        bench.input.clear();
+        options.moreInput = [&](const std::stop_token &stop) {
+            progress({.stage = Progress::Stage::Program, .wantsInput = true});
+            return bench.input.take(stop);
+        };
+    }
+    ProgramWatchdog watchdog(report.device, bench.compiles);
+    options.mayLaunch = [&](const program::Recording &recording, const program::Step &launch) {
+        if (const std::optional<Diagnostic> warning = watchdog.warning(recording, launch)) {
+            report.compilation.diagnostics.push_back(*warning);
+            report.needsConsent = report.isStopped = !request.risksWatchdog;
+            if (!report.needsConsent)
+                progress({.stage = Progress::Stage::Program, .warning = warning->message});
+        }
+        return !report.needsConsent;
+    };
 
     progress({Progress::Stage::Program});
     report.program.emplace();
     program::Outcome outcome = program::execute(program, device, options);
     relay.flush();
-    reportOutcome(request, std::move(outcome), report);
+    if (report.needsConsent)
+        report.program.reset();
+    else
+        reportOutcome(request, std::move(outcome), report);
 }
 
 /// The buffers around the last of so many launches.
@@ -278,10 +317,10 @@ void runProgram(Workbench &bench, const Request &request, const ProgressSink &pr
     } else if (choice.gpu) {
         // A program can change limits and fill the device's heap, and only a new context undoes that.
         bench.markSpent();
-        executeProgram(program, bench.gpu(*choice.gpu), request, progress, report);
+        executeProgram(bench, program, bench.gpu(*choice.gpu), request, progress, report);
     } else {
         cpu::CpuDevice device(report.device.memoryBytes);
-        executeProgram(program, device, request, progress, report);
+        executeProgram(bench, program, device, request, progress, report);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/run/Devices.h"
 #include "core/run/engine/Build.h"
+#include "core/run/engine/InputQueue.h"
 #include "core/run/engine/MemoryPool.h"
 
 namespace wg::gpu {
@@ -37,6 +38,7 @@ public:
 
     CompileCache compiles;
     MemoryPool pool;
+    InputQueue input;
 
 private:
     std::map<std::string, DeviceChoice> m_choices;

@@ -28,6 +28,7 @@ public:
 
 private:
     void listen();
+    void take(Order order);
     Order nextOrder();
     void guardCompiler();
     void write(const std::string &bytes);
@@ -44,6 +45,7 @@ private:
     Answer answer(const RunJob &job);
     Answer answer(const CheckJob &job);
     Answer answer(const ReplayJob &job) { return m_replays.answer(job.request, job.run, job.query, m_progress); }
+    Answer answer(const InputJob &) { return {}; } // take() has dealt with it.
     Answer answer(const DevicesJob &) { return run::listDevices(); }
     Answer answer(const DoctorJob &) { return run::examineInstallation(); }
     Answer answer(const BandwidthJob &job) { return run::measureBandwidth(m_bench, job.device); }
@@ -52,7 +54,7 @@ private:
     const os::Streams m_streams = os::becomeWorker();
     std::mutex m_ordering;
     std::condition_variable m_ordered;
-    std::deque<std::string> m_orders;
+    std::deque<Order> m_orders;
     std::mutex m_writing;
     std::atomic<bool> m_isCompiling = false;
     run::Workbench m_bench;
@@ -87,18 +89,29 @@ void Server::listen()
         std::string payload(length, '\0');
         if (std::fread(payload.data(), 1, length, m_streams.in) != length)
             break;
-        const std::lock_guard lock(m_ordering);
-        m_orders.push_back(std::move(payload));
-        m_ordered.notify_one();
+        try {
+            take(readOrder(payload));
+        } catch (const std::exception &error) {
+            giveUp(fmt::format("The worker could not go on: {}", error.what()));
+        }
     }
     end();
+}
+
+void Server::take(Order order)
+{
+    if (auto *input = std::get_if<InputJob>(&order.job))
+        return m_bench.input.add(std::move(input->text));
+    const std::lock_guard lock(m_ordering);
+    m_orders.push_back(std::move(order));
+    m_ordered.notify_one();
 }
 
 Order Server::nextOrder()
 {
     std::unique_lock lock(m_ordering);
     m_ordered.wait(lock, [this] { return !m_orders.empty(); });
-    Order order = readOrder(m_orders.front());
+    Order order = std::move(m_orders.front());
     m_orders.pop_front();
     return order;
 }
