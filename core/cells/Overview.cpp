@@ -54,17 +54,24 @@ void MarkCounts::add(std::span<const uint8_t> marks)
     for (int kind = 0; kind < markKinds; ++kind) {
         if (!(any >> kind & 1))
             continue;
-        uint32_t count = 0;
-        for (const uint8_t mark : marks)
-            count += mark >> kind & 1;
+        const auto countWhere = [&](uint8_t mask) {
+            uint32_t count = 0;
+            for (const uint8_t mark : marks)
+                count += (mark & mask) == 1 << kind;
+            return count;
+        };
+        const uint32_t count = countWhere(1 << kind);
         counts[kind] += count;
+        drawn[kind] += any >> kind == 1 ? count : countWhere(allMarks << kind);
     }
 }
 
 void MarkCounts::add(const MarkCounts &other)
 {
-    for (int kind = 0; kind < markKinds; ++kind)
+    for (int kind = 0; kind < markKinds; ++kind) {
         counts[kind] += other.counts[kind];
+        drawn[kind] += other.drawn[kind];
+    }
 }
 
 struct Overview::Totals {

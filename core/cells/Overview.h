@@ -12,6 +12,7 @@ namespace wg::cells {
 /// How many cells bear each mark.
 struct MarkCounts {
     std::array<uint64_t, markKinds> counts{};
+    std::array<uint64_t, markKinds> drawn{}; ///< Each cell counts once here, under its highest mark.
 
     uint64_t of(Mark mark) const { return counts[std::countr_zero(uint8_t(mark))]; }
     /// The mask of those that occur.

@@ -19,6 +19,7 @@
 #include <QTableView>
 #include <QTemporaryDir>
 #include <QTest>
+#include <QToolButton>
 #include <gtest/gtest.h>
 
 namespace wg::test {
@@ -142,10 +143,10 @@ TEST_F(Inspector, GoesToMismatchesAndIndicesInOtherSlices)
     auto *slice = widget<QSpinBox>(panel, "Slice along dimension 1");
     EXPECT_EQ(slice->value(), 1) << "it opens at the first mistake";
     for (const char *cell : {"cube[1][0][4]", "cube[5][2][4]", "cube[1][0][4]"}) {
-        press(Qt::Key_F4);
+        clickButton(panel, "Next mismatch");
         EXPECT_TRUE(says(cell)) << cell;
     }
-    press(Qt::SHIFT | Qt::Key_F4);
+    clickButton(panel, "Previous mismatch");
     EXPECT_EQ(slice->value(), 5);
 
     for (const auto &[typed, answer] : {std::pair("2, 3, 4", "cube[2][3][4]"),
@@ -178,6 +179,30 @@ TEST_F(Inspector, ATrailingDimensionOfThreeIsAColourImage)
     show(makeBuffer("photo", layoutOf("unsigned char", {8, 9, 3}), [](uint64_t i) { return i % 3 * 100 + 10; }));
     clickButton(panel, "Image");
     EXPECT_EQ(grid()->grab().toImage().pixelColor(grid()->rectOf(30).center().toPoint()), QColor(10, 110, 210));
+}
+
+TEST_F(Inspector, RowsOfColourBytesOpenAsAnImage)
+{
+    show(makeReport({makeBuffer("photo", layoutOf("uchar4", {8, 8}), counting()), input}));
+    for (const char *name : {"photo", "a", "photo"}) {
+        chooseEntry(panel, "Buffer", name);
+        EXPECT_EQ(view()->accessibleName(), name[0] == 'p' ? "Image" : "Heat map");
+    }
+    clickButton(panel, "Table");
+    show(makeBuffer("photo", layoutOf("uchar3", {8, 8}), counting()));
+    EXPECT_EQ(widget<QTableView>(panel)->isVisible(), true) << "the user's choice stands";
+}
+
+TEST_F(Inspector, TheLegendCountsEachCellOnce)
+{
+    show(makeBuffer("c", layoutOf("float", {40}), counting({{1, 99}, {2, NAN}, {3, INFINITY}, {4, {}}}), counting()));
+    EXPECT_TRUE(says("4 of 40 differ"));
+    QStringList entries;
+    for (const QToolButton *button : panel.findChildren<QToolButton *>()) {
+        if (button->isVisible() && button->text().front().isDigit())
+            entries << button->text();
+    }
+    EXPECT_EQ(entries.join(", "), "1 wrong, 1 never written, 1 infinite, 1 NaN");
 }
 
 TEST_F(Inspector, ASelectionHasStatisticsAndCopiesAsText)
@@ -327,7 +352,8 @@ TEST_F(Inspector, EveryViewDrawsOddBuffers)
         trigger("kernel, line 5");
         for (const char *kind : {"Table", "Heat map", "Image", "Line plot", "Histogram"}) {
             clickButton(panel, kind);
-            for (const Qt::Key key : {Qt::Key_End, Qt::Key_Plus, Qt::Key_Left, Qt::Key_F4, Qt::Key_0})
+            panel.goToMismatch(1);
+            for (const Qt::Key key : {Qt::Key_End, Qt::Key_Plus, Qt::Key_Left, Qt::Key_0})
                 press(key);
             QTest::mouseClick(view(), Qt::LeftButton);
             EXPECT_LT(pixelsOf(Qt::white), view()->width() * view()->height()) << buffer.name << " " << kind;

@@ -6,6 +6,8 @@
 #include "ui/editor/FindBar.h"
 #include "ui/editor/Typing.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QLineEdit>
 #include <QTest>
 #include <QToolButton>
@@ -193,6 +195,54 @@ TEST_F(Editing, NotesDoNotMoveTheLineBeingTyped)
         editor.setProblems(problems);
         EXPECT_EQ(caretHeight(), before);
     }
+}
+
+TEST_F(Editing, ALineHasOneMarkAndItsNoteShowsCodeAsCode)
+{
+    editor.setProblems({{.severity = Severity::Error, .line = 10, .message = "é `a<b>` is ` odd"},
+                        {.severity = Severity::Warning, .line = 10, .message = "unused"}});
+    EXPECT_EQ(editor.markersAtLine(9), 1U << Editor::ErrorMarker);
+    EXPECT_PRED2(says, editor.annotation(9), " é a<b> is ` odd \n");
+    std::string styles(editor.annotation(9).toUtf8().size(), '\0');
+    editor.SendScintilla(Editor::SCI_ANNOTATIONGETSTYLES, 9UL, static_cast<void *>(styles.data()));
+    const char code = char(Editor::ErrorStyle + Editor::codeInNote);
+    EXPECT_EQ(styles.find(code), 4U);
+    EXPECT_EQ(styles.rfind(code), 7U);
+    EXPECT_PRED2(says, editor.assistant().explanation(at("int at")), "a&lt;b&gt;</span> is ` odd");
+}
+
+TEST_F(Editing, UndoingALongPasteGoesBackToTheViewBeforeIt)
+{
+    const auto settle = [this] {
+        QCoreApplication::processEvents();
+        editor.viewport()->repaint();
+    };
+    document.setText(QByteArray("int line;\n").repeated(300));
+    present(editor, {700, 500});
+    editor.goTo(115);
+    editor.setFirstVisibleLine(100);
+    settle();
+    QApplication::clipboard()->setText(QString("int pasted;\n").repeated(500));
+    QTest::keyClick(&editor, Qt::Key_V, Qt::ControlModifier);
+    for (int round = 0; round < 2; ++round) {
+        settle();
+        ASSERT_GT(editor.firstVisibleLine(), 500);
+        QTest::keyClick(&editor, Qt::Key_Z, Qt::ControlModifier);
+        settle();
+        EXPECT_EQ(editor.firstVisibleLine(), 100);
+        editor.redo();
+    }
+}
+
+TEST_F(Editing, TheUsesOfTheNameAtTheCaretAreShaded)
+{
+    const auto isShaded = [this](long position) {
+        return editor.send(Editor::SCI_INDICATORVALUEAT, Editor::Occurrence, position) != 0;
+    };
+    present(editor, {700, 500});
+    editor.goTo(10, 9);
+    EXPECT_TRUE(eventually([&] { return isShaded(at("at < n")); }));
+    EXPECT_FALSE(isShaded(at("at a[n]"))) << "the end of float";
 }
 
 } // namespace

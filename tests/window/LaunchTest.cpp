@@ -166,5 +166,40 @@ TEST_F(Launching, ADroppedDataFileBecomesABuffer)
     EXPECT_PRED2(says, notice(), "cut.npy");
 }
 
+TEST_F(Launching, LongGridExpressionsGetARowEach)
+{
+    startWith(changed(doublingLab, "ceil_div(n, 16), ceil_div(n, 16)", "ceil_div(n + 0, 16), ceil_div(n + 0, 16)"));
+    QCoreApplication::processEvents();
+    for (const char *name : {"Blocks in the grid, in x", "Blocks in the grid, in y", "Threads in a block, in y"}) {
+        const auto *field = widget<QLineEdit>(panel(), name);
+        EXPECT_GT(field->width(), field->fontMetrics().horizontalAdvance(field->text()) + 8) << name;
+    }
+    EXPECT_EQ(widget<QLineEdit>(panel(), "Threads in a block, in y")->y(), 0);
+}
+
+TEST_F(Launching, FormsPutALaunchAndASwapInARepeatAndTakeItAway)
+{
+    startWith(multiplyLab);
+    const auto add = [this](const QString &entry) {
+        for (QAction *action :
+             widget<QToolButton>(panel(), "Add a sweep, a repeat, a swap or more")->menu()->actions()) {
+            if (action->text() == entry)
+                action->trigger();
+        }
+        closeDialogWith("Add");
+    };
+    add("A &repeat…");
+    add("A s&wap…");
+    EXPECT_PRED2(says, source(), "//@ repeat 10\n//@ launch");
+    EXPECT_PRED2(says, source(), "// one each\n//@ swap a, b\n//@ end\n//@ expect");
+    EXPECT_EQ(run().launchCount, 10U);
+
+    auto *more = widget<QTreeWidget>(panel(), "More");
+    more->setFocus();
+    more->setCurrentItem(more->topLevelItem(0));
+    press(Qt::Key_Delete);
+    EXPECT_EQ(source(), changed(multiplyLab, "one each\n", "one each\n//@ swap a, b\n"));
+}
+
 } // namespace
 } // namespace wg::test

@@ -2,11 +2,15 @@
 #include "tests/window/Labs.h"
 
 #include "tests/support/Waiting.h"
+#include "ui/charts/ErrorPanel.h"
 #include "ui/charts/SweepPanel.h"
 #include "ui/charts/TimingPanel.h"
 #include "ui/common/Theme.h"
+#include "ui/device/DevicePanel.h"
 #include "ui/editor/PtxPane.h"
 #include "ui/inspector/InspectorPanel.h"
+#include "ui/inspector/Pane.h"
+#include "ui/launch/LaunchPanel.h"
 #include "ui/output/OutputPane.h"
 #include "ui/problems/ProblemList.h"
 
@@ -14,8 +18,12 @@
 #include <QApplication>
 #include <QDir>
 #include <QDockWidget>
+#include <QInputDialog>
+#include <QLabel>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QTabBar>
+#include <QTest>
 #include <gtest/gtest.h>
 
 #include <csignal>
@@ -200,7 +208,10 @@ TEST_F(Window, AHeadersErrorOpensItAndRunWaitsForItToBeSaved)
     EXPECT_EQ(editor().currentLine(), 3);
     EXPECT_PRED2(says, editor().annotation(2), "\"z\" is undefined");
 
-    retype("z", "y");
+    retype("z", "w");
+    ASSERT_TRUE(eventually([this] { return says(editor().annotation(2), "\"w\" is undefined"); })) << "unsaved";
+    retype("* w", "* y");
+    ASSERT_TRUE(eventually([this] { return problems().empty(); }));
     press(Qt::Key_F5);
     click("Save and run");
     ASSERT_TRUE(eventually([this] { return verdict().tone == Tone::Good; }));
@@ -330,6 +341,102 @@ TEST_F(Window, FilesLayoutAndLookComeBack)
     EXPECT_EQ(window->recentFiles(), (QStringList{path("two.cu"), path("one.cu")}));
 }
 
+TEST_F(Window, ADraggedPanelAndViewOptionsAreStoredWithoutACleanClose)
+{
+    startWith(multiplyLab);
+    run();
+    click("Line plot");
+    click("Two views side by side");
+    window->addDockWidget(Qt::RightDockWidgetArea, window->findChild<QDockWidget *>("launch"));
+    ASSERT_TRUE(eventually([this] { return read("storage/settings.ini").contains("isSplit=true"); }));
+
+    window.reset();
+    window = std::make_unique<ui::MainWindow>(path("storage"));
+    window->start({});
+    present(*window, {1366, 768});
+    EXPECT_EQ(window->dockWidgetArea(window->findChild<QDockWidget *>("launch")), Qt::RightDockWidgetArea);
+    run();
+    const auto panes = window->panels().inspector->findChildren<ui::Pane *>();
+    ASSERT_EQ(panes.size(), 2);
+    EXPECT_EQ(panes[0]->view()->accessibleName(), "Line plot");
+    EXPECT_NE(panes[0]->view()->plane().source(), panes[1]->view()->plane().source());
+}
+
+TEST_F(Window, EachTabKeepsItsPlaceInTheBuffers)
+{
+    start({write("one.cu", doublingLab), write("two.cu", multiplyLab)});
+    run();
+    const auto *pane = widget<ui::Pane>(*window->panels().inspector);
+    window->panels().inspector->showCell("b", 300);
+    pane->view()->zoom(4);
+    const ui::Place place = pane->view()->place();
+    press(Qt::CTRL | Qt::Key_PageUp);
+    EXPECT_FALSE(pane->view());
+    run();
+    EXPECT_EQ(pane->view()->place().scale, 0);
+    press(Qt::CTRL | Qt::Key_PageDown);
+    EXPECT_EQ(pane->bufferName(), "b");
+    EXPECT_EQ(pane->view()->current(), 300U);
+    EXPECT_EQ(pane->view()->place().scale, place.scale);
+    EXPECT_EQ(pane->view()->place().centre, place.centre);
+}
+
+TEST_F(Window, TheNextMismatchLeavesTheDifferencesInFront)
+{
+    startWith(changed(multiplyLab, "* b[at]", "* b[at] + (at == 17)"));
+    run();
+    Docks::enter(window->panels().errors);
+    press(Qt::Key_F4);
+    EXPECT_EQ(widget<ui::Pane>(*window->panels().inspector)->view()->current(), 17U);
+    EXPECT_TRUE(Docks::isInFront(window->panels().errors));
+    EXPECT_FALSE(QApplication::activePopupWidget());
+
+    page().document().setText(multiplyLab);
+    run();
+    Docks::enter(window->panels().inspector);
+    press(Qt::Key_F4);
+    EXPECT_FALSE(QApplication::activePopupWidget());
+    EXPECT_PRED2(says, visibleText(*window), "No cell of this buffer is marked");
+}
+
+TEST_F(Window, ControlGGoesToALine)
+{
+    startWith(multiplyLab);
+    QTimer::singleShot(0, window.get(), [this] {
+        if (auto *dialog = editor().findChild<QInputDialog *>()) {
+            dialog->setIntValue(11);
+            dialog->accept();
+        }
+    });
+    press(Qt::CTRL | Qt::Key_G);
+    EXPECT_EQ(editor().currentLine(), 11);
+}
+
+TEST_F(Window, MessagesShowCodeWithoutBackticksAndNoMarkup)
+{
+    startWith(changed(multiplyLab, "ceil_div(n,128)", "missing"));
+    ASSERT_TRUE(waitForCompile());
+    EXPECT_PRED2(says, problems().at(0).message, "`missing`");
+    EXPECT_PRED2(says, visibleText(*window->panels().launch), "missing is not");
+    EXPECT_PRED2(says, editor().annotation(4), "missing is not");
+    window->open({path("`<b>`<img src=x>.cu")});
+    EXPECT_PRED2(says, visibleText(*window), "<b><img src=x>.cu");
+}
+
+TEST_F(Window, OccupancyIsOfTheChosenCardsOwnBuild)
+{
+    startOnCpu(
+        changed(multiplyLab, "    if (at < n)",
+                "#if __CUDA_ARCH__ == 900\n__shared__ volatile int tile[256];\ntile[at] = at;\n#endif\nif (at < n)"));
+    QWidget *panel = window->panels().device;
+    Docks::bringForward(panel);
+    widget<QTabBar>(*panel, "Pages")->setCurrentIndex(2);
+    ASSERT_TRUE(eventually([panel] { return says(visibleText(*panel), "0 bytes shared"); }));
+    chooseEntry(*panel, "Card", "H100, H200");
+    EXPECT_TRUE(eventually([panel] { return says(visibleText(*panel), "KiB shared"); }));
+    EXPECT_FALSE(says(visibleText(*panel), "as compiled for"));
+}
+
 TEST_F(Window, EveryPanelIsReachedByKeyboardAndEveryControlHasAName)
 {
     start();
@@ -360,6 +467,12 @@ TEST_F(Window, ASweepBringsItsPanelForward)
     const run::SweepReport sweep = awaitSignal(window->runner().client(), &worker::Client::sweepFinished);
     EXPECT_EQ(std::ranges::count(sweep.points, Status::Pass, &run::SweepPoint::status), 3);
     EXPECT_TRUE(eventually([this] { return Docks::isInFront(window->panels().sweep); }));
+    EXPECT_PRED2(says, verdict().text, "Swept 3 of 3 points");
+    window->open({write("other.cu", multiplyLab)});
+    EXPECT_PRED2(says, visibleText(*window->panels().sweep), "No sweep yet");
+    press(Qt::CTRL | Qt::Key_PageUp);
+    EXPECT_FALSE(says(visibleText(*window->panels().sweep), "No sweep yet"));
+    EXPECT_FALSE(says(visibleText(*window->panels().sweep), "Fastest"));
 }
 
 TEST_F(Window, AnExampleOpensAsAnUnsavedCopy)

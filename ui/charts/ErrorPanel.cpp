@@ -188,7 +188,7 @@ void ErrorPanel::Private::showEmpty(const run::Report *report)
         empty->setText(tr("Nothing was compared"), tr("The run ended early, or has no expectation. See Problems."));
     } else if (report) {
         empty->setText(tr("Nothing was compared"),
-                       tr("Add an expectation in the launch panel, such as  //@ expect out[i] = 2 * in[i]"));
+                       tr("Add an expectation in the launch panel, such as `//@ expect out[i] = 2 * in[i]`"));
     } else {
         empty->setText(tr("No errors to chart yet"), tr("Run the kernel to see how far the device is from the host."));
     }

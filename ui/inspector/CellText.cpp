@@ -106,7 +106,7 @@ QString CellText::describe(const cells::Summary &summary)
                       tr("deviation %1").arg(briefText(summary.deviation(), 6)),
                       tr("sum %1").arg(briefText(summary.sum, 6))};
     if (const uint64_t wrong = summary.marks.of(cells::Mismatch))
-        parts << tr("%1 wrong").arg(countText(wrong));
+        parts << tr("%1 differ from the host").arg(countText(wrong));
     // A line may break between two figures, but not inside one.
     return parts.replaceInStrings(QStringLiteral(" "), QChar(QChar::Nbsp)).join(partSeparator);
 }

@@ -1,7 +1,8 @@
 #include "ui/inspector/Details.h"
 
 #include "ui/common/Numbers.h"
-#include "ui/common/Widgets.h"
+
+#include "ui/common/Message.h"
 #include "ui/inspector/CellText.h"
 #include "ui/inspector/PlaneView.h"
 #include "ui/inspector/Scene.h"
@@ -77,8 +78,8 @@ void Details::describe(const Scene &scene, const PlaneView &view)
 void Details::say(const QString &message)
 {
     m_job.cancel();
-    setText(message);
-    setToolTip(plainToolTip(message));
+    setMessage(this, message);
+    setToolTip(messageToolTip(message));
 }
 
 } // namespace wg::ui

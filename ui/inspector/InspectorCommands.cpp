@@ -70,26 +70,56 @@ QLayout *InspectorPanel::Private::makeCommands()
     connect(index, &QLineEdit::returnPressed, panel, [this] { goToIndex(); });
     row->addWidget(index, 0, Qt::AlignTop);
 
-    const auto addButton = [row](const char *iconName, QAction *action) {
-        action->setIcon(icon(iconName));
-        QToolButton *button = iconButton(iconName, action->iconText());
-        button->setDefaultAction(action);
+    // The keys are the window's, so that they work from every panel.
+    for (const auto &[iconName, name, key, step] :
+         {std::tuple("previous", tr("Previous mismatch"), QKeySequence(Qt::SHIFT | Qt::Key_F4), -1),
+          std::tuple("next", tr("Next mismatch"), QKeySequence(Qt::Key_F4), 1)}) {
+        QToolButton *button = markButtons.emplace_back(iconButton(iconName, name));
+        button->setToolTip(tr("%1 (%2)").arg(name, key.toString(QKeySequence::NativeText)));
+        connect(button, &QToolButton::clicked, panel, [this, by = step] { panel->goToMismatch(by); });
         row->addWidget(button, 0, Qt::AlignTop);
-    };
-    markActions = {
-        add(tr("Previous mismatch"), {Qt::SHIFT | Qt::Key_F4}, [this] { goToMark(cells::Direction::Backward); }),
-        add(tr("Next mismatch"), {Qt::Key_F4}, [this] { goToMark(cells::Direction::Forward); })};
-    addButton("previous", markActions[0]);
-    addButton("next", markActions[1]);
-    auto *split = new QAction(tr("Two views side by side"), panel);
+    }
+
+    split = new QAction(icon("split"), tr("Two views side by side"), panel);
     split->setCheckable(true);
     connect(split, &QAction::toggled, panel, [this](bool isOn) { setSplit(isOn); });
-    addButton("split", split);
+    QToolButton *splitButton = iconButton("split", split->text());
+    splitButton->setDefaultAction(split);
+    row->addWidget(splitButton, 0, Qt::AlignTop);
+    for (const QAction *option : {link, split})
+        connect(option, &QAction::toggled, panel, &InspectorPanel::viewOptionsChanged);
+    connect(menu, &LookMenu::changed, panel, &InspectorPanel::viewOptionsChanged);
     QToolButton *more = iconButton("more", tr("View options"));
     connect(more, &QToolButton::clicked, panel,
             [this, more] { menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
     row->addWidget(more, 0, Qt::AlignTop);
     return row;
+}
+
+QVariantMap InspectorPanel::viewOptions() const
+{
+    const Private &d = *m_private;
+    QVariantMap options = d.menu->options();
+    options["view"] = int(d.panes.front()->usualKind());
+    options["isSplit"] = d.split->isChecked();
+    options["isLinked"] = d.link->isChecked();
+    return options;
+}
+
+void InspectorPanel::setViewOptions(const QVariantMap &options)
+{
+    const Private &d = *m_private;
+    d.menu->setOptions(options);
+    const int kind = options.value("view", int(Pane::Kind::HeatMap)).toInt();
+    d.panes.front()->setUsualKind(Pane::Kind(std::clamp(kind, 0, int(Pane::Kind::Histogram))));
+    d.split->setChecked(options.value("isSplit").toBool());
+    d.link->setChecked(options.value("isLinked", true).toBool());
+}
+
+void InspectorPanel::goToMismatch(int step)
+{
+    if (m_private->active->view())
+        m_private->goToMark(step > 0 ? cells::Direction::Forward : cells::Direction::Backward);
 }
 
 void InspectorPanel::Private::goTo(const NamedCell &cell)

@@ -12,6 +12,7 @@
 #include <QBoxLayout>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QToolButton>
 
 namespace wg::ui {
 
@@ -93,6 +94,7 @@ Pane *InspectorPanel::Private::addPane()
         followPlace(active);
         showStrip();
     });
+    connect(pane, &Pane::kindChosen, panel, &InspectorPanel::viewOptionsChanged);
     connect(pane, &Pane::used, panel, [this, pane] { setActive(pane); });
     connect(pane, &Pane::placeChanged, panel, [this, pane] { followPlace(pane); });
     connect(pane, &Pane::bufferChosen, panel, [this, pane](const std::string &before) {
@@ -114,10 +116,8 @@ void InspectorPanel::Private::setSplit(bool isSplit)
         return showStrip();
     }
     Pane *second = addPane();
-    splitter->setOrientation(splitter->width() * 5 >= splitter->height() * 4 ? Qt::Horizontal : Qt::Vertical);
-    splitter->setSizes({10000, 10000});
     showLook();
-    second->complement(*panes.front());
+    startSecondPane();
     // A new widget comes last in the window's tab order, and these belong after the first pane.
     QWidget *previous = panes.front();
     while (panes.front()->isAncestorOf(previous->nextInFocusChain()))
@@ -133,6 +133,13 @@ void InspectorPanel::Private::setSplit(bool isSplit)
     }
 }
 
+void InspectorPanel::Private::startSecondPane()
+{
+    splitter->setOrientation(panel->width() * 5 >= (panel->height() - 60) * 4 ? Qt::Horizontal : Qt::Vertical);
+    splitter->setSizes({10000, 10000});
+    panes.back()->complement(*panes.front());
+}
+
 void InspectorPanel::Private::setActive(Pane *pane)
 {
     if (std::exchange(active, pane) != pane)
@@ -146,8 +153,12 @@ void InspectorPanel::Private::showSubjects(std::vector<std::shared_ptr<const cel
     if (scene.current && !scene.holds(*scene.current))
         scene.current.reset();
     pages->setCurrentIndex(scene.subjects.empty() ? 0 : 1);
-    for (Pane *pane : panes)
-        pane->showSubjects();
+    for (Pane *pane : panes) {
+        if (pane != panes.front() && pane->bufferName().empty() && !scene.subjects.empty())
+            startSecondPane();
+        else
+            pane->showSubjects();
+    }
     showStrip();
 }
 
@@ -181,8 +192,8 @@ void InspectorPanel::Private::showDetails()
     menu->setValueRange(overview.range());
     details->describe(scene, *view);
     const auto &diff = view->plane().buffer().diff;
-    for (QAction *action : markActions)
-        action->setEnabled(overview.counts().present() || (diff && diff->mismatches) || !view->plane().showsAll());
+    for (QToolButton *button : markButtons)
+        button->setEnabled(overview.counts().present() || (diff && diff->mismatches) || !view->plane().showsAll());
 }
 
 void InspectorPanel::Private::followPlace(const Pane *leader) const
@@ -243,6 +254,7 @@ void InspectorPanel::setReport(const run::Report &report)
     d.results = subjects;
     d.scene.highlights.clear();
     d.scene.launches = report.launches;
+    d.launchCount = report.launchCount;
     d.slider->setLaunchCount(report.launchCount);
     d.showSubjects(std::move(subjects));
     d.menu->setLaunches(report.launches);
@@ -253,6 +265,37 @@ void InspectorPanel::clear()
     m_private->results.clear();
     m_private->scene = {};
     m_private->showSubjects({});
+}
+
+void InspectorPanel::setFile(const QString &file)
+{
+    Private &d = *m_private;
+    if (!d.results.empty()) {
+        Private::Shelved &leaving = d.shelf[d.file] = {d.scene, d.launchCount};
+        leaving.scene.subjects = d.results;
+        leaving.scene.highlights.clear();
+        for (const Pane *pane : d.panes)
+            leaving.bookmarks.push_back(pane->bookmark());
+    }
+    clear();
+    d.file = file;
+    const auto entry = d.shelf.extract(file);
+    if (!entry)
+        return;
+    const Private::Shelved &coming = entry.mapped();
+    d.scene = coming.scene;
+    d.results = d.scene.subjects;
+    d.launchCount = coming.launchCount;
+    d.slider->setLaunchCount(d.launchCount);
+    for (size_t i = 0; i < std::min(d.panes.size(), coming.bookmarks.size()); ++i)
+        d.panes[i]->goBackTo(coming.bookmarks[i]);
+    d.showSubjects(d.results);
+    d.menu->setLaunches(d.scene.launches);
+}
+
+void InspectorPanel::forgetFile(const QString &file)
+{
+    m_private->shelf.erase(file);
 }
 
 void InspectorPanel::showAfterLaunches(quint64 launches)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QVariantMap>
 #include <QWidget>
 
 #include <memory>
@@ -34,8 +35,18 @@ public:
 
     /// Keeps the buffer, the view and the place that are shown. A report without buffers leaves the last one in view.
     void setReport(const run::Report &report);
-    /// Forgets every run, for a change to another file.
+    /// Forgets the runs that are shown.
     void clear();
+    /// Puts aside the runs and the place that are shown, and brings back those of this file.
+    void setFile(const QString &file);
+    void forgetFile(const QString &file);
+
+    /// The choices that are worth keeping from session to session.
+    QVariantMap viewOptions() const;
+    void setViewOptions(const QVariantMap &options);
+
+    /// Goes to the next mismatch or, with a `step` of -1, to the previous one.
+    void goToMismatch(int step);
     /// Moves the slider, as the user can.
     void showAfterLaunches(quint64 launches);
     /// Answers snapshotRequested().
@@ -49,6 +60,7 @@ public:
     void setHighlights(std::vector<Highlight> highlights);
 
 signals:
+    void viewOptionsChanged();
     /// The user has made this element current.
     void cellSelected(const QString &buffer, quint64 element);
     /// The user has double-clicked it, or pressed Enter on it.

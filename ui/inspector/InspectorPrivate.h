@@ -17,10 +17,18 @@ class LookMenu;
 struct InspectorPanel::Private {
     explicit Private(InspectorPanel *panel) : panel(panel) {}
 
+    /// What is shown of a file that is not in front.
+    struct Shelved {
+        Scene scene;
+        quint64 launchCount = 0;
+        std::vector<Pane::Bookmark> bookmarks;
+    };
+
     // The widgets, in InspectorPanel.cpp.
     QWidget *makeBody();
     Pane *addPane();
     void setSplit(bool isSplit);
+    void startSecondPane();
     void setActive(Pane *pane);
     void showSubjects(std::vector<std::shared_ptr<const cells::Subject>> subjects);
     void showLook();
@@ -40,6 +48,10 @@ struct InspectorPanel::Private {
     InspectorPanel *panel;
     Scene scene;
     std::vector<std::shared_ptr<const cells::Subject>> results; ///< After the last launch, wherever the slider is.
+    quint64 launchCount = 0;
+    QString file;
+    std::map<QString, Shelved> shelf;
+
     QStackedWidget *pages = nullptr;
     QSplitter *splitter = nullptr;
     std::vector<Pane *> panes;
@@ -49,7 +61,8 @@ struct InspectorPanel::Private {
     Legend *legend = nullptr;
     QLineEdit *index = nullptr;
     LookMenu *menu = nullptr;
-    QList<QAction *> markActions;
+    QList<QToolButton *> markButtons;
+    QAction *split = nullptr;
     QAction *link = nullptr;
     Details *details = nullptr;
     Job search;

@@ -39,8 +39,8 @@ Legend::Legend()
 void Legend::setCounts(const cells::MarkCounts &counts)
 {
     for (int kind = 0; kind < cells::markKinds; ++kind) {
-        m_buttons[kind]->setText(tr("%1 %2").arg(countText(counts.counts[kind]), markName(cells::Mark(1 << kind))));
-        m_buttons[kind]->setVisible(counts.counts[kind] > 0);
+        m_buttons[kind]->setText(tr("%1 %2").arg(countText(counts.drawn[kind]), markName(cells::Mark(1 << kind))));
+        m_buttons[kind]->setVisible(counts.drawn[kind] > 0);
     }
 }
 

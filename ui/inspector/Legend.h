@@ -8,7 +8,8 @@ class QToolButton;
 
 namespace wg::ui {
 
-/// The marks that occur, each with its glyph and its count. A click on one hides it or shows it again.
+/// The marks that occur, each with its glyph and the count of the cells that show it. A click on one hides it or shows
+/// it again.
 class Legend : public QWidget
 {
     Q_OBJECT

@@ -30,24 +30,44 @@ void addChoices(QMenu *menu, const QStringList &names, int checked, const std::f
 
 LookMenu::LookMenu(QWidget *parent) : QMenu(parent)
 {
-    addChoices(addMenu(tr("&Numbers")), {tr("&Decimal"), tr("&Hexadecimal"), tr("&Bits")}, 0, [this](int choice) {
+    m_notations = addMenu(tr("&Numbers"));
+    addChoices(m_notations, {tr("&Decimal"), tr("&Hexadecimal"), tr("&Bits")}, 0, [this](int choice) {
         m_look.notation = buffer::Notation(choice);
         emit changed();
     });
-    addChoices(addMenu(tr("Colour &map")), {tr("&Viridis"), tr("&Grey"), tr("&Blue and orange, around zero")}, 0,
-               [this](int choice) {
-                   m_look.colorMap = ColorMap(choice);
-                   emit changed();
-               });
+    m_colorMaps = addMenu(tr("Colour &map"));
+    addChoices(m_colorMaps, {tr("&Viridis"), tr("&Grey"), tr("&Blue and orange, around zero")}, 0, [this](int choice) {
+        m_look.colorMap = ColorMap(choice);
+        emit changed();
+    });
     m_blocks = addMenu(tr("&Block boundaries"));
     m_range = addAction(tr("Fixed &range…"), this, &LookMenu::askForRange);
     m_range->setCheckable(true);
-    QAction *alpha = addAction(tr("&Alpha in images"), this, [this](bool isOn) {
+    m_alpha = addAction(tr("&Alpha in images"), this, [this](bool isOn) {
         m_look.usesAlpha = isOn;
         emit changed();
     });
-    alpha->setCheckable(true);
-    alpha->setChecked(true);
+    m_alpha->setCheckable(true);
+    m_alpha->setChecked(true);
+}
+
+QVariantMap LookMenu::options() const
+{
+    return {{"notation", int(m_look.notation)},
+            {"colorMap", int(m_look.colorMap)},
+            {"usesAlpha", m_look.usesAlpha},
+            {"showsBlocks", m_launch.has_value()}};
+}
+
+void LookMenu::setOptions(const QVariantMap &options)
+{
+    for (const auto &[menu, key] : {std::pair(m_notations, "notation"), std::pair(m_colorMaps, "colorMap")}) {
+        if (QAction *choice = menu->actions().value(options.value(key).toInt()))
+            choice->trigger();
+    }
+    if (options.value("usesAlpha", true).toBool() != m_look.usesAlpha)
+        m_alpha->trigger();
+    m_launch = options.value("showsBlocks").toBool() ? std::optional<size_t>(0) : std::nullopt;
 }
 
 void LookMenu::setLaunches(const std::vector<run::Launch> &launches)

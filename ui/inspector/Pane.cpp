@@ -9,7 +9,7 @@
 #include "ui/inspector/GridView.h"
 #include "ui/inspector/HistogramView.h"
 #include "ui/inspector/LineView.h"
-#include "ui/inspector/SliceControls.h"
+
 #include "ui/inspector/TableView.h"
 
 #include <QBoxLayout>
@@ -26,6 +26,15 @@ using cells::Source;
 
 /// A plane of up to this many cells is read in about a millisecond.
 constexpr uint64_t quickCells = 1 << 18;
+
+/// Rows of pixels with three or four bytes each.
+bool isPicture(const buffer::Layout &layout)
+{
+    const size_t fields = layout.type.components.size();
+    const bool hasColourAxis = fields == 1 && layout.shape.size() == 3 && layout.shape[0] > 4 && layout.shape[1] > 4;
+    const uint64_t colours = hasColourAxis ? layout.shape[2] : layout.shape.size() == 2 ? fields : 0;
+    return layout.type.uniformScalar() == buffer::Scalar::U8 && (colours == 3 || colours == 4);
+}
 
 QIcon bufferIcon(const run::Buffer &buffer, const std::vector<Finding> &findings)
 {
@@ -44,7 +53,8 @@ Pane::Pane(const Scene &scene, Role role)
     : m_scene(scene), m_buffers(new QComboBox), m_sources(new QComboBox), m_kinds(new QButtonGroup(this)),
       m_stack(new QStackedWidget), m_waiting(new EmptyState("clock", tr("Reading the buffer…"), {})),
       m_views{new TableView, new GridView(role == Role::Preview ? GridView::Mode::Preview : GridView::Mode::HeatMap),
-              new GridView(GridView::Mode::Image), new LineView, new HistogramView}
+              new GridView(GridView::Mode::Image), new LineView, new HistogramView},
+      m_wantedKinds{Kind::HeatMap, role == Role::Preview ? Kind::HeatMap : Kind::Image}
 {
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -119,9 +129,10 @@ QWidget *Pane::makeControls()
         if (!isOn || Kind(id) == m_kind)
             return;
         emit used();
-        m_kind = Kind(id);
+        m_kind = m_wantedKinds[m_showsPicture] = Kind(id);
         m_owesReveal = true;
         load();
+        emit kindChosen();
     });
 
     m_slices = new SliceControls(controls, this);
@@ -144,7 +155,8 @@ void Pane::showSubjects()
     }
     const run::Buffer &telling = m_scene.mostTelling().buffer;
     if (!m_source)
-        m_source = telling.diff && telling.diff->mismatches ? Source::Difference : Source::Device;
+        m_source = telling.diff && telling.diff->mismatches && !isPicture(telling.layout) ? Source::Difference
+                                                                                          : Source::Device;
     showBuffer(m_scene.find(m_bufferName) ? m_bufferName : telling.name);
 }
 
@@ -152,7 +164,11 @@ void Pane::showBuffer(const std::string &name)
 {
     m_bufferName = name;
     m_buffers->setCurrentText(QString::fromStdString(name));
-    m_slices->setBuffer(m_scene.find(name)->buffer);
+    const run::Buffer &buffer = m_scene.find(name)->buffer;
+    m_slices->setBuffer(buffer);
+    m_showsPicture = isPicture(buffer.layout);
+    m_kind = m_wantedKinds[m_showsPicture];
+    m_kinds->button(int(m_kind))->setChecked(true);
     load();
 }
 
@@ -168,8 +184,7 @@ void Pane::complement(const Pane &other)
     const bool showsDevice = Source(other.m_sources->currentIndex()) == Source::Device;
     m_bufferName = other.m_bufferName;
     m_source = !showsDevice ? Source::Device : subject && subject->has(Source::Host) ? Source::Host : Source::Before;
-    m_kind = other.m_kind;
-    m_kinds->button(int(m_kind))->setChecked(true);
+    m_wantedKinds = other.m_wantedKinds;
     m_owesReveal = true;
     showSubjects();
 }
@@ -272,16 +287,34 @@ void Pane::present(Kind kind, const Content &content)
     showOverlays();
     if (std::exchange(m_owesReveal, false) && view->current())
         view->reveal(*view->current());
+    if (const std::optional<Place> place = std::exchange(m_owedPlace, std::nullopt))
+        view->setPlace(*place);
     emit changed();
 }
 
 void Pane::forget()
 {
     m_job.cancel();
-    m_slices->forget();
+    m_slices->setChoices({});
+    m_owedPlace.reset();
     m_bufferName.clear();
     m_source.reset();
     showWaiting(tr("Reading the buffer…"), {});
+}
+
+Pane::Bookmark Pane::bookmark() const
+{
+    return {m_bufferName, m_source, m_slices->choices(), m_wantedKinds,
+            m_owedPlace.value_or(m_shown ? m_shown->place() : Place())};
+}
+
+void Pane::goBackTo(const Bookmark &bookmark)
+{
+    m_bufferName = bookmark.bufferName;
+    m_source = bookmark.source;
+    m_slices->setChoices(bookmark.slices);
+    m_wantedKinds = bookmark.kinds;
+    m_owedPlace = bookmark.place;
 }
 
 void Pane::showWaiting(const QString &title, const QString &hint)

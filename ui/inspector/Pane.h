@@ -3,6 +3,7 @@
 #include "ui/common/Job.h"
 #include "ui/inspector/PlaneView.h"
 #include "ui/inspector/Scene.h"
+#include "ui/inspector/SliceControls.h"
 
 class QButtonGroup;
 class QComboBox;
@@ -11,7 +12,6 @@ class QStackedWidget;
 namespace wg::ui {
 
 class EmptyState;
-class SliceControls;
 
 /// One view of one buffer, with the controls that choose both. The last picture stays until the next is ready.
 class Pane : public QWidget
@@ -23,6 +23,15 @@ public:
 
     /// A preview is a bare heat map of the device's values. A picture is a full one without the controls.
     enum class Role : uint8_t { Full, Preview, Picture };
+
+    /// Where the user is in one file's buffers.
+    struct Bookmark {
+        std::string bufferName;
+        std::optional<cells::Source> source;
+        SliceControls::Choices slices;
+        std::array<Kind, 2> kinds{};
+        Place place;
+    };
 
     /// The scene outlives the pane.
     explicit Pane(const Scene &scene, Role role = Role::Full);
@@ -41,6 +50,12 @@ public:
     void showValues(const std::string &buffer, cells::Source source);
     /// Shows nothing, and lets go of the bytes.
     void forget();
+    Bookmark bookmark() const;
+    /// Takes effect at the next showSubjects().
+    void goBackTo(const Bookmark &bookmark);
+    /// For buffers that are not pictures.
+    Kind usualKind() const { return m_wantedKinds[0]; }
+    void setUsualKind(Kind kind) { m_wantedKinds[0] = kind; }
 
     const std::string &bufferName() const { return m_bufferName; }
     /// Null while nothing is shown.
@@ -54,6 +69,7 @@ signals:
     void placeChanged();
     /// The user has worked one of its controls.
     void used();
+    void kindChosen();
     void bufferChosen(const std::string &nameBefore);
 
 protected:
@@ -80,6 +96,9 @@ private:
     std::string m_bufferName;
     std::optional<cells::Source> m_source; ///< What is wanted. A buffer that lacks it shows another.
     Kind m_kind = Kind::HeatMap;
+    std::array<Kind, 2> m_wantedKinds; ///< For other buffers, and for pictures.
+    bool m_showsPicture = false;
+    std::optional<Place> m_owedPlace;
     bool m_owesReveal = false;
 };
 

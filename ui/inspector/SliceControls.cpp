@@ -119,9 +119,9 @@ void SliceControls::setBuffer(const run::Buffer &buffer)
     showChoice();
 }
 
-void SliceControls::forget()
+void SliceControls::setChoices(Choices choices)
 {
-    m_choices.clear();
+    m_choices = std::move(choices);
     m_choice = nullptr;
 }
 

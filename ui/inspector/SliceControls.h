@@ -19,11 +19,22 @@ class SliceControls : public QObject
     Q_OBJECT
 
 public:
+    struct Choice {
+        buffer::Layout layout;
+        int axes = 0;
+        int field = 0; ///< 0 for all, and else the component after it.
+        buffer::Shape position;
+        int rowLength = 0;
+    };
+    using Choices = std::map<std::string, Choice>; ///< By buffer.
+
     /// Adds its widgets to the layout, and hides those that do not apply.
     SliceControls(QLayout *layout, QObject *parent);
 
     void setBuffer(const run::Buffer &buffer);
-    void forget();
+    const Choices &choices() const { return m_choices; }
+    /// Call setBuffer() next.
+    void setChoices(Choices choices);
     /// `rowLength` holds for a buffer of one dimension, unless the user has chosen another.
     cells::Slicing slicing(uint64_t rowLength) const;
     /// Goes to the slice and the field that hold this cell, without a changed().
@@ -33,14 +44,6 @@ signals:
     void changed();
 
 private:
-    struct Choice {
-        buffer::Layout layout;
-        int axes = 0;
-        int field = 0; ///< 0 for all, and else the component after it.
-        buffer::Shape position;
-        int rowLength = 0;
-    };
-
     void showChoice();
     void readChoice();
 
@@ -48,7 +51,7 @@ private:
     QComboBox *m_axes;
     std::array<QSpinBox *, buffer::maxDimensions> m_indices{};
     QSpinBox *m_rowLength;
-    std::map<std::string, Choice> m_choices;
+    Choices m_choices;
     Choice *m_choice = nullptr;
     std::vector<cells::Slicing> m_arrangements; ///< One for each entry of m_axes.
     bool m_isSyncing = false;

@@ -7,6 +7,7 @@
 #include "ui/editor/Editor.h"
 #include "ui/editor/FindBar.h"
 #include "ui/editor/Typing.h"
+#include "ui/inspector/InspectorPanel.h"
 #include "ui/launch/LaunchPanel.h"
 #include "ui/problems/ProblemList.h"
 #include "ui/window/DeviceChoice.h"
@@ -15,6 +16,7 @@
 #include "ui/window/Page.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QCheckBox>
 #include <QDockWidget>
 #include <QFileDialog>
@@ -156,6 +158,15 @@ void Commands::addRunMenu()
     add(menu, "nextProblem", tr("&Next problem"), {Qt::Key_F8}, [panels] { panels->problems->activateNext(1); });
     add(menu, "previousProblem", tr("&Previous problem"), {Qt::SHIFT | Qt::Key_F8},
         [panels] { panels->problems->activateNext(-1); });
+    const auto goToMismatch = [this, panels](int step) {
+        InspectorPanel *shared = m_window.debugging().shared;
+        InspectorPanel *inspector = shared->isAncestorOf(QApplication::focusWidget()) ? shared : panels->inspector;
+        Docks::bringForward(inspector);
+        inspector->goToMismatch(step);
+    };
+    add(menu, "nextMismatch", tr("Next &mismatch"), {Qt::Key_F4}, [goToMismatch] { goToMismatch(1); });
+    add(menu, "previousMismatch", tr("Previous m&ismatch"), {Qt::SHIFT | Qt::Key_F4},
+        [goToMismatch] { goToMismatch(-1); });
 }
 
 void Commands::addViewMenu()

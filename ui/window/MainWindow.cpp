@@ -5,6 +5,7 @@
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/editor/FindBar.h"
+#include "ui/inspector/InspectorPanel.h"
 #include "ui/launch/LaunchPanel.h"
 #include "ui/window/Commands.h"
 #include "ui/window/Exchange.h"
@@ -79,12 +80,17 @@ MainWindow::MainWindow(const QString &storageFolder)
     connect(storeWhenQuiet, &QTimer::timeout, this, &MainWindow::storeSettings);
     connect(&m_docks, &Docks::layoutChanged, storeWhenQuiet, qOverload<>(&QTimer::start));
     connect(&m_workspace, &Workspace::lookChanged, storeWhenQuiet, qOverload<>(&QTimer::start));
+    connect(m_panels.inspector, &InspectorPanel::viewOptionsChanged, storeWhenQuiet, qOverload<>(&QTimer::start));
     connect(&m_runner, &Runner::choicesChanged, storeWhenQuiet, qOverload<>(&QTimer::start));
 
     m_runner.setDeviceChoice(m_settings.value("device", "auto").toString().toStdString());
     m_runner.setRunsOnEdit(m_settings.value("runOnEdit").toBool());
     m_workspace.setZoom(m_settings.value("zoom").toInt());
     m_workspace.setWrapsLines(m_settings.value("wrapsLines", true).toBool());
+    QVariantMap viewOptions = m_panels.inspector->viewOptions();
+    for (auto &&[name, value] : viewOptions.asKeyValueRange())
+        value = m_settings.value("buffers/" + name, value);
+    m_panels.inspector->setViewOptions(viewOptions);
     new Commands(*this);
 
     if (!restoreGeometry(m_settings.value("geometry").toByteArray())) {
@@ -181,7 +187,7 @@ void MainWindow::reopenLastFiles()
 void MainWindow::storeSettings()
 {
     // Setting even an equal value would have the file written again.
-    const auto store = [this](const char *key, const QVariant &value) {
+    const auto store = [this](const QString &key, const QVariant &value) {
         if (m_settings.value(key) != value)
             m_settings.setValue(key, value);
     };
@@ -193,6 +199,8 @@ void MainWindow::storeSettings()
     store("wrapsLines", m_workspace.wrapsLines());
     store("device", QString::fromStdString(m_runner.deviceChoice()));
     store("runOnEdit", m_runner.runsOnEdit());
+    for (const auto &[name, value] : m_panels.inspector->viewOptions().toStdMap())
+        store("buffers/" + name, value);
     QStringList paths;
     QStringList lines;
     for (const Page *page : m_workspace.pages()) {

@@ -59,7 +59,10 @@ void Panels::connectSource()
 {
     connect(&m_workspace, &Workspace::subjectChanged, this, &Panels::showSubject);
     connect(&m_workspace, &Workspace::pageAdded, this, [this](Page *page) {
-        connect(page, &QObject::destroyed, history, [this, id = page->id()] { history->forgetFile(id); });
+        connect(page, &QObject::destroyed, this, [this, id = page->id()] {
+            history->forgetFile(id);
+            inspector->forgetFile(id);
+        });
         connect(page, &Page::compilationChanged, this, &Panels::showCompilation);
         connect(page, &Page::problemsChanged, this, &Panels::showProblems);
         connect(&page->document(), &Document::textChanged, this, [this, page] {
@@ -176,7 +179,7 @@ void Panels::showSubject()
     const Page *page = m_workspace.subject();
     launch->setDocument(page ? &page->document() : nullptr);
     history->setFile(page ? page->id() : QString());
-    inspector->clear();
+    inspector->setFile(page ? page->id() : QString());
     errors->clear();
     timings->clear();
     showSweep();
