@@ -21,6 +21,7 @@ find_package(TBB REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Charts Svg)
 
 include(Targets)
+include(Translations)
 
 add_subdirectory(core)
 add_subdirectory(ui)

@@ -64,6 +64,7 @@ void addOptions(CLI::App &app, Options &options)
                    "Do the work in COMMAND warpglass-cli worker, as in --remote 'ssh lab'")
         ->type_name("COMMAND");
     app.add_flag("--profile", options.profiles, "Count sectors, bank conflicts and divergence for each line of a run");
+    app.add_option("--language", options.language, "Answer in this language, such as de")->type_name("NAME");
     app.add_flag("--json", options.json, "Print one JSON object");
 }
 

@@ -41,6 +41,7 @@ struct Options {
     std::vector<std::pair<std::string, std::string>> comparisons;
     std::vector<std::pair<std::string, std::string>> shapes;
     std::string remoteCommand;
+    std::string language;
     std::string output; ///< What `import` and `export` write.
     bool replacesOutput = false;
     std::string cell; ///< For `why`.

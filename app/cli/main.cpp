@@ -1,4 +1,5 @@
 #include "app/cli/Commands.h"
+#include "core/language/Language.h"
 #include "core/os/Process.h"
 #include "core/worker/server/Server.h"
 
@@ -18,18 +19,25 @@ int main(int argc, char **argv)
     // Qt has just adopted the user's locale, and NVRTC misreads numbers in one with a decimal comma.
     std::setlocale(LC_NUMERIC, "C");
 
+    const bool isJson = std::count(argv + 1, argv + argc, std::string_view("--json")) > 0;
+    if (!isJson)
+        language::use(language::ofSystem());
+
     std::string file;
     try {
         const std::optional<cli::Options> options = cli::parseOptions(argc, argv);
         if (!options)
             return 0;
+        // A worker speaks its client's language, whatever its own machine's is.
+        if (!options->language.empty() || options->command == cli::Command::Worker)
+            language::use({QString::fromStdString(options->language)});
         if (options->command == cli::Command::Worker)
             worker::serve();
         file = options->file;
         const run::Status status = cli::carryOut(*options);
         return status == run::Status::Pass || status == run::Status::Ran ? 0 : status == run::Status::Wrong ? 1 : 2;
     } catch (const Error &error) {
-        cli::printFailure(error.diagnostic(), file, std::count(argv + 1, argv + argc, std::string_view("--json")) > 0);
+        cli::printFailure(error.diagnostic(), file, isJson);
         return 2;
     }
 }

@@ -1,10 +1,10 @@
+#include "core/language/Language.h"
 #include "core/os/Process.h"
 #include "ui/window/MainWindow.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QStandardPaths>
-#include <QTranslator>
 
 #include <clocale>
 
@@ -16,10 +16,7 @@ int main(int argc, char **argv)
     QApplication::setApplicationName("warpglass");
     QApplication::setApplicationVersion(WARPGLASS_VERSION);
 
-    QTranslator translator;
-    if (translator.load(QLocale(), "warpglass", "_",
-                        QApplication::applicationDirPath() + "/../share/warpglass/translations"))
-        QApplication::installTranslator(&translator);
+    wg::language::use(wg::language::ofSystem());
 
     QCommandLineParser parser;
     parser.setApplicationDescription(
@@ -27,7 +24,12 @@ int main(int argc, char **argv)
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addPositionalArgument("files", QApplication::translate("main", "The files to open."), "[FILE...]");
+    const QCommandLineOption language("language", QApplication::translate("main", "Use this language, such as de."),
+                                      "NAME");
+    parser.addOption(language);
     parser.process(application);
+    if (parser.isSet(language))
+        wg::language::use({parser.value(language)});
 
     wg::ui::MainWindow window(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation));
     window.start(parser.positionalArguments());

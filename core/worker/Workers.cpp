@@ -1,10 +1,18 @@
 #include "core/worker/Workers.h"
 
+#include "core/language/Language.h"
+
 #include <QCoreApplication>
 #include <QProcess>
 
 namespace wg::worker {
 namespace {
+
+QStringList workerArguments()
+{
+    const QString name = language::current();
+    return name.isEmpty() ? QStringList{"worker"} : QStringList{"worker", "--language", name};
+}
 
 Command runningCommand(const ClientOptions &options)
 {
@@ -12,10 +20,7 @@ Command runningCommand(const ClientOptions &options)
     if (words.isEmpty())
         return localCommand(options);
     const QString program = words.takeFirst();
-    return {program,
-            words << "warpglass-cli"
-                  << "worker",
-            true};
+    return {program, words << "warpglass-cli" << workerArguments(), true};
 }
 
 } // namespace
@@ -23,7 +28,7 @@ Command runningCommand(const ClientOptions &options)
 Command localCommand(const ClientOptions &options)
 {
     return {options.program.isEmpty() ? QCoreApplication::applicationDirPath() + "/warpglass-cli" : options.program,
-            {"worker"}};
+            workerArguments()};
 }
 
 Workers::Workers(const ClientOptions &options)

@@ -9,6 +9,8 @@ namespace wg::ui {
 /// One warp's access: its 32 lanes above, joined to the sectors or the banks that they reach below.
 class AccessPicture : public QWidget
 {
+    Q_OBJECT
+
 public:
     AccessPicture();
 

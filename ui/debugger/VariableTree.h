@@ -9,6 +9,8 @@ namespace wg::ui {
 /// A function's variables. What is open stays open from step to step, and what has just changed stands out.
 class VariableTree : public QTreeWidget
 {
+    Q_OBJECT
+
 public:
     VariableTree();
 

@@ -1,0 +1,1 @@
+warpglass_library(language USES wg_base Qt6::Core)
