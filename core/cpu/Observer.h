@@ -7,10 +7,15 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace wg::cpu {
 
 struct Program;
+struct Snapshot;
+
+/// About how much memory it takes.
+size_t bytesOf(const Snapshot &snapshot);
 
 /// The block that an observer watches. A lane is a thread's linear index in it.
 class BlockView
@@ -29,6 +34,8 @@ public:
     virtual bool isUniform(Slot slot) const = 0;
     /// Reads at a generic address as this thread would, unobserved. False if that is out of bounds.
     virtual bool peek(uint64_t address, unsigned lane, std::span<std::byte> bytes) const = 0;
+    /// All of the block but global memory, for Observation::resumesFrom. Only within Observer::before, with its op.
+    virtual std::shared_ptr<const Snapshot> save(const Op &next) const = 0;
     /// Ends this block after the op at hand; the launch goes on.
     virtual void abandon() = 0;
 };
@@ -113,6 +120,14 @@ struct LoweringOptions {
     std::function<std::vector<FrameVariable>(const ptx::Function &)> frameVariables;
 };
 
+/// The bytes [begin, end) of a region. The default is none.
+struct Watchpoint {
+    uint64_t regionAddress = 0;
+    int64_t begin = 0;
+    int64_t end = 0;
+    bool includesLoads = false;
+};
+
 /// How a launch is observed. A bad access is reported and skipped; an assert, trap, deadlock or timeout ends the
 /// launch as it does an unobserved one.
 struct Observation {
@@ -124,6 +139,11 @@ struct Observation {
     std::span<const uint64_t> blocks;
     /// 0 for every core. With 1, a launch does the same thing every time.
     unsigned workers = 0;
+    /// With one, observers are told only of the accesses that reach it, and `watches` must choose only ops that change
+    /// the flow of control. The launch does the same as without, but its hot loops can run as machine code.
+    std::optional<Watchpoint> watchpoint;
+    /// The one block of `blocks` goes on from here. The program and the launch are those that it was saved in.
+    const Snapshot *resumesFrom = nullptr;
 };
 
 } // namespace wg::cpu

@@ -6,7 +6,7 @@ namespace wg::cpu {
 
 void Barriers::reset()
 {
-    forEachBit(std::exchange(m_inUse, 0), [&](unsigned number) { m_barriers[number] = {}; });
+    forEachBit(std::exchange(m_state.inUse, 0), [&](unsigned number) { m_state.barriers[number] = {}; });
 }
 
 uint32_t Barriers::votesOf(const Op &op, const LaneMask &lanes) const
@@ -30,7 +30,7 @@ bool Barriers::arrive(const Op &op)
 {
     const Registers &registers = m_gang.registers;
     const Lanes &active = m_gang.active();
-    if (m_gang.scheduler.isConverged() && op.barrier != BarrierMode::Arrive && m_inUse == 0 &&
+    if (m_gang.scheduler.isConverged() && op.barrier != BarrierMode::Arrive && m_state.inUse == 0 &&
         registers[op.inputs[0]].isUniform() && registers[op.inputs[1]] == Value{}) {
         if (m_gang.observer)
             m_gang.observer->barrierReleased(std::array{Waiters{active.mask, &op}});
@@ -42,9 +42,9 @@ bool Barriers::arrive(const Op &op)
         if (active.mask.warp(warp) == 0)
             continue;
         const unsigned lane = warp * warpLanes + std::countr_zero(active.mask.warp(warp));
-        const auto number = unsigned(registers.lane(op.inputs[0], lane) % m_barriers.size());
-        Barrier &barrier = m_barriers[number];
-        m_inUse |= 1U << number;
+        const auto number = unsigned(registers.lane(op.inputs[0], lane) % m_state.barriers.size());
+        Barrier &barrier = m_state.barriers[number];
+        m_state.inUse |= 1U << number;
         if (barrier.arrivals.empty() || barrier.arrivals.back().op != &op)
             barrier.arrivals.push_back({{}, &op});
         LaneMask lanes;
@@ -76,8 +76,8 @@ bool Barriers::isComplete(const Barrier &barrier) const
 void Barriers::releaseComplete()
 {
     Scheduler &scheduler = m_gang.scheduler;
-    forEachBit(m_inUse, [&](unsigned number) {
-        Barrier &barrier = m_barriers[number];
+    forEachBit(m_state.inUse, [&](unsigned number) {
+        Barrier &barrier = m_state.barriers[number];
         if (!isComplete(barrier))
             return;
         if (m_gang.observer)
@@ -92,7 +92,7 @@ void Barriers::releaseComplete()
         barrier.arrivals.clear();
         barrier.arrived = {};
         barrier.votes = 0;
-        m_inUse &= ~(1U << number);
+        m_state.inUse &= ~(1U << number);
     });
 }
 

@@ -30,6 +30,8 @@ void Gang::attach(LaunchState &launch)
     m_tracer.forgetRegions();
     if (launch.observation && launch.observation->makeObserver)
         m_state.observer = launch.observation->makeObserver();
+    m_state.watchpoint =
+        m_state.observer && launch.observation->watchpoint ? &*launch.observation->watchpoint : nullptr;
 }
 
 void Gang::detach()
@@ -52,6 +54,9 @@ void Gang::start(Dim3 firstBlock, const Lanes &threads)
     m_clock = 0;
     if (m_state.observer) {
         m_memory.clearShared();
+        m_state.hasMetWatchpoint = false;
+        if (const Snapshot *snapshot = m_state.launch->observation->resumesFrom)
+            restore(*snapshot);
         m_state.observer->blockStarted(*this);
     }
 }
@@ -67,16 +72,19 @@ Gang::Outcome Gang::run()
 {
     m_outcome = Outcome::Finished;
     if (!m_state.observer) {
-        interpret<false>();
+        interpret<false, true>();
         return m_outcome;
     }
-    interpret<true>();
+    if (m_state.watchpoint)
+        interpret<true, true>();
+    else
+        interpret<true, false>();
     if (m_outcome == Outcome::Finished)
         m_state.observer->blockFinished();
     return m_outcome;
 }
 
-template <bool observed>
+template <bool observed, bool traced>
 void Gang::interpret()
 {
     Scheduler &scheduler = m_state.scheduler;
@@ -84,7 +92,7 @@ void Gang::interpret()
     for (const Op *next = m_next; next;) {
         while (next >= scheduler.horizon())
             next = scheduler.meet(next);
-        if (!observed && (isTracing || next->beginsBlock)) {
+        if (traced && !(observed && m_state.hasMetWatchpoint) && (isTracing || next->beginsBlock)) {
             const Op *after = m_tracer.run(*next);
             isTracing = after != nullptr;
             if (isTracing && std::exchange(next, after) != after && after->beginsBlock)

@@ -39,6 +39,7 @@ public:
     {
         return m_memory.peek(address, lane, bytes);
     }
+    std::shared_ptr<const Snapshot> save(const Op &next) const override;
     void abandon() override { m_abandoned = true; }
 
 private:
@@ -46,13 +47,16 @@ private:
     static constexpr int64_t opsBetweenPauses = 1 << 15;
 
     // Gang.cpp. Functions that give an op give the next to run, or null when run() is to return m_outcome.
-    template <bool observed>
+    template <bool observed, bool traced>
     void interpret();
     void move(Slot to, Slot from);
     void compute(const Op &op);
     bool computeWithoutRows(const Op &op, const Value *inputs, bool hasRow);
     void enter(const Op &op);
     void readClock(const Op &op);
+
+    // Snapshot.cpp. The gang has not run yet.
+    void restore(const Snapshot &snapshot);
 
     // GangControl.cpp
     const Op *jump(const Op &from, const Op *to);

@@ -26,6 +26,21 @@ void GangState::announceAfter(const Op &op) const
         observer->after(op, active().mask);
 }
 
+bool GangState::meetsWatchpoint(const Region &region, bool writes, int64_t base, int64_t bytes, const int32_t *offsets,
+                                const Pattern *pattern, const Lanes &lanes) const
+{
+    if (region.address != watchpoint->regionAddress || (!writes && !watchpoint->includesLoads))
+        return false;
+    const int64_t lowest = watchpoint->begin - base - bytes + 1;
+    const int64_t highest = watchpoint->end - base - 1;
+    if (const Extent extent = pattern ? pattern->extent : simd.extent(offsets, lanes);
+        extent.max < lowest || extent.min > highest)
+        return false;
+    bool isMet = false;
+    lanes.mask.forEach([&](unsigned lane) { isMet |= offsets[lane] >= lowest && offsets[lane] <= highest; });
+    return isMet;
+}
+
 std::string GangState::nameOf(unsigned lane) const
 {
     const ThreadId id = threadOf(lane);

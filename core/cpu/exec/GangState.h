@@ -46,6 +46,11 @@ struct GangState {
     void announceBefore(const Op &op) const;
     void announceAfter(const Op &op) const;
 
+    /// Whether one of `lanes` reaches the watchpoint, with `bytes` at `base + offsets[lane]` in the region. `pattern`
+    /// is that of the offsets, or null.
+    bool meetsWatchpoint(const Region &region, bool writes, int64_t base, int64_t bytes, const int32_t *offsets,
+                         const Pattern *pattern, const Lanes &lanes) const;
+
     /// "Thread 3 of block 2", to start a sentence.
     std::string nameOf(unsigned lane) const;
     Finding findingAt(FindingKind kind, const Op &op, unsigned lane, std::string message) const;
@@ -57,6 +62,8 @@ struct GangState {
     Scheduler scheduler;
     LaunchState *launch = nullptr;
     std::unique_ptr<Observer> observer;
+    const Watchpoint *watchpoint = nullptr;
+    bool hasMetWatchpoint = false; ///< A trace would have, so the rest of the block is interpreted.
     Dim3 firstBlock{0, 0, 0};
     bool hasFaulted = false;
     bool hasStored = false; ///< To global or shared memory, since this was last cleared.

@@ -26,16 +26,28 @@ MemoryUnit::MemoryUnit(GangState &gang)
       m_stackRow(gang.workshop.patterns.tabulate([](unsigned lane) { return lane * stackWordBytes; }).pattern)
 {}
 
+std::span<std::byte> MemoryUnit::shared() const
+{
+    const GangShape &shape = m_gang.workshop.shape;
+    return {m_shared.data() + sharedMargin, size_t{shape.sharedStride} * shape.blockCount()};
+}
+
+std::span<std::byte> MemoryUnit::stacks() const
+{
+    return {m_stacks.data(), size_t{m_gang.workshop.program.stackBytes} / stackWordBytes * m_stackRowBytes};
+}
+
 void MemoryUnit::clearShared()
 {
-    std::memset(m_shared.data() + sharedMargin, 0,
-                size_t{m_gang.workshop.shape.sharedStride} * m_gang.workshop.shape.blockCount());
+    std::memset(shared().data(), 0, shared().size());
 }
 
 void MemoryUnit::prepare(const Op &op, const Reach &reach, uint32_t bytes) const
 {
     m_gang.workshop.pendingSums.settle(*reach.region);
-    if (m_gang.observer)
+    if (m_gang.observer &&
+        (!m_gang.watchpoint || m_gang.meetsWatchpoint(*reach.region, op.kind != OpKind::Load, reach.base, bytes,
+                                                      reach.offsets, reach.pattern, *reach.lanes)))
         m_gang.observer->access(
             {op, *reach.region, reach.lanes->mask, bytes, reach.base, reach.offsets, reach.pattern != nullptr});
 }

@@ -10,6 +10,8 @@ class MemoryUnit
 public:
     explicit MemoryUnit(GangState &gang);
 
+    std::span<std::byte> shared() const;
+    std::span<std::byte> stacks() const;
     /// Makes a block's shared memory the same whichever block ran before it.
     void clearShared();
 

@@ -16,6 +16,8 @@ public:
     const Value &operator[](Slot slot) const { return m_values[slot]; }
     Width width(Slot slot) const { return m_widths[slot]; }
     void *row(Slot slot) const { return m_rows[slot]; }
+    /// Those of all slots.
+    std::span<std::byte> rows() const { return {m_storage.data(), m_scratch}; }
     /// Rows wide enough for any slot. There is one for each operand of any op, and at least spareScratch more.
     void *scratch(size_t index) const { return m_scratch + index * m_scratchBytes; }
     static constexpr size_t spareScratch = 12;

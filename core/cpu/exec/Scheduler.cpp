@@ -19,6 +19,15 @@ void Scheduler::start(const Lanes &threads)
     m_living = threads.mask;
 }
 
+void Scheduler::restore(const Lanes &active, const LaneMask &living, std::vector<Group> groups)
+{
+    for (Group &group : groups)
+        m_groups.push_back(std::make_unique<Group>(std::move(group)));
+    updateHorizon();
+    m_active = active;
+    m_living = living;
+}
+
 template <class Visit>
 void Scheduler::forEachLive(const Op *op, Visit &&visit) const
 {

@@ -28,6 +28,8 @@ public:
     Scheduler(const Simd &simd, const Program &program, Registers &registers);
 
     void start(const Lanes &threads);
+    /// Just after start().
+    void restore(const Lanes &active, const LaneMask &living, std::vector<Group> groups);
 
     const Lanes &active() const { return m_active; }
     const LaneMask &living() const { return m_living; }

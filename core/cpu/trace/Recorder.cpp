@@ -273,6 +273,12 @@ private:
             reach.region->origin == Region::Origin::Heap)
             return false;
         const ptx::Space space = reach.region->space;
+        // A loop finishes one chunk before the next. Only a race can tell, but an observed one must not.
+        if (m_gang.observer && space != ptx::Space::Local &&
+            std::any_of(m_trace.windows.begin(), m_trace.windows.end(), [&](const Trace::Window &window) {
+                return window.space == space && (window.writes || !isLoad);
+            }))
+            return false;
         if (m_memory.isOnePlace(reach)) {
             // Scalars are read before the loop has stored anything.
             if (!isLoad ||

@@ -53,6 +53,8 @@ const Op *Tracer::runTrace(Site &site, const Op &op)
             site.credit = std::min(site.credit + creditPerRun, maxCredit);
             return trace.end;
         }
+        if (m_gang.watchpoint && m_gang.hasMetWatchpoint)
+            return nullptr;
     }
     if (count == maxVariants)
         site.isOff = (site.credit -= int32_t(count)) < 0;
@@ -113,6 +115,13 @@ inline bool Tracer::locate(const Trace::Step &step, Trace::Window &window, uint6
         return false;
     if (((address - window.regionAddress + window.firstOffset) | window.pattern->extent.bits) & (window.bytes - 1))
         return false;
+    if (m_gang.watchpoint && m_gang.meetsWatchpoint(*window.region, window.writes,
+                                                    int64_t(address - window.regionAddress) + window.firstOffset,
+                                                    window.lastOffset - window.firstOffset + window.bytes,
+                                                    window.pattern->offsets, window.pattern, m_gang.active())) {
+        m_gang.hasMetWatchpoint = true;
+        return false;
+    }
     m_gang.workshop.pendingSums.settle(*window.region);
     m_gang.hasStored |= window.writes;
     const uint64_t pointer = reinterpret_cast<uintptr_t>(window.data) + (address - window.regionAddress) * window.scale;
