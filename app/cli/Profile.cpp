@@ -1,6 +1,7 @@
 #include "app/cli/Profile.h"
 
 #include "app/cli/Inquiry.h"
+#include "core/base/Phrase.h"
 #include "core/run/Replayed.h"
 
 #include <QFileInfo>
@@ -16,13 +17,13 @@ replay::Profile profileRun(const run::Request &request, run::Report &report)
     if (report.status() == run::Status::Error)
         return profile;
     if (std::ranges::count(report.findings, FindingKind::Timeout, &Finding::kind) > 0) {
-        profile.note = "A run that does not end has no profile.";
+        profile.note = phrase("A run that does not end has no profile.");
     } else {
         try {
             profile = Inquiry(run::replayRequest(request, report)).ask<replay::Profile>(replay::ProfileQuery{});
         } catch (const replay::Failure &failure) {
-            profile.note = "There is no profile. " +
-                           std::ranges::max_element(failure.diagnostics, {}, &Diagnostic::severity)->message;
+            profile.note = phrase("There is no profile. {}",
+                                  std::ranges::max_element(failure.diagnostics, {}, &Diagnostic::severity)->message);
         }
     }
     if (!profile.note.empty())
@@ -69,7 +70,8 @@ std::string toText(const replay::Profile &profile, const run::Report &report)
         return fmt::format("{:>6}{:>12}{:>7}{:>11}{:>12}{:>12}{:>12}{:>12}\n", cells...);
     };
     const auto count = [](uint64_t number) { return number == 0 ? "." : std::to_string(number); };
-    std::string text = row("line", "runs", "lanes", "divergent", "requests", "sectors", "shared", "conflicts");
+    std::string text = row(phrase("line"), phrase("runs"), phrase("lanes"), phrase("divergent"), phrase("requests"),
+                           phrase("sectors"), phrase("shared"), phrase("conflicts"));
     std::string advice;
     for (const replay::LineProfile &line : profile.lines) {
         const replay::Counts &counts = line.counts;
@@ -82,14 +84,15 @@ std::string toText(const replay::Profile &profile, const run::Report &report)
                 count(counts.sharedRequests), count(counts.bankConflicts));
         for (const replay::WarpAccess &access : line.accesses)
             if (access.cost > access.idealCost)
-                advice += fmt::format("Line {}: {}\n", place, access.advice);
+                advice += phrase("Line {}: {}", place, access.advice) + '\n';
     }
     text += advice + replay::describeTraffic(profile) + '\n';
     if (const double seconds = report.timings.kernel.median / 1000; report.device.peakBytesPerSecond > 0 && seconds > 0)
-        text += fmt::format("On the {}: {:.3g} GFLOP/s, and {:.3g} GB/s of its {:.0f}.\n", report.device.name,
-                            double(profile.floatOperations + profile.doubleOperations + profile.matrixOperations) /
-                                seconds / 1e9,
-                            double(profile.touchedBytes) / seconds / 1e9, report.device.peakBytesPerSecond / 1e9);
+        text += phrase("On the {}: {:.3g} GFLOP/s, and {:.3g} GB/s of its {:.0f}.", report.device.name,
+                       double(profile.floatOperations + profile.doubleOperations + profile.matrixOperations) / seconds /
+                           1e9,
+                       double(profile.touchedBytes) / seconds / 1e9, report.device.peakBytesPerSecond / 1e9) +
+                '\n';
     return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/Inquiry.h"
 #include "app/cli/Json.h"
+#include "core/base/Phrase.h"
 #include "core/replay/Words.h"
 #include "core/run/Replayed.h"
 #include "core/worker/Client.h"
@@ -120,7 +121,7 @@ Status fail(const std::vector<Diagnostic> &diagnostics, const Options &options, 
 
 std::string placeText(const replay::Place &place)
 {
-    return place.file.empty() ? fmt::format("line {}", place.line) : fmt::format("{}:{}", place.file, place.line);
+    return place.file.empty() ? phrase("line {}", place.line) : fmt::format("{}:{}", place.file, place.line);
 }
 
 void printHistoryJson(const replay::History &history, const std::vector<Diagnostic> &notes, const Options &options)
@@ -147,21 +148,30 @@ void printHistory(const replay::History &history, Inquiry &inquiry)
 {
     const std::string start = replay::describeElement(history.type, history.initialBytes);
     if (history.writes.empty()) {
-        fmt::print("No thread wrote {}. It is still {}.\n", history.label, start);
+        fmt::print("{}\n", phrase("No thread wrote {}. It is still {}.", history.label, start));
         return;
     }
-    fmt::print("{} starts {}{}, and is written {}:\n", history.label, history.initialBytes.empty() ? "" : "as ", start,
-               history.writeCount == 1 ? "once" : fmt::format("{} times", history.writeCount));
-    for (const replay::Write &write : history.writes)
-        fmt::print("  launch {}, {}, {}: {}{}\n", write.thread.launch,
-                   replay::describeThread(write.thread.id, history.launches.at(write.thread.launch)),
-                   placeText(write.place), replay::describeElement(history.type, write.bytes),
-                   write.isAtomic ? " (atomic)" : "");
+    const bool isOnce = history.writeCount == 1;
+    if (history.initialBytes.empty())
+        fmt::print("{}\n",
+                   isOnce ? phrase("{} starts unset, and is written once:", history.label)
+                          : phrase("{} starts unset, and is written {} times:", history.label, history.writeCount));
+    else
+        fmt::print("{}\n", isOnce ? phrase("{} starts as {}, and is written once:", history.label, start)
+                                  : phrase("{} starts as {}, and is written {} times:", history.label, start,
+                                           history.writeCount));
+    for (const replay::Write &write : history.writes) {
+        const std::string value = replay::describeElement(history.type, write.bytes);
+        fmt::print("  {}\n", phrase("launch {}, {}, {}: {}", write.thread.launch,
+                                    replay::describeThread(write.thread.id, history.launches.at(write.thread.launch)),
+                                    placeText(write.place), write.isAtomic ? phrase("{} (atomic)", value) : value));
+    }
     const replay::Write &last = history.writes.back();
     try {
         const auto sources = inquiry.ask<replay::Sources>(replay::SourcesQuery{replay::momentOf(history, last)});
         if (!sources.cells.empty())
-            fmt::print("On the way to {} write, its thread read:\n", history.writeCount == 1 ? "that" : "the last");
+            fmt::print("{}\n", isOnce ? phrase("On the way to that write, its thread read:")
+                                      : phrase("On the way to the last write, its thread read:"));
         for (const replay::CellSet &set : sources.cells)
             fmt::print("  {}\n", set.summary);
     } catch (const replay::Failure &failure) {
@@ -218,7 +228,7 @@ Status explainCell(worker::Client &client, const Options &options, const Listing
     const bool isCut = history.writes.size() < history.writeCount;
     for (const std::string &note :
          {history.note, run::describeDifference(history, *report),
-          isCut ? fmt::format("Of {} writes, the last {} are listed.", history.writeCount, maxWrites) : std::string()})
+          isCut ? phrase("Of {} writes, the last {} are listed.", history.writeCount, maxWrites) : std::string()})
         if (!note.empty())
             notes.push_back({.severity = Severity::Warning, .message = note});
     if (options.json) {
@@ -244,7 +254,8 @@ Status traceThread(const Options &options, const Listing &listing)
             if (*next == 0 && options.json)
                 printer.emplace("steps");
             else if (*next == 0)
-                fmt::print("Launch {}, {}:\n", thread.launch, replay::describeThread(thread.id, page.launch));
+                fmt::print("{}\n",
+                           phrase("Launch {}, {}:", thread.launch, replay::describeThread(thread.id, page.launch)));
             for (const replay::Frame &step : page.steps) {
                 if (printer)
                     printer->add({{"function", qtText(step.function)},

@@ -64,10 +64,19 @@ struct Touch {
     bool isBad = false;
 };
 
+struct SharedArray {
+    std::string name;
+    buffer::Layout layout;
+    std::string bytes; ///< What is unset is buffer::poison.
+
+    bool operator==(const SharedArray &) const = default;
+};
+
 struct Sources {
     std::vector<Touch> reads; ///< In order; the last maxListedReads of them.
     uint64_t readCount = 0;
     std::vector<CellSet> cells;
+    std::vector<SharedArray> shared; ///< The block's, as the write is about to be made.
 };
 
 inline constexpr size_t maxListedReads = 4096;
@@ -102,14 +111,6 @@ struct WarpLane {
     State state = State::Active;
     int line = 0;                    ///< The last that it reached.
     std::vector<std::string> values; ///< For each of Stop::warpColumns; empty if it is not in that function.
-};
-
-struct SharedArray {
-    std::string name;
-    buffer::Layout layout;
-    std::string bytes; ///< What is unset is buffer::poison.
-
-    bool operator==(const SharedArray &) const = default;
 };
 
 /// A thread as it reaches a line.

@@ -1,5 +1,7 @@
 #include "core/replay/Profile.h"
 
+#include "core/base/Phrase.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -32,12 +34,14 @@ Counts &Counts::operator+=(const Counts &other)
 std::string describeTraffic(const Profile &profile)
 {
     const uint64_t operations = profile.floatOperations + profile.doubleOperations + profile.matrixOperations;
-    std::string text = fmt::format(
-        "Global memory: {} touched, {} moved in sectors. Arithmetic: {}", withPrefix(profile.touchedBytes, "B"),
-        withPrefix(profile.total.globalSectors * sectorBytes, "B"), withPrefix(operations, "FLOP"));
-    if (operations > 0 && profile.touchedBytes > 0)
-        text += fmt::format(", {:.3g} for each byte touched", double(operations) / double(profile.touchedBytes));
-    return text + '.';
+    const std::string memory =
+        phrase("Global memory: {} touched, {} moved in sectors.", withPrefix(profile.touchedBytes, "B"),
+               withPrefix(profile.total.globalSectors * sectorBytes, "B"));
+    if (operations == 0 || profile.touchedBytes == 0)
+        return memory + ' ' + phrase("Arithmetic: {}.", withPrefix(operations, "FLOP"));
+    return memory + ' ' +
+           phrase("Arithmetic: {}, {:.3g} for each byte touched.", withPrefix(operations, "FLOP"),
+                  double(operations) / double(profile.touchedBytes));
 }
 
 std::optional<Finding> checkBudget(const Profile &profile, std::string_view measure, double limit, int line)
@@ -46,15 +50,15 @@ std::optional<Finding> checkBudget(const Profile &profile, std::string_view meas
         return Finding{.kind = FindingKind::OverBudget,
                        .file = place.file,
                        .line = place.line ? place.line : line,
-                       .message = fmt::format("{} is {:.10g}, and the budget on line {} allows {:.10g}. {}", measure,
-                                              std::round(value * 100) / 100, line, limit, what)};
+                       .message = phrase("{} is {:.10g}, and the budget on line {} allows {:.10g}. {}", measure,
+                                         std::round(value * 100) / 100, line, limit, what)};
     };
     for (const auto &[name, peak] : {std::pair{"global_reads_per_thread", &profile.reads},
                                      {"global_writes_per_thread", &profile.writes},
                                      {"global_atomics_per_thread", &profile.atomics}}) {
         if (measure != name || double(peak->count) <= limit)
             continue;
-        Finding finding = findingAt(peak->place, double(peak->count), "This line makes the most of them.");
+        Finding finding = findingAt(peak->place, double(peak->count), phrase("This line makes the most of them."));
         finding.launch = peak->thread.launch;
         finding.thread = peak->thread.id;
         return finding;
@@ -77,7 +81,8 @@ std::optional<Finding> checkBudget(const Profile &profile, std::string_view meas
     const auto access = std::ranges::find_if(worst.accesses, [&](const WarpAccess &each) {
         return each.cost > each.idealCost && count == (each.isShared ? &Counts::bankConflicts : &Counts::globalSectors);
     });
-    return findingAt(worst.place, value, access == worst.accesses.end() ? "This line adds the most." : access->advice);
+    return findingAt(worst.place, value,
+                     access == worst.accesses.end() ? phrase("This line adds the most.") : access->advice);
 }
 
 } // namespace wg::replay

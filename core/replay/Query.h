@@ -88,6 +88,7 @@ struct OpenQuery {
 /// Starts stepping the first thread that meets a breakpoint.
 struct SearchQuery {
     std::vector<Breakpoint> breakpoints;
+    std::optional<int> launch; ///< The only one to look in.
 };
 
 enum class Motion : uint8_t { Stay, Into, Over, Out, ToBarrier, Continue };
@@ -113,8 +114,9 @@ struct SwitchQuery {
     Dim3 other;
 };
 
-/// The counts of the whole run.
+/// The counts of the whole run, or of one launch.
 struct ProfileQuery {
+    std::optional<int> launch;
 };
 
 using Query = std::variant<HistoryQuery, SourcesQuery, FootprintQuery, OpenQuery, SearchQuery, MoveQuery, StepsQuery,

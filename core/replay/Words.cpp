@@ -1,5 +1,7 @@
 #include "core/replay/Words.h"
 
+#include "core/base/Phrase.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,23 +33,20 @@ std::string describeRectangle(const std::string &name, const buffer::Shape &shap
     const auto isInside = [&](int64_t each) { return each % width >= left && each % width < left + columns; };
     if (rows * columns != int64_t(elements.size()) || !std::ranges::all_of(elements, isInside))
         return {};
-    const auto span = [](std::string_view what, int64_t first, int64_t count) {
-        return count == 1 ? fmt::format("{} {}", what, first)
-                          : fmt::format("{}s {} to {}", what, first, first + count - 1);
-    };
-    if (columns == width)
-        return fmt::format("{} of {}", span("row", top, rows), name);
-    if (rows == int64_t(shape[0]))
-        return fmt::format("{} of {}", span("column", left, columns), name);
-    return fmt::format("{}, {} of {}", span("row", top, rows), span("column", left, columns), name);
+    const std::string rowText = rows == 1 ? phrase("row {}", top) : phrase("rows {} to {}", top, top + rows - 1);
+    const std::string columnText =
+        columns == 1 ? phrase("column {}", left) : phrase("columns {} to {}", left, left + columns - 1);
+    if (columns == width || rows == int64_t(shape[0]))
+        return phrase("{} of {}", columns == width ? rowText : columnText, name);
+    return phrase("{}, {} of {}", rowText, columnText, name);
 }
 
 } // namespace
 
 std::string describeThread(const ThreadId &id, const LaunchShape &launch)
 {
-    return fmt::format("thread {} of block {}", describePosition(id.thread, launch.block),
-                       describePosition(id.block, launch.grid));
+    return phrase("thread {} of block {}", describePosition(id.thread, launch.block),
+                  describePosition(id.block, launch.grid));
 }
 
 std::string describeCell(const std::string &name, const buffer::Shape &shape, int64_t element)
@@ -62,17 +61,17 @@ std::string describeCells(const std::string &name, const buffer::Shape &shape, s
     const std::string first = describeCell(name, shape, elements.front());
     const std::string last = describeCell(name, shape, elements.back());
     if (elements.size() <= 2)
-        return elements.size() == 1 ? first : fmt::format("{} and {}", first, last);
-    std::string text = elements.size() == buffer::elementCount(shape) ? "all of " + name
+        return elements.size() == 1 ? first : phrase("{} and {}", first, last);
+    std::string text = elements.size() == buffer::elementCount(shape) ? phrase("all of {}", name)
                        : shape.size() == 2                            ? describeRectangle(name, shape, elements)
                                                                       : std::string();
     if (text.empty()) {
         const std::optional<int64_t> stride = strideOf(elements);
-        text = !stride        ? fmt::format("some of {} to {}", first, last)
-               : *stride == 1 ? fmt::format("{} to {}", first, last)
-                              : fmt::format("{} to {} in steps of {}", first, last, *stride);
+        text = !stride        ? phrase("some of {} to {}", first, last)
+               : *stride == 1 ? phrase("{} to {}", first, last)
+                              : phrase("{} to {} in steps of {}", first, last, *stride);
     }
-    return fmt::format("{} ({} cells)", text, elements.size());
+    return phrase("{} ({} cells)", text, elements.size());
 }
 
 bool isUnset(const buffer::Component &component, std::string_view bytes)
@@ -88,9 +87,10 @@ std::string describeElement(const buffer::ElementType &type, std::string_view by
     std::string text;
     for (const buffer::Component &component : type.components) {
         text += text.empty() ? "" : ", ";
-        text += isUnset(component, bytes) ? "unset" : buffer::format(component.scalar, componentIn(bytes, component));
+        text += isUnset(component, bytes) ? phrase("unset")
+                                          : buffer::format(component.scalar, componentIn(bytes, component));
     }
-    return bytes.empty() ? "unset" : type.components.size() == 1 ? text : "{" + text + "}";
+    return bytes.empty() ? phrase("unset") : type.components.size() == 1 ? text : "{" + text + "}";
 }
 
 std::string describeDifference(const History &history, std::string_view runBytes, const std::string &deviceName)
@@ -114,14 +114,16 @@ std::string describeDifference(const History &history, std::string_view runBytes
     }
     if (!differs)
         return {};
-    const std::string start = fmt::format("The replay ends with {}, and the run on the {} gave {}.",
-                                          describeElement(history.type, history.finalBytes), deviceName,
-                                          describeElement(history.type, runBytes));
+    const std::string replayed = describeElement(history.type, history.finalBytes);
+    const std::string ran = describeElement(history.type, runBytes);
     if (isRounding)
-        return start + " Only the last digits differ: a replay does not fuse multiplies with adds, and may sum atomics "
-                       "in another order.";
-    return start + " So this is one possible history, not the run's own. A race, an uninitialised value, a bad access, "
-                   "the order of atomics or rounding can cause that.";
+        return phrase("The replay ends with {}, and the run on the {} gave {}. Only the last digits differ: a replay "
+                      "does not fuse multiplies with adds, and may sum atomics in another order.",
+                      replayed, deviceName, ran);
+    return phrase("The replay ends with {}, and the run on the {} gave {}. So this is one possible history, not the "
+                  "run's own. A race, an uninitialised value, a bad access, the order of atomics or rounding can cause "
+                  "that.",
+                  replayed, deviceName, ran);
 }
 
 } // namespace wg::replay

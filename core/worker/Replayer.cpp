@@ -1,5 +1,6 @@
 #include "core/worker/Replayer.h"
 
+#include "core/base/Phrase.h"
 #include "core/worker/Workers.h"
 
 namespace wg::worker {
@@ -112,7 +113,8 @@ void Replayer::stop()
     m_private->advance();
     for (const Private::Question &question : questions)
         if (question.reply)
-            question.reply(replay::Failure{{{.severity = Severity::Note, .message = "The replay was stopped."}}});
+            question.reply(
+                replay::Failure{{{.severity = Severity::Note, .message = phrase("The replay was stopped.")}}});
 }
 
 bool Replayer::isBusy() const

@@ -61,6 +61,58 @@ __global__ void k(float *out, const float *a, const float *b, int n)
 }
 )";
 
+const char *const productInPlace = R"(//@ const n = 1024
+//@ buffer float a[n][n] = rand(1)
+//@ buffer float b[n][n] = rand(2)
+//@ buffer float out[n][n] = zeros
+//@ launch k<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(out, a, b, n)
+__global__ void k(float *out, const float *a, const float *b, int n)
+{
+    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+    for (int k = 0; k < n; ++k)
+        out[y * n + x] += a[y * n + k] * b[k * n + x];
+}
+)";
+
+const char *const twoProducts = R"(//@ const n = 1024
+//@ buffer float a[n][n] = rand(1)
+//@ buffer float between[n][n]
+//@ buffer float out[n][n] = zeros
+//@ launch k<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(between, a, a, n)
+//@ launch k<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(out, between, a, n)
+__global__ void k(float *out, const float *a, const float *b, int n)
+{
+    __shared__ float left[16][16], right[16][16];
+    int tx = threadIdx.x, ty = threadIdx.y, x = blockIdx.x * 16 + tx, y = blockIdx.y * 16 + ty;
+    float sum = 0;
+    for (int base = 0; base < n; base += 16) {
+        left[ty][tx] = a[y * n + base + tx];
+        right[ty][tx] = b[(base + ty) * n + x];
+        __syncthreads();
+        for (int k = 0; k < 16; ++k)
+            sum += left[ty][k] * right[k][tx];
+        __syncthreads();
+    }
+    out[y * n + x] = sum;
+}
+)";
+
+const char *const longSweep = R"(//@ buffer float a[1 << 18] = rand(1)
+//@ buffer float out[256]
+//@ launch k<<<1, 256>>>(out, a)
+__global__ void k(float *out, float *a)
+{
+    __shared__ float tile[256];
+    for (int t = 0; t < 200000; ++t) {
+        tile[threadIdx.x] = a[t % 1024 * 256 + threadIdx.x];
+        __syncthreads();
+        a[t % 1024 * 256 + threadIdx.x] = tile[255 - threadIdx.x] + 1;
+        __syncthreads();
+    }
+    out[threadIdx.x] = a[threadIdx.x];
+}
+)";
+
 const char *const longThread = R"(//@ buffer float a[1024] = rand(1)
 //@ buffer float out[256]
 //@ launch k<<<1, 256>>>(out, a)
@@ -86,21 +138,23 @@ Result timed(wg::worker::Replayer &replayer, const Query &query, double &slowest
     return std::get<Result>(*result);
 }
 
-void measure(const char *name, const char *source, int64_t element)
+/// `early` is a breakpoint that the thread meets only near its start.
+void measure(const char *name, const char *source, int64_t element, const std::vector<Breakpoint> &early = {})
 {
     wg::worker::Replayer replayer;
     replayer.setRun({.source = source});
-    std::array<double, 6> times{};
+    std::array<double, 7> times{};
     const auto history = timed<History>(replayer, HistoryQuery{{"out", element}}, times[0]);
     const Moment last = momentOf(history, history.writes.back());
     timed<Sources>(replayer, SourcesQuery{last}, times[1]);
     Stop stop = timed<Stop>(replayer, OpenQuery{last}, times[2]);
-    for (const uint64_t from : {stop.step, stop.stepCount / 2, stop.stepCount / 10}) {
-        stop = timed<Stop>(replayer, MoveQuery{stop.thread, from}, times[4]);
+    timed<Stop>(replayer, MoveQuery{stop.thread, stop.step, Motion::Continue, true, early}, times[5]);
+    for (uint64_t jump = 0; jump < 30; ++jump) {
+        stop = timed<Stop>(replayer, MoveQuery{stop.thread, stop.stepCount * (30 - jump * 13 % 30) / 30}, times[4]);
         for (int step = 0; step < 200; ++step)
             stop = timed<Stop>(replayer, MoveQuery{stop.thread, stop.step, Motion::Over, true}, times[3]);
     }
-    timed<Profile>(replayer, ProfileQuery{}, times[5]);
+    timed<Profile>(replayer, ProfileQuery{}, times[6]);
     fmt::print("{:<22}{:>9}", name, stop.stepCount);
     for (const double time : times)
         fmt::print("{:>10.1f}", time);
@@ -112,12 +166,15 @@ void measure(const char *name, const char *source, int64_t element)
 int main(int argc, char **argv)
 {
     const QCoreApplication application(argc, argv);
-    fmt::print("Milliseconds; the slowest of 600 steps back, and of 3 jumps.\n");
-    fmt::print("{:<22}{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "steps", "history", "reads", "open", "back",
-               "jump", "profile");
+    fmt::print("Milliseconds; the slowest of 6,000 steps back, and of 30 jumps.\n");
+    fmt::print("{:<22}{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "steps", "history", "reads", "open",
+               "back", "jump", "reverse", "profile");
     measure("saxpy, 1 M", elementwise, 1'000'000);
     measure("histogram, 1 M", histogram, 17);
     measure("20 stencils, 1 M", stencil, 1'000'000);
     measure("matmul, 1 M", product, 1'000'000);
-    measure("one long block", longThread, 17);
+    measure("matmul in place, 1 M", productInPlace, 1'000'000);
+    measure("2 tiled matmuls, 1 M", twoProducts, 1'000'000);
+    measure("one long block", longThread, 17, {{{.line = 8}, "t == 5"}});
+    measure("the same, storing", longSweep, 17, {{{.line = 8}, "t == 5"}});
 }

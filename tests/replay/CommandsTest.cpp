@@ -103,7 +103,7 @@ TEST_F(Commands, ProfileAgreesWithNsightCompute)
             << lines[at + 1].toStdString();
         ++patterns;
     }
-    EXPECT_EQ(patterns, 75);
+    EXPECT_EQ(patterns, 76);
 }
 
 TEST_F(Commands, ProfileCountsRunsLanesAndArithmetic)

@@ -234,6 +234,79 @@ __global__ void k(int *out, int n)
     }
 }
 
+TEST(History, IsTheSameInHotLoopsAsWhenTheyAreStepped)
+{
+    // Every row of threads adds to the same cells, and each thread reads what its neighbour has just stored.
+    Replayed lab(R"(//@ buffer int out[32] = zeros
+//@ buffer int last[1]
+//@ launch race<<<8, dim3(32, 4)>>>(out)
+//@ launch copy<<<1, 1>>>(last, out)
+__global__ void race(int *out)
+{
+    for (int k = 0; k < 50; ++k)
+        out[threadIdx.x] += 1;
+}
+__global__ void copy(int *last, const int *out) { last[0] = out[7]; }
+)");
+    const History history = lab.why("out[7]");
+    EXPECT_EQ(history.writeCount, 8U * 4 * 50);
+    EXPECT_EQ(valuesOf(history).back(), "400");
+    EXPECT_EQ(valuesOf(lab.why("last[0]")), Texts{"400"});
+    EXPECT_EQ(lab.open(momentOf(history, history.writes.back())).touches.at(1).value, "400");
+}
+
+TEST(History, FindsAWriteThatAHotLoopMakesLate)
+{
+    Replayed lab(R"(//@ buffer int out[64 * 200] = iota
+//@ launch twice<<<1, 64>>>(out)
+__global__ void twice(int *out)
+{
+    for (int k = 0; k < 200; ++k)
+        out[k * 64 + threadIdx.x] = k;
+}
+)");
+    const History history = lab.why("out[150 * 64 + 63]");
+    ASSERT_EQ(valuesOf(history), Texts{"150"});
+    EXPECT_EQ(history.writes[0].thread, threadAt(0, 63));
+}
+
+TEST(History, AnswersAboutAnyLaunchInAnyOrder)
+{
+    Replayed lab(R"(//@ buffer int a[4] = iota
+//@ buffer int b[4]
+//@ repeat 4
+//@ launch next<<<1, 4>>>(b, a)
+//@ swap a, b
+//@ end
+__global__ void next(int *to, const int *from)
+{
+    to[threadIdx.x] = from[threadIdx.x] + 10;
+}
+)");
+    for (const int launch : {2, 2, 3, 1, 3, 0, 2})
+        EXPECT_EQ(lab.open({threadAt(0, 1, launch)}).touches.at(0).value, std::to_string(10 * launch + 1));
+    EXPECT_EQ(valuesOf(lab.why("a[1]")), (Texts{"21", "41"}));
+    EXPECT_EQ(lab.ask<Stop>(SearchQuery{{{{.line = 9}, "threadIdx.x == 2"}}, 3}).thread, threadAt(0, 2, 3));
+    EXPECT_EQ(lab.ask<Profile>(ProfileQuery{1}).total.globalRequests, 2U);
+    EXPECT_EQ(lab.ask<Profile>(ProfileQuery{}).total.globalRequests, 8U);
+}
+
+TEST(History, NamesAStringByItsTextAndLeavesOutTheCompilersTables)
+{
+    Replayed lab(R"(//@ buffer float out[4]
+//@ launch spell<<<1, 4>>>(out)
+__global__ void spell(float *out)
+{
+    const char *word = "warp\n";
+    const int weights[8] = {3, 1, 4, 1, 5, 9, 2, 6};
+    out[threadIdx.x] = word[threadIdx.x] * weights[threadIdx.x] + sinf(1e20f * threadIdx.x);
+}
+)");
+    const History history = lab.why("out[1]");
+    EXPECT_EQ(summariesOf(sourcesOfLast(lab, history).cells), Texts{R"("warp\n"[1])"});
+    EXPECT_EQ(valueOf(lab.open(momentOf(history, history.writes[0])), "word"), R"("warp\n")");
+}
+
 TEST(History, TellsRoundingFromAnotherCourse)
 {
     const auto bytesOf = [](float value) { return std::string(reinterpret_cast<const char *>(&value), sizeof value); };

@@ -1,13 +1,10 @@
-#include "core/replay/engine/trace/Trace.h"
-#include "core/run/engine/DebugBuild.h"
+#include "core/replay/engine/trace/State.h"
 #include "core/run/engine/Jobs.h"
-#include "core/run/engine/LabScenario.h"
 #include "tests/replay/Replayed.h"
 
 #include <gtest/gtest.h>
 
 #include <fstream>
-#include <random>
 
 namespace wg::test {
 namespace {
@@ -222,34 +219,93 @@ __global__ void k(int *out)
     EXPECT_EQ(lineOf(lab.ask<Stop>(SwitchQuery{later.thread, later.step, {32, 0, 0}})), 11);
 }
 
-TEST(Trace, IsTheSameAtEveryStepWhenItCanKeepOnlyAFew)
+TEST(Trace, MarksTheLanesThatHaveLeftAsExited)
 {
-    run::Workbench bench;
-    run::DebugBuild built = run::buildForDebugging(bench, {.source = R"(//@ buffer unsigned out[32]
-//@ launch k<<<1, 32>>>(out)
-__global__ void k(unsigned *out)
+    Replayed lab(R"(//@ buffer int out[4]
+//@ launch k<<<1, 4>>>(out)
+__global__ void k(int *out)
 {
-    unsigned sum = 0;
-    for (unsigned t = 0; t < 2000; ++t)
-        sum += t * threadIdx.x;
-    out[threadIdx.x] = sum;
-}
-)"},
-                                                   [](const run::Progress &) {});
-    run::LabScenario scenario(std::move(built.build), std::move(built.fills), bench.pool);
-    Trace trace(scenario, {threadAt(0, 3)}, 200'000);
-    std::mt19937 random(1);
-    for (int round = 0; round < 12; ++round) {
-        const uint64_t t = random() % 2000;
-        const Stop stop = trace.move({.from = 2 + 2 * t});
-        EXPECT_EQ(valueOf(stop, "sum"), std::to_string(3 * t * (t - 1) / 2));
-        EXPECT_EQ(stop.warp[31].values.at(1), std::to_string(31 * t * (t - 1) / 2));
+    int t = threadIdx.x;
+    if (t == 3)
+        return;
+    if (t < 2) {
+        if (t == 0)
+            out[t] = 1;
+        out[t] += 2;
     }
-    EXPECT_EQ(
-        valueOf(trace.move({.from = 3990, .motion = Continue, .isBackward = true, .breakpoints = {at(7, "t < 5")}}),
-                "t"),
-        "4");
-    EXPECT_EQ(valueOf(trace.move({.motion = Continue, .breakpoints = {at(7, "t > 1900")}}), "t"), "1901");
+}
+)");
+    std::vector<WarpLane::State> states;
+    for (const WarpLane &lane : stopAt(lab, threadAt(0, 0), 10).warp)
+        states.push_back(lane.state);
+    using enum WarpLane::State;
+    EXPECT_EQ(states, (std::vector{Active, Inactive, Exited, Exited}));
+}
+
+TEST(Trace, ShowsAVariableAsUnsetUntilItsBranchIsTaken)
+{
+    Replayed lab(R"(//@ buffer int out[8] = zeros
+//@ launch k<<<1, 8>>>(out)
+__global__ void k(int *out)
+{
+    int t = threadIdx.x;
+    int a, b, c, d, e, late, own = 8;
+    bool f;
+    if (t > 3)
+        a = 1;
+    if (t > 3) {
+        b = 2;
+        out[t] = 1;
+    }
+    if (t > 3) c = 3;
+    if (t <= 3) out[t] = 2; else d = 4;
+    if (t <= 3) {
+        out[t] = 3;
+    } else {
+        out[t] = 4;
+        e = 5;
+    }
+    if (t > 3 && t < 9) { f = true; }
+    out[t] += 1;
+    late = 7;
+    out[t] += 1;
+}
+)");
+    const auto values = [&](uint32_t thread, int line) {
+        const Stop stop = stopAt(lab, threadAt(0, thread), line);
+        std::string text;
+        for (const char *name : {"a", "b", "c", "d", "e", "f", "late", "own"})
+            text += valueOf(stop, name) + ' ';
+        return text;
+    };
+    EXPECT_EQ(values(5, 8), "unset unset unset unset unset unset unset 8 ");
+    EXPECT_EQ(values(5, 23), "1 2 3 4 5 true unset 8 ");
+    EXPECT_EQ(values(1, 25), "unset unset unset unset unset unset 7 8 ");
+}
+
+TEST(Trace, KnowsEveryBool)
+{
+    Replayed lab(R"(//@ buffer int out[8] = zeros
+//@ launch k<<<1, 8>>>(out, 3)
+__global__ void k(int *out, int n)
+{
+    int t = threadIdx.x; bool first = t < n; bool second = t > n, fixed = true, third = t == 1;
+    bool braced{t != 2};
+    bool spread = t > 0 &&
+                  t < n;
+    bool never, joined = false;
+    joined |= t == 1;
+    if (t == 7)
+        never = t > n;
+    if (t == 6)
+        out[t] = first + second + fixed + third + braced + spread + joined + never;
+}
+)");
+    const Stop stop = stopAt(lab, threadAt(0, 1), 13);
+    std::string text;
+    for (const char *name : {"first", "second", "fixed", "third", "braced", "spread", "joined", "never"})
+        text += valueOf(stop, name) + ' ';
+    EXPECT_EQ(text, "true false true true true true true unset ");
 }
 
 class Findings : public testing::TestWithParam<const char *>

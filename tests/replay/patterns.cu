@@ -134,7 +134,7 @@ __global__ void member(float *out, const float *in, int n)
     out[i] = ((const float4 *)in)[i].y;
 }
 
-// differs, since ptxas splits the load: 24 288 0
+// counted: 24 288 0
 //@ launch twoMembers<<<4, 64>>>(out, in, 256)
 __global__ void twoMembers(float *out, const float *in, int n)
 {
@@ -169,7 +169,7 @@ __global__ void strideLoop(float *out, const float *in, int n)
         out[j] += in[j];
 }
 
-// differs, in a loop that lanes leave at different times: 32 192 0
+// differs, since ptxas unrolls this loop, which lanes leave at different times: 32 192 0
 //@ launch unevenLoop<<<2, 64>>>(out, in, 256)
 __global__ void unevenLoop(float *out, const float *in, int n)
 {

@@ -1,8 +1,7 @@
+#include "core/base/Phrase.h"
 #include "core/lab/Expression.h"
 #include "core/replay/engine/Questions.h"
 #include "core/replay/engine/Stage.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -13,7 +12,7 @@ CellName readCellName(const Scenario &scenario, const std::string &text)
     const lab::Part part{text};
     const std::vector<lab::Token> tokens = lab::tokenize(part);
     const auto misspelt = [&] {
-        return Error(fmt::format("`{}` does not name an element. Write it as in product[17] or C[3][5].", text));
+        return Error(phrase("`{}` does not name an element. Write it as in product[17] or C[3][5].", text));
     };
     if (tokens.empty() || !tokens.front().isName())
         throw misspelt();
@@ -30,9 +29,9 @@ CellName readCellName(const Scenario &scenario, const std::string &text)
             if (index.empty())
                 throw misspelt();
             try {
-                indices.push_back(lab::Environment{scenario.scope()}.integer(lab::toPart(index), "an index"));
+                indices.push_back(lab::Environment{scenario.scope()}.integer(lab::toPart(index), phrase("an index")));
             } catch (const Error &error) {
-                throw Error(fmt::format("In `{}`: {}", text, error.what()));
+                throw Error(phrase("In `{}`: {}", text, error.what()));
             }
         }
     }
@@ -42,11 +41,11 @@ CellName readCellName(const Scenario &scenario, const std::string &text)
     // One index counts through all the dimensions, as reports do.
     const std::string declared = named.cell.array + buffer::subscripts(layout.shape);
     if (indices.size() > 1 && indices.size() != layout.shape.size())
-        throw Error(fmt::format("`{}` has {} indices, and the buffer is {}.", text, indices.size(), declared));
+        throw Error(phrase("`{}` has {} indices, and the buffer is {}.", text, indices.size(), declared));
     for (size_t axis = 0; axis < indices.size(); ++axis) {
         const uint64_t extent = indices.size() == 1 ? layout.count() : layout.shape[axis];
         if (indices[axis] < 0 || uint64_t(indices[axis]) >= extent)
-            throw Error(fmt::format("`{}` is outside the buffer, which is {}.", text, declared));
+            throw Error(phrase("`{}` is outside the buffer, which is {}.", text, declared));
         named.cell.element = named.cell.element * int64_t(extent) + indices[axis];
     }
     if (rest.empty())
@@ -56,7 +55,7 @@ CellName readCellName(const Scenario &scenario, const std::string &text)
     const std::string member = lab::spell(rest.subspan(1));
     const auto component = std::ranges::find(layout.type.components, member, &buffer::Component::name);
     if (component == layout.type.components.end())
-        throw Error(fmt::format("`{}`: a {} has no number called {}.", text, layout.type.name, member));
+        throw Error(phrase("`{}`: a {} has no number called {}.", text, layout.type.name, member));
     named.component = size_t(component - layout.type.components.begin());
     return named;
 }

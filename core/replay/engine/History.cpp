@@ -1,9 +1,8 @@
+#include "core/base/Phrase.h"
 #include "core/replay/Words.h"
 #include "core/replay/engine/Questions.h"
 #include "core/replay/engine/Stage.h"
 #include "core/replay/engine/Witness.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
@@ -24,31 +23,27 @@ struct Target {
     {
         return offsetOf(access, lane) < end && offsetOf(access, lane) + access.bytes > begin;
     }
+    cpu::Watchpoint watchpoint(bool includesLoads) const { return {regionAddress, begin, end, includesLoads}; }
 };
 
-/// Finds the blocks that write the target, on any number of cores.
+/// Finds the blocks that meet the watchpoint, on any number of cores.
 class Scout final : public cpu::Observer
 {
 public:
-    Scout(const Target &target, std::function<void(Dim3)> onWriter) : m_target(target), m_onWriter(std::move(onWriter))
-    {}
+    explicit Scout(std::function<void(Dim3)> onWriter) : m_onWriter(std::move(onWriter)) {}
 
     void blockStarted(cpu::BlockView &view) override
     {
         m_view = &view;
         m_isWriter = false;
     }
-    void access(const cpu::Access &access) override
+    void access(const cpu::Access & /*access*/) override
     {
-        if (access.region.address != m_target.regionAddress || access.op.kind == cpu::OpKind::Load || m_isWriter)
-            return;
-        access.lanes.forEach([&](unsigned lane) { m_isWriter |= m_target.overlaps(access, lane); });
-        if (m_isWriter)
+        if (!std::exchange(m_isWriter, true))
             m_onWriter(m_view->blockIndex());
     }
 
 private:
-    Target m_target;
     std::function<void(Dim3)> m_onWriter;
     cpu::BlockView *m_view = nullptr;
     bool m_isWriter = false;
@@ -146,23 +141,23 @@ class Historian
 {
 public:
     Historian(Scenario &scenario, const HistoryQuery &query)
-        : m_stage(scenario), m_query(query),
+        : m_scenario(scenario), m_stage(scenario), m_query(query),
           m_name(query.expression.empty() ? CellName{query.cell} : readCellName(scenario, query.expression))
     {}
 
     History answer()
     {
         if (!m_name.cell.isShared)
-            m_stage.play([this](Take &take) { return followBuffer(take); });
+            followBuffer();
         else if (m_query.reading)
             m_stage.playTo(m_query.reading->thread, [this](Take &take) { followShared(take); });
         else
-            throw Error("Each block has its own shared memory, so a cell of it needs a block.");
+            throw Error(phrase("Each block has its own shared memory, so a cell of it needs a block."));
         History &history = m_chronicle.history;
         if (history.label.empty())
             locateInBuffer();
         if (const std::optional<Finding> &fault = m_stage.fault())
-            history.note = fmt::format("The replay ended early, in launch {}. {}", fault->launch, fault->message);
+            history.note = phrase("The replay ended early, in launch {}. {}", fault->launch, fault->message);
         history.writes.assign(std::move_iterator(m_chronicle.writes.begin()),
                               std::move_iterator(m_chronicle.writes.end()));
         return std::move(history);
@@ -174,7 +169,7 @@ private:
     {
         const buffer::ElementType &type = array.layout.type;
         if (m_name.cell.element < 0 || uint64_t(m_name.cell.element) >= array.layout.count())
-            throw Error(fmt::format("{} has no element {}.", array.finalName, m_name.cell.element));
+            throw Error(phrase("{} has no element {}.", array.finalName, m_name.cell.element));
         const int64_t start = m_name.cell.element * type.bytes;
         const buffer::Component *component = m_name.component ? &type.components[*m_name.component] : nullptr;
         if (History &history = m_chronicle.history; history.label.empty()) {
@@ -196,16 +191,45 @@ private:
     {
         const cpu::Region *region = m_stage.regionNamed(m_name.cell.array);
         if (!region)
-            throw Error(fmt::format("The lab has no buffer called {}.", m_name.cell.array));
+            throw Error(phrase("The lab has no buffer called {}.", m_name.cell.array));
         return locate(*m_stage.arrayAt(region->address), *region);
     }
 
-    bool followBuffer(Take &take)
+    /// The first and the last launch that may write the buffer.
+    std::optional<std::pair<int, int>> findWriters() const
+    {
+        if (m_scenario.launchCount() == 1)
+            return std::pair(0, 0);
+        std::optional<std::pair<int, int>> writers;
+        Stage rehearsal(m_scenario);
+        rehearsal.play([&](Take &take) {
+            if (const cpu::Region *region = rehearsal.regionNamed(m_name.cell.array); region && take.mayWrite(*region))
+                writers = {writers ? writers->first : take.index(), take.index()};
+            return true;
+        });
+        return writers;
+    }
+
+    void followBuffer()
+    {
+        const std::optional<std::pair<int, int>> writers = findWriters();
+        const auto [first, last] = writers.value_or(std::pair(0, -1));
+        History &history = m_chronicle.history;
+        m_lastLaunch = last;
+        if (m_query.reading && m_query.reading->thread.launch < first)
+            history.writesBeforeReading = 0;
+        m_stage.play([&](Take &take) { return !writers || (followLaunch(take) && !isLast(take)); }, first);
+        if (m_query.reading && m_query.reading->thread.launch > last)
+            history.writesBeforeReading = history.writeCount;
+    }
+
+    bool followLaunch(Take &take)
     {
         const Target target = locateInBuffer();
         History &history = m_chronicle.history;
         const bool mayWrite = take.mayWrite(*m_stage.regionAt(target.regionAddress));
-        if (!mayWrite && m_query.reading && m_query.reading->thread.launch == take.index())
+        const bool isRead = m_query.reading && m_query.reading->thread.launch == take.index();
+        if (!mayWrite && isRead)
             history.writesBeforeReading = history.writeCount;
         if (!mayWrite)
             return !isLast(take) && take.runUnwatched();
@@ -219,13 +243,14 @@ private:
             take.run({.makeObserver = [&] { return std::make_unique<Scribe>(take, target, m_chronicle); },
                       .watches = Witness::watches,
                       .blocks = scouts ? std::span(writers) : std::span<uint64_t>(),
-                      .workers = 1});
+                      .workers = 1,
+                      .watchpoint = target.watchpoint(isRead)});
         if (history.writeCount > before)
             history.launches[take.index()] = take.shape();
         return isWhole;
     }
 
-    bool isLast(const Take &take) const { return uint64_t(take.index()) + 1 == m_stage.scenario().launchCount(); }
+    bool isLast(const Take &take) const { return take.index() == m_lastLaunch; }
 
     bool scout(Take &take, const Target &target, std::vector<uint64_t> &writers)
     {
@@ -235,8 +260,9 @@ private:
             writers.push_back(take.launch().grid.indexOf(block));
         };
         const bool isCutDown = isLast(take) && take.cutDownFor(*m_stage.regionAt(target.regionAddress));
-        const bool isWhole = take.run({.makeObserver = [&] { return std::make_unique<Scout>(target, note); },
-                                       .watches = [](const cpu::Op &) { return false; }},
+        const bool isWhole = take.run({.makeObserver = [&] { return std::make_unique<Scout>(note); },
+                                       .watches = [](const cpu::Op &) { return false; },
+                                       .watchpoint = target.watchpoint(false)},
                                       isCutDown);
         if (!isWhole && take.fault()->kind == FindingKind::Timeout)
             throw Error(take.fault()->message, take.fault()->line);
@@ -249,15 +275,17 @@ private:
         const std::vector<Array> &arrays = take.sharedArrays();
         const auto array = std::ranges::find(arrays, m_name.cell.array, &Array::finalName);
         if (array == arrays.end())
-            throw Error(fmt::format("The kernel has no shared array called {}.", m_name.cell.array));
+            throw Error(phrase("The kernel has no shared array called {}.", m_name.cell.array));
         Scribe scribe(take, locate(*array, take.kernel().program->sharedRegions[array - arrays.begin()]), m_chronicle);
         take.runBlock(m_query.reading->thread.id.block, scribe, Witness::watches);
         m_chronicle.history.launches[take.index()] = take.shape();
     }
 
+    Scenario &m_scenario;
     Stage m_stage;
     const HistoryQuery &m_query;
     CellName m_name;
+    int m_lastLaunch = 0; ///< That may write the buffer.
     Chronicle m_chronicle{m_query};
 };
 

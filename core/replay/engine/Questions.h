@@ -12,7 +12,7 @@ History historyOf(Scenario &scenario, const HistoryQuery &query);
 Sources sourcesOf(Scenario &scenario, const SourcesQuery &query);
 Footprint footprintOf(Scenario &scenario, const FootprintQuery &query);
 /// The first thread to reach one of the breakpoints with its condition true, if any does.
-std::optional<Thread> firstThreadAt(Scenario &scenario, const std::vector<Breakpoint> &breakpoints);
+std::optional<Thread> firstThreadAt(Scenario &scenario, const SearchQuery &query);
 
 /// A cell, and perhaps one component of it.
 struct CellName {

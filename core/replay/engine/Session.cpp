@@ -1,5 +1,6 @@
 #include "core/replay/engine/Session.h"
 
+#include "core/base/Phrase.h"
 #include "core/replay/engine/Questions.h"
 #include "core/replay/engine/profile/Profiler.h"
 #include "core/replay/engine/trace/Trace.h"
@@ -61,11 +62,14 @@ Answer Session::ask(const OpenQuery &query)
 
 Answer Session::ask(const SearchQuery &query)
 {
-    const std::optional<Thread> thread =
-        query.breakpoints.empty() ? Thread{} : firstThreadAt(m_scenario, query.breakpoints);
-    Stop stop = traceOf(thread.value_or(Thread{})).openAt(thread ? query.breakpoints : std::vector<Breakpoint>());
+    const Thread first{query.launch.value_or(0)};
+    const std::optional<Thread> thread = query.breakpoints.empty() ? first : firstThreadAt(m_scenario, query);
+    Stop stop = traceOf(thread.value_or(first)).openAt(thread ? query.breakpoints : std::vector<Breakpoint>());
     if (!thread)
-        stop.note = "No thread meets a breakpoint, so this is the start of the first thread.";
+        stop.note =
+            query.launch
+                ? phrase("No thread of this launch meets a breakpoint, so this is the start of its first thread.")
+                : phrase("No thread meets a breakpoint, so this is the start of the first thread.");
     return stop;
 }
 
@@ -86,10 +90,10 @@ Answer Session::ask(const SwitchQuery &query)
     return record(moment).open();
 }
 
-Answer Session::ask(const ProfileQuery & /*query*/)
+Answer Session::ask(const ProfileQuery &query)
 {
-    Profile profile = profileOf(*m_buildOptimized(), m_scenario, false);
-    addExecutions(profile, m_scenario);
+    Profile profile = profileOf(*m_buildOptimized(), m_scenario, false, query.launch);
+    addExecutions(profile, m_scenario, query.launch);
     return profile;
 }
 

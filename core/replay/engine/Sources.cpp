@@ -1,3 +1,4 @@
+#include "core/base/Phrase.h"
 #include "core/replay/Words.h"
 #include "core/replay/engine/Questions.h"
 #include "core/replay/engine/Stage.h"
@@ -48,7 +49,7 @@ private:
     {
         constexpr size_t maxNodes = 8 << 20;
         if (m_nodes.size() == maxNodes)
-            throw Error("This thread reads too much before that write for its reads to be listed.");
+            throw Error(phrase("This thread reads too much before that write for its reads to be listed."));
         m_nodes.push_back(node);
         return Set(m_nodes.size() - 1);
     }
@@ -64,7 +65,8 @@ public:
     Tracer(const Take &take, const Moment &write)
         : Witness(take.kernel()), m_take(take), m_write(write),
           m_lane(unsigned(take.launch().block.indexOf(write.thread.id.thread))),
-          m_slots(m_kernel.program->widths.size())
+          m_slots(m_kernel.program->widths.size()),
+          m_isSharedSet(m_kernel.program->sharedRegions.front().offset + take.launch().dynamicSharedBytes)
     {}
 
     void before(const cpu::Op &op, const cpu::LaneMask &lanes) override
@@ -88,27 +90,12 @@ public:
 
     void access(const cpu::Access &access) override
     {
-        if (!access.lanes.test(m_lane))
-            return;
-        const Array *array = m_take.arrayOf(access.region);
-        const int64_t offset = offsetOf(access, m_lane);
-        // Others refill a shared cell, so what this thread once stored there says nothing of it.
-        const bool isOwn = access.region.space != ptx::Space::Shared;
-        const uint64_t place =
-            (access.region.space == ptx::Space::Local ? access.region.offset : access.region.address) + offset;
-        if (access.op.kind != cpu::OpKind::Store) {
-            for (uint32_t at = 0; isOwn && access.op.kind == cpu::OpKind::Load && at < access.bytes; at += 4)
-                if (const auto stored = m_stored.find(place + at); stored != m_stored.end())
-                    m_flowing = m_sets.join(m_flowing, stored->second);
-            if (array)
-                noteRead({array, offset, access.bytes, placeOf(access.op, m_lane)}, &access.region);
-        }
-        if (access.op.kind == cpu::OpKind::Load)
-            return;
-        for (uint32_t at = 0; isOwn && at < access.bytes; at += 4)
-            m_stored[place + at] = m_flowing;
-        if (array && array->finalName == m_write.cell->array && array->isShared == m_write.cell->isShared)
-            noteWrite(*array, placeOf(access.op, m_lane), offset, access.bytes);
+        if (access.lanes.test(m_lane))
+            follow(access);
+        if (access.region.space == ptx::Space::Shared && access.op.kind != cpu::OpKind::Load)
+            access.lanes.forEach([&](unsigned lane) {
+                std::fill_n(&m_isSharedSet[access.region.offset + offsetOf(access, lane)], access.bytes, 1);
+            });
     }
 
     void badAccess(const cpu::BadAccess &access) override
@@ -122,7 +109,7 @@ public:
     {
         const std::vector<uint32_t> chosen = m_sets.readsIn(m_result);
         const std::span<const uint32_t> listed = std::span(chosen).last(std::min(chosen.size(), maxListedReads));
-        Sources sources{.readCount = chosen.size()};
+        Sources sources{.readCount = chosen.size(), .shared = m_shared};
         CellGatherer cells;
         for (const uint32_t index : chosen)
             if (const Read &read = m_reads[index]; !read.flaw)
@@ -156,6 +143,29 @@ private:
         int64_t element() const { return array->cellAt(offset).element; }
     };
 
+    void follow(const cpu::Access &access)
+    {
+        const Array *array = m_take.arrayOf(access.region);
+        const int64_t offset = offsetOf(access, m_lane);
+        // Others refill a shared cell, so what this thread once stored there says nothing of it.
+        const bool isOwn = access.region.space != ptx::Space::Shared;
+        const uint64_t place =
+            (access.region.space == ptx::Space::Local ? access.region.offset : access.region.address) + offset;
+        if (access.op.kind != cpu::OpKind::Store) {
+            for (uint32_t at = 0; isOwn && access.op.kind == cpu::OpKind::Load && at < access.bytes; at += 4)
+                if (const auto stored = m_stored.find(place + at); stored != m_stored.end())
+                    m_flowing = m_sets.join(m_flowing, stored->second);
+            if (array)
+                noteRead({array, offset, access.bytes, placeOf(access.op, m_lane)}, &access.region);
+        }
+        if (access.op.kind == cpu::OpKind::Load)
+            return;
+        for (uint32_t at = 0; isOwn && at < access.bytes; at += 4)
+            m_stored[place + at] = m_flowing;
+        if (array && array->finalName == m_write.cell->array && array->isShared == m_write.cell->isShared)
+            noteWrite(*array, placeOf(access.op, m_lane), offset, access.bytes);
+    }
+
     void noteRead(Read read, const cpu::Region *region)
     {
         if (region)
@@ -172,6 +182,11 @@ private:
             m_assigned = m_sets.join(m_assignment.takes(place, offset, bytes) ? m_assigned : 0, m_flowing);
         if (isTarget && m_writes++ == m_write.occurrence) {
             m_result = m_sets.join(m_assigned, m_steering);
+            m_shared = describeShared(m_take, *m_kernel.program, [this](const cpu::Region &region, size_t at) {
+                std::byte value{};
+                m_view->peek(region.address + at, m_lane, {&value, 1});
+                return m_isSharedSet[region.offset + at] ? std::optional(value) : std::nullopt;
+            });
             throw SeenEnough();
         }
         m_hasStored |= !isTarget || array.isShared;
@@ -192,6 +207,8 @@ private:
     ReadSets m_sets;
     std::deque<Read> m_reads;
     std::vector<ReadSets::Set> m_slots;
+    std::vector<uint8_t> m_isSharedSet; ///< By byte.
+    std::vector<SharedArray> m_shared;
     std::unordered_map<uint64_t, ReadSets::Set> m_stored;
     ReadSets::Set m_flowing = 0; ///< Into the op at hand.
     ReadSets::Set m_steering = 0;
@@ -207,7 +224,7 @@ private:
 Sources sourcesOf(Scenario &scenario, const SourcesQuery &query)
 {
     if (!query.write.cell)
-        throw Error("A write needs a cell.");
+        throw Error(phrase("A write needs a cell."));
     Sources sources;
     Stage(scenario).playTo(query.write.thread, [&](Take &take) {
         Tracer tracer(take, query.write);

@@ -13,6 +13,14 @@ namespace wg::replay {
 
 class Stage;
 
+/// Memory as it was before one launch, or one block of it. Questions tend to be about the same place, and need not all
+/// replay the way there.
+struct Recap {
+    int launch = 0;
+    uint64_t block = 0;
+    std::map<device::Address, std::vector<std::byte>> contents;
+};
+
 /// What is replayed, such as a lab with its fills.
 class Scenario
 {
@@ -23,14 +31,18 @@ public:
     /// It does the same every time. Throws Error.
     virtual void play(Stage &stage) = 0;
     virtual uint64_t launchCount() const = 0;
-    /// The text of `.file` 1, if it is at hand.
-    virtual std::string_view source() const { return {}; }
+    /// The text of `.file` 1 of PTX that it loads.
+    virtual std::string_view sourceOf(std::string_view ptx) const = 0;
     /// The user's files besides the source itself.
     virtual const std::vector<std::string> &headers() const = 0;
     /// The constants that expressions can use.
     virtual const lab::Scope &scope() const = 0;
     /// Throws Error if there is no such buffer.
     virtual const buffer::Layout &layoutOf(const std::string &buffer) const = 0;
+
+    // For its stages.
+    Recap beforeLaunch;
+    Recap beforeBlock;
 };
 
 /// A CPU device that hands each launch to a director, who runs it as a question needs. For one thread and one play.
@@ -44,10 +56,15 @@ public:
     explicit Stage(Scenario &scenario);
     ~Stage() override;
 
-    /// Afterwards the buffers stay as the play left them.
-    void play(Director director);
-    /// Plays the launches before this thread's, and calls `direct` with that one. Throws Error if there is none.
+    /// The director gets the launches from `first` on. Afterwards the buffers stay as the play left them.
+    void play(Director director, int first = 0);
+    /// Plays the launches before this one, and calls `direct` with it. Throws Error if there is none.
+    void playTo(int launch, const std::function<void(Take &)> &direct);
+    /// Likewise, and the launch must have this thread.
     void playTo(const Thread &thread, const std::function<void(Take &)> &direct);
+
+    /// Makes memory what it is before this block of the launch at hand: by `runEarlierBlocks`, unless that is known.
+    void advanceToBlock(uint64_t block, const std::function<void()> &runEarlierBlocks);
 
     // For the scenario.
     void describe(device::Address address, Array array);
@@ -67,13 +84,19 @@ public:
     /// The fault that ended the play, if one did.
     const std::optional<Finding> &fault() const { return m_fault; }
     const ptx::DebugInfo &debugInfo() const { return m_current->debug; }
+    std::string_view source() const { return m_current->source; }
     const check::Kernel &kernel(device::Module &module, const std::string &symbol, bool literal);
 
 private:
     struct Loaded {
         std::unique_ptr<check::Names> names;
         ptx::DebugInfo debug;
+        std::string_view source;
     };
+
+    void save(Recap &recap, uint64_t block) const;
+    void restore(const Recap &recap) const;
+    void describeVariable(const ptx::Variable &variable, const ptx::DebugVariable &described, device::Range range);
 
     Scenario &m_scenario;
     Director m_director;
@@ -83,6 +106,9 @@ private:
     std::map<device::Address, Array> m_arrays;
     std::unique_ptr<Take> m_take;
     int m_launches = 0;
+    int m_first = 0;
+    int m_recapped = 0; ///< The launches before this need not run.
+    bool m_hasUsedHeap = false;
     std::optional<Finding> m_fault;
     std::shared_ptr<void> m_kept;
 };

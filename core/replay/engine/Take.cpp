@@ -1,5 +1,6 @@
 #include "core/replay/engine/Take.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/memory/Address.h"
 #include "core/replay/Words.h"
 #include "core/replay/engine/Shortcuts.h"
@@ -97,20 +98,25 @@ const check::Kernel &Take::kernel(bool literal) const
 
 void Take::requireThread(const ThreadId &id) const
 {
-    const auto require = [this](std::string_view what, Dim3 at, std::string_view whole, Dim3 extent) {
-        if (at.x >= extent.x || at.y >= extent.y || at.z >= extent.z)
-            throw Error(fmt::format("Launch {} has no {} ({}, {}, {}): its {} is {} × {} × {}, counted from 0.",
-                                    m_index, what, at.x, at.y, at.z, whole, extent.x, extent.y, extent.z));
+    const auto isOutside = [](Dim3 at, Dim3 extent) {
+        return at.x >= extent.x || at.y >= extent.y || at.z >= extent.z;
     };
-    require("block", id.block, "grid", m_launch.grid);
-    require("thread", id.thread, "block", m_launch.block);
+    const Dim3 grid = m_launch.grid;
+    const Dim3 block = m_launch.block;
+    if (isOutside(id.block, grid))
+        throw Error(phrase("Launch {} has no block ({}, {}, {}): its grid is {} × {} × {}, counted from 0.", m_index,
+                           id.block.x, id.block.y, id.block.z, grid.x, grid.y, grid.z));
+    if (isOutside(id.thread, block))
+        throw Error(phrase("Launch {} has no thread ({}, {}, {}): its block is {} × {} × {}, counted from 0.", m_index,
+                           id.thread.x, id.thread.y, id.thread.z, block.x, block.y, block.z));
 }
 
 const Array *Take::arrayOf(const cpu::Region &region) const
 {
     if (region.space == ptx::Space::Shared)
         return &m_shared[cpu::address::sharedRegionOf(uint32_t(region.address))];
-    return region.space == ptx::Space::Local ? nullptr : m_stage.arrayAt(region.address);
+    const Array *array = region.space == ptx::Space::Local ? nullptr : m_stage.arrayAt(region.address);
+    return array && !array->isHidden ? array : nullptr;
 }
 
 Place Take::placeOf(check::Place place) const
@@ -138,6 +144,11 @@ check::Sources Take::sourcesOf(device::Address address, bool literal) const
 bool Take::cutDownFor(const cpu::Region &region)
 {
     return skipLoops(*kernel(true).program, kernel(true), sourcesOf(region.address, true));
+}
+
+bool Take::mayRead(const cpu::Region &region) const
+{
+    return !m_stage.arrayAt(region.address) || (rolesOf(region.address) & (check::readRoles | check::signalRoles));
 }
 
 bool Take::mayWrite(const cpu::Region &region) const
@@ -168,22 +179,38 @@ bool Take::runUnwatched()
 {
     return run({.makeObserver = [] { return std::make_unique<cpu::Observer>(); },
                 .watches = watchesNothing,
-                .workers = suitsAllCores() ? 0U : 1U});
+                .workers = suitsAllCores() ? 0U : 1U,
+                .watchpoint = cpu::Watchpoint{}});
 }
 
 bool Take::runBlock(Dim3 block, cpu::Observer &observer, Watches watches, bool literal)
 {
     const uint64_t index = m_launch.grid.indexOf(block);
-    const bool runsAlone = !kernel().needsOneWorker();
+    const bool runsAlone = runsBlocksAlone();
     if (runsAlone && !m_isIndependent && index > 0)
-        run({.makeObserver = [&] { return std::make_unique<OneBlock>(block, nullptr); },
-             .watches = watchesNothing,
-             .workers = 1});
+        m_stage.advanceToBlock(index, [&] {
+            run({.makeObserver = [&] { return std::make_unique<OneBlock>(block, nullptr); },
+                 .watches = watchesNothing,
+                 .workers = 1,
+                 .watchpoint = cpu::Watchpoint{}});
+        });
     return run({.makeObserver = [&] { return std::make_unique<OneBlock>(block, &observer); },
                 .watches = std::move(watches),
                 .blocks = runsAlone ? std::span(&index, 1) : std::span<const uint64_t>(),
                 .workers = 1},
                literal);
+}
+
+bool Take::resumeBlock(Dim3 block, cpu::Observer &observer, const cpu::Snapshot &snapshot)
+{
+    // The play's deadline and its reports of progress went with it.
+    m_control = {};
+    const uint64_t index = m_launch.grid.indexOf(block);
+    return run({.makeObserver = [&] { return std::make_unique<OneBlock>(block, &observer); },
+                .blocks = std::span(&index, 1),
+                .workers = 1,
+                .resumesFrom = &snapshot},
+               true);
 }
 
 } // namespace wg::replay

@@ -19,7 +19,8 @@ struct Array {
     buffer::Layout layout;
     std::string symbol; ///< Of a variable.
     bool isShared = false;
-    bool isFilled = true; ///< Otherwise it starts as poison.
+    bool isHidden = false; ///< The compiler or a library made it.
+    bool isFilled = true;  ///< Otherwise it starts as poison.
 
     Cell cellAt(int64_t byteOffset) const;
 };
@@ -53,11 +54,15 @@ public:
     /// By Program::sharedRegions.
     const std::vector<Array> &sharedArrays() const { return m_shared; }
     Place placeOf(check::Place place) const;
+    bool mayRead(const cpu::Region &region) const;
     bool mayWrite(const cpu::Region &region) const;
     /// No block can read what another writes, so each does the same whenever it runs, and however often.
     bool hasIndependentBlocks() const { return m_isIndependent; }
     /// Whether all cores are worth using, and safe to use.
     bool suitsAllCores() const;
+
+    /// Whether a block's snapshot and global memory are all that it needs to go on.
+    bool canResume() const { return runsBlocksAlone() && !kernel().usesHeap; }
 
     /// Cuts the literal kernel down, if it can, to what decides where it stores in this region. Blocks must be
     /// independent, and no later launch of the play may need its results or that kernel.
@@ -68,8 +73,11 @@ public:
     bool runUnwatched();
     /// Shows one block to the observer, after running whatever that block could depend on. Later blocks may not run.
     bool runBlock(Dim3 block, cpu::Observer &observer, Watches watches, bool literal = false);
+    /// Shows it every op of the literal kernel from there on. The play may have ended.
+    bool resumeBlock(Dim3 block, cpu::Observer &observer, const cpu::Snapshot &snapshot);
 
 private:
+    bool runsBlocksAlone() const { return m_launch.grid.volume() == 1 || (!kernel().waits && !kernel().usesHeap); }
     check::Sources sourcesOf(device::Address address, bool literal) const;
     check::Roles rolesOf(device::Address address) const { return kernel().usageOf(sourcesOf(address, false)).roles; }
 

@@ -1,5 +1,6 @@
 #include "core/replay/engine/Witness.h"
 
+#include "core/base/Phrase.h"
 #include "core/replay/Words.h"
 
 #include <algorithm>
@@ -8,14 +9,14 @@
 namespace wg::replay {
 namespace {
 
-std::string_view nameOf(cpu::BadAccess::Reason reason)
+std::string nameOf(cpu::BadAccess::Reason reason)
 {
     switch (reason) {
-    case cpu::BadAccess::Reason::OutOfBounds: return "out of bounds";
-    case cpu::BadAccess::Reason::Misaligned: return "misaligned";
-    case cpu::BadAccess::Reason::Freed: return "freed";
-    case cpu::BadAccess::Reason::Wild: return "not in any array";
-    case cpu::BadAccess::Reason::ReadOnly: return "read-only";
+    case cpu::BadAccess::Reason::OutOfBounds: return phrase("out of bounds");
+    case cpu::BadAccess::Reason::Misaligned: return phrase("misaligned");
+    case cpu::BadAccess::Reason::Freed: return phrase("freed");
+    case cpu::BadAccess::Reason::Wild: return phrase("not in any array");
+    case cpu::BadAccess::Reason::ReadOnly: return phrase("read-only");
     }
     return {};
 }
@@ -60,9 +61,25 @@ Touch describeTouch(const Array &array, int64_t offset, std::span<const std::byt
     if (covered.components.size() == 1 && type.components.size() > 1)
         touch.label += "." + covered.components.front().name;
     touch.value = covered.components.empty()
-                      ? "part of it"
+                      ? phrase("part of it")
                       : describeElement(covered, {reinterpret_cast<const char *>(value.data()), value.size()});
     return touch;
+}
+
+std::vector<SharedArray>
+describeShared(const Take &take, const cpu::Program &program,
+               const std::function<std::optional<std::byte>(const cpu::Region &, size_t)> &byteAt)
+{
+    std::vector<SharedArray> arrays;
+    for (const cpu::Region &region : program.sharedRegions) {
+        const Array &array = *take.arrayOf(region);
+        if (array.layout.bytes() == 0 || array.name.empty())
+            continue;
+        std::string &bytes = arrays.emplace_back(SharedArray{array.finalName, array.layout}).bytes;
+        for (size_t at = 0; at < array.layout.bytes(); ++at)
+            bytes += char(byteAt(region, at).value_or(buffer::poison));
+    }
+    return arrays;
 }
 
 std::array<std::byte, 16> Stores::next(unsigned lane)

@@ -45,6 +45,11 @@ inline std::pair<int64_t, int64_t> elementsOf(const Array &array, int64_t offset
 Touch describeTouch(const Array &array, int64_t offset, std::span<const std::byte> value,
                     std::optional<cpu::BadAccess::Reason> flaw);
 
+/// The block's shared arrays. `byteAt` gives a byte of one of their regions, or none if it is unset.
+std::vector<SharedArray>
+describeShared(const Take &take, const cpu::Program &program,
+               const std::function<std::optional<std::byte>(const cpu::Region &, size_t)> &byteAt);
+
 /// What each lane of a store or an atomic leaves in memory, which is not touched until all have been announced.
 class Stores
 {

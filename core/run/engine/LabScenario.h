@@ -18,7 +18,7 @@ public:
 
     void play(replay::Stage &stage) override;
     uint64_t launchCount() const override { return m_launchCount; }
-    std::string_view source() const override { return m_build.request.source; }
+    std::string_view sourceOf(std::string_view /*ptx*/) const override { return m_build.request.source; }
     const std::vector<std::string> &headers() const override { return m_build.code->headers; }
     const lab::Scope &scope() const override { return *m_build.plan.scope; }
     const buffer::Layout &layoutOf(const std::string &buffer) const override;

@@ -35,6 +35,13 @@ const buffer::Layout &ProgramScenario::layoutOf(const std::string &buffer) const
         {phrase("The program has no buffer called {}.", buffer), names.empty() ? "" : phrase("It has {}.", names)}));
 }
 
+std::string_view ProgramScenario::sourceOf(std::string_view ptx) const
+{
+    const auto code =
+        std::ranges::find_if(m_codes, [ptx](const program::Code &each) { return each && each->ptx == ptx; });
+    return code == m_codes.end() ? std::string_view() : m_request.recording->units[code - m_codes.begin()].source;
+}
+
 void ProgramScenario::play(replay::Stage &stage)
 {
     const program::Recording &recording = *m_request.recording;

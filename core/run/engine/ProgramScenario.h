@@ -19,6 +19,7 @@ public:
 
     void play(replay::Stage &stage) override;
     uint64_t launchCount() const override { return m_request.recording->launches; }
+    std::string_view sourceOf(std::string_view ptx) const override;
     const std::vector<std::string> &headers() const override { return m_headers; }
     const lab::Scope &scope() const override { return m_scope; }
     const buffer::Layout &layoutOf(const std::string &buffer) const override;

@@ -1,6 +1,6 @@
 #include "core/replay/engine/profile/Cost.h"
 
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 #include <algorithm>
 #include <map>
@@ -24,8 +24,8 @@ std::optional<int64_t> usualStride(const WarpAccess &access)
 
 std::string distanceText(int64_t stride, const buffer::Layout &layout)
 {
-    return stride % layout.type.bytes == 0 ? fmt::format("{} elements", stride / layout.type.bytes)
-                                           : fmt::format("{} bytes", stride);
+    return stride % layout.type.bytes == 0 ? phrase("{} elements", stride / layout.type.bytes)
+                                           : phrase("{} bytes", stride);
 }
 
 bool isRowStride(int64_t stride, const buffer::Layout &layout)
@@ -37,54 +37,61 @@ std::string globalRemedy(const WarpAccess &access, const buffer::Layout &layout)
 {
     const std::optional<int64_t> stride = usualStride(access);
     if (!stride)
-        return "The lanes are scattered. Order the data so that neighbouring threads use neighbouring elements, or "
-               "stage it in shared memory.";
+        return phrase(
+            "The lanes are scattered. Order the data so that neighbouring threads use neighbouring elements, or "
+            "stage it in shared memory.");
     if (*stride <= access.bytes)
-        return "The lanes are side by side, but their run starts inside a sector. That costs little; to avoid it, "
-               "start each warp and each row at a multiple of 32 bytes.";
+        return phrase(
+            "The lanes are side by side, but their run starts inside a sector. That costs little; to avoid it, "
+            "start each warp and each row at a multiple of 32 bytes.");
     if (isRowStride(*stride, layout))
-        return "The lanes go down a column. Let threadIdx.x choose the column rather than the row, or go through a "
-               "tile in shared memory.";
+        return phrase(
+            "The lanes go down a column. Let threadIdx.x choose the column rather than the row, or go through a "
+            "tile in shared memory.");
     if (*stride == layout.type.bytes && layout.type.components.size() > 1)
-        return fmt::format("Each lane takes only {} bytes of a {}. Keep each member in an array of its own, or move "
-                           "the whole of an aligned element at once.",
-                           access.bytes, layout.type.name);
-    return fmt::format("Neighbouring lanes are {} apart. Let neighbouring threads take neighbouring elements, as a "
-                       "grid-stride loop does.",
-                       distanceText(*stride, layout));
+        return phrase("Each lane takes only {} bytes of a {}. Keep each member in an array of its own, or move "
+                      "the whole of an aligned element at once.",
+                      access.bytes, layout.type.name);
+    return phrase("Neighbouring lanes are {} apart. Let neighbouring threads take neighbouring elements, as a "
+                  "grid-stride loop does.",
+                  distanceText(*stride, layout));
 }
 
 std::string sharedRemedy(const WarpAccess &access, const buffer::Layout &layout)
 {
     const std::optional<int64_t> stride = usualStride(access);
     if (!stride)
-        return "Several lanes need different words of one bank. Spread them over the banks, by padding the rows or by "
-               "another order of the data.";
+        return phrase(
+            "Several lanes need different words of one bank. Spread them over the banks, by padding the rows or by "
+            "another order of the data.");
     if (isRowStride(*stride, layout)) {
         buffer::Shape padded = layout.shape;
         padded.back() +=
             std::max(access.bytes, bankBytes) / std::min(layout.type.bytes, std::max(access.bytes, bankBytes));
-        return fmt::format("The lanes go down a column, whose elements share banks. Pad the rows: {}{}.", access.array,
-                           buffer::subscripts(padded));
+        return phrase("The lanes go down a column, whose elements share banks. Pad the rows: {}{}.", access.array,
+                      buffer::subscripts(padded));
     }
-    return fmt::format("Neighbouring lanes are {} apart, so they meet in the same banks. Let neighbouring threads take "
-                       "neighbouring elements, or pad so that the distance is an odd number of words.",
-                       distanceText(*stride, layout));
+    return phrase("Neighbouring lanes are {} apart, so they meet in the same banks. Let neighbouring threads take "
+                  "neighbouring elements, or pad so that the distance is an odd number of words.",
+                  distanceText(*stride, layout));
 }
 
 } // namespace
 
 std::string adviceOn(const WarpAccess &access, const buffer::Layout &layout)
 {
-    const std::string_view unit = access.isShared ? "wavefront" : "sector";
-    const std::string cost = fmt::format("A warp's {} of {} takes {} {}{}", access.isWrite ? "write" : "read",
-                                         access.array, access.cost, unit, access.cost == 1 ? "" : "s");
+    const std::string cost =
+        access.isShared ? (access.isWrite ? phrase("Wavefronts for a warp's write of {}: {}", access.array, access.cost)
+                                          : phrase("Wavefronts for a warp's read of {}: {}", access.array, access.cost))
+                        : (access.isWrite ? phrase("Sectors for a warp's write of {}: {}", access.array, access.cost)
+                                          : phrase("Sectors for a warp's read of {}: {}", access.array, access.cost));
     if (access.cost > access.idealCost)
-        return fmt::format("{} where {} would do. {}", cost, access.idealCost,
-                           (access.isShared ? sharedRemedy : globalRemedy)(access, layout));
+        return phrase("{}, where {} would do. {}", cost, access.idealCost,
+                      (access.isShared ? sharedRemedy : globalRemedy)(access, layout));
     if (usualStride(access) == 0 && !access.isWrite)
-        return cost + ": the lanes share an element, which is fetched once for all of them.";
-    return cost + (access.isShared ? ", without a bank conflict." : ", which is as few as can be: it is coalesced.");
+        return phrase("{}. The lanes share an element, which is fetched once for all of them.", cost);
+    return access.isShared ? phrase("{}. There is no bank conflict.", cost)
+                           : phrase("{}. That is as few as can be: it is coalesced.", cost);
 }
 
 } // namespace wg::replay

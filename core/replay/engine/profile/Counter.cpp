@@ -1,5 +1,6 @@
 #include "core/replay/engine/profile/Counter.h"
 
+#include "core/base/Phrase.h"
 #include "core/replay/engine/Stage.h"
 
 #include <algorithm>
@@ -132,19 +133,21 @@ void Counter::measure(const cpu::Access &access, int64_t base, Outcome &outcome,
     const Take &take = m_launch.take;
     const bool isShared = access.region.space == ptx::Space::Shared;
     const bool isWrite = access.op.kind == OpKind::Store;
-    const uint32_t merged = m_launch.merges[m_kernel.program->indexOf(access.op)].bytes;
+    const Merge &merge = m_launch.merges[m_kernel.program->indexOf(access.op)];
     outcome.offsets = access.offsets;
     outcome.region = &access.region;
     outcome.lanes = access.lanes;
     outcome.sectors.clear();
     Counts &counts = outcome.counts = {};
-    for (unsigned warp = 0; warp < m_warps; ++warp) {
-        Request request{access.lanes.warp(warp), merged ? merged : access.bytes};
+    for (unsigned number = 0; number < m_warps * merge.parts.size(); ++number) {
+        const unsigned warp = number % m_warps;
+        const int64_t start = base + merge.parts[number / m_warps];
+        Request request{access.lanes.warp(warp), merge.bytes ? merge.bytes : access.bytes};
         if (request.lanes == 0)
             continue;
         for (uint32_t lanes = request.lanes; lanes != 0; lanes &= lanes - 1) {
             const int lane = std::countr_zero(lanes);
-            request.addresses[lane] = (base + access.offsets[warp * cpu::warpLanes + lane]) & -int64_t{request.bytes};
+            request.addresses[lane] = (start + access.offsets[warp * cpu::warpLanes + lane]) & -int64_t{request.bytes};
         }
         const Cost cost = isShared ? wavefrontsOf(request, isWrite) : sectorsOf(request, outcome.sectors);
         if (access.op.kind == OpKind::Atomic) {
@@ -160,7 +163,7 @@ void Counter::measure(const cpu::Access &access, int64_t base, Outcome &outcome,
             continue;
         const Array *array = take.arrayOf(access.region);
         tally.offer(
-            {.array = array ? array->name : "memory",
+            {.array = array ? array->name : phrase("memory"),
              .isShared = isShared,
              .isWrite = isWrite,
              .first = {take.index(), {m_view->blockIndex(), take.launch().block.at(uint64_t{warp} * cpu::warpLanes)}},

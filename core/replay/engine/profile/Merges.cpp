@@ -245,6 +245,32 @@ private:
     std::map<std::map<uint32_t, uint64_t>, std::map<int64_t, Member>> m_bases;
 };
 
+/// What becomes of a load of four words: one of two words if only an aligned pair is used, and two of one for any other
+/// pair.
+Merge narrowed(const cpu::Op &op)
+{
+    if (op.kind != cpu::OpKind::Load || !op.instruction || op.outputs.size() != 4 || ptx::byteSize(op.type) != 4 ||
+        op.instruction->opcode != "ld" || op.instruction->has("volatile"))
+        return {};
+    std::map<uint32_t, int> mentions;
+    for (const ptx::Instruction &instruction : op.function->body)
+        for (const ptx::Operand &operand : instruction.operands)
+            check::Flow::forEachItem(operand, [&](const ptx::Operand &item) {
+                if (item.kind == ptx::Operand::Kind::Register)
+                    ++mentions[item.index];
+            });
+    std::vector<uint32_t> used;
+    uint32_t offset = 0;
+    check::Flow::forEachItem(op.instruction->operands[0], [&](const ptx::Operand &item) {
+        if (item.kind == ptx::Operand::Kind::Register && mentions[item.index] > 1)
+            used.push_back(offset);
+        offset += 4;
+    });
+    if (used.size() != 2)
+        return {};
+    return used[0] / 8 == used[1] / 8 ? Merge{.bytes = 8, .parts = {used[0]}} : Merge{.bytes = 4, .parts = used};
+}
+
 } // namespace
 
 std::vector<Merge> mergesOf(const cpu::Program &program)
@@ -252,9 +278,11 @@ std::vector<Merge> mergesOf(const cpu::Program &program)
     using enum cpu::OpKind;
     std::vector<Merge> merges(program.ops.size());
     std::vector<bool> isTarget(program.ops.size());
-    for (const cpu::Op &op : program.ops)
+    for (const cpu::Op &op : program.ops) {
+        merges[program.indexOf(op)] = narrowed(op);
         if (op.kind == Jump || op.kind == Branch)
             isTarget[op.target] = true;
+    }
     Run run(program, merges);
     for (const cpu::Op &op : program.ops) {
         const bool accesses = op.kind == Load || op.kind == Store;

@@ -1,9 +1,8 @@
 #include "core/replay/engine/profile/Profiler.h"
 
+#include "core/base/Phrase.h"
 #include "core/replay/engine/Stage.h"
 #include "core/replay/engine/profile/Counter.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -110,7 +109,7 @@ void addLaunch(Profile &profile, const LaunchTally &tally, const std::vector<Arr
 
 } // namespace
 
-Profile profileOf(Scenario &optimized, Scenario &debug, bool countsThreads)
+Profile profileOf(Scenario &optimized, Scenario &debug, bool countsThreads, std::optional<int> launch)
 {
     std::map<std::string, std::vector<Array>> typedArrays;
     Stage(debug).play([&](Take &take) {
@@ -119,40 +118,44 @@ Profile profileOf(Scenario &optimized, Scenario &debug, bool countsThreads)
     });
     Profile profile;
     Stage stage(optimized);
-    stage.play([&](Take &take) {
-        LaunchTally tally(take, true, countsThreads);
-        const bool isWhole = countLaunch(take, tally);
-        addLaunch(profile, tally, typedArrays[take.launch().kernelSymbol]);
-        return isWhole;
-    });
+    stage.play(
+        [&](Take &take) {
+            LaunchTally tally(take, true, countsThreads);
+            const bool isWhole = countLaunch(take, tally);
+            addLaunch(profile, tally, typedArrays[take.launch().kernelSymbol]);
+            return isWhole && !launch;
+        },
+        launch.value_or(0));
     if (const std::optional<Finding> &fault = stage.fault())
-        profile.note = fmt::format("The counts end early, in launch {}. {}", fault->launch, fault->message);
+        profile.note = phrase("The counts end early, in launch {}. {}", fault->launch, fault->message);
     return profile;
 }
 
-void addExecutions(Profile &profile, Scenario &debug)
+void addExecutions(Profile &profile, Scenario &debug, std::optional<int> launch)
 {
-    Stage(debug).play([&](Take &take) {
-        LaunchTally tally(take, false, false);
-        const bool isWhole = countLaunch(take, tally);
-        // A line runs as often as its busiest op, in each function that has a copy of it.
-        std::map<std::pair<const ptx::Function *, check::Place>, std::pair<uint64_t, uint64_t>> busiest;
-        for (const cpu::Op &op : tally.kernel.program->ops) {
-            const OpTally &own = tally.ops[tally.kernel.program->indexOf(op)];
-            const check::Place place = tally.kernel.factsOf(op).place;
-            if (!place || own.warps == 0 || !op.instruction || op.kind == cpu::OpKind::Undefine ||
-                op.instruction->location.column == 0 || op.instruction->location.line == 0)
-                continue;
-            auto &most = busiest[{op.function, place}];
-            most = std::max(most, {own.warps, own.lanes});
-        }
-        for (const auto &[where, most] : busiest) {
-            LineProfile &line = lineAt(profile, take.placeOf(where.second));
-            line.executions += most.first;
-            line.activeLanes += most.second;
-        }
-        return isWhole;
-    });
+    Stage(debug).play(
+        [&](Take &take) {
+            LaunchTally tally(take, false, false);
+            const bool isWhole = countLaunch(take, tally);
+            // A line runs as often as its busiest op, in each function that has a copy of it.
+            std::map<std::pair<const ptx::Function *, check::Place>, std::pair<uint64_t, uint64_t>> busiest;
+            for (const cpu::Op &op : tally.kernel.program->ops) {
+                const OpTally &own = tally.ops[tally.kernel.program->indexOf(op)];
+                const check::Place place = tally.kernel.factsOf(op).place;
+                if (!place || own.warps == 0 || !op.instruction || op.kind == cpu::OpKind::Undefine ||
+                    op.instruction->location.column == 0 || op.instruction->location.line == 0)
+                    continue;
+                auto &most = busiest[{op.function, place}];
+                most = std::max(most, {own.warps, own.lanes});
+            }
+            for (const auto &[where, most] : busiest) {
+                LineProfile &line = lineAt(profile, take.placeOf(where.second));
+                line.executions += most.first;
+                line.activeLanes += most.second;
+            }
+            return isWhole && !launch;
+        },
+        launch.value_or(0));
 }
 
 } // namespace wg::replay

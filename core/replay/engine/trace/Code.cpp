@@ -3,7 +3,8 @@
 #include "core/check/kernel/Flow.h"
 #include "core/cpu/memory/Address.h"
 #include "core/replay/engine/Stage.h"
-#include "core/replay/engine/trace/Bools.h"
+#include "core/replay/engine/trace/LostAssignments.h"
+#include "core/replay/engine/trace/Scene.h"
 
 #include <algorithm>
 #include <cstring>
@@ -37,8 +38,10 @@ public:
         noteScopes(described.scopes);
         for (uint32_t at = 0; at < m_function.body.size(); ++at)
             noteWriters(at);
+        m_routine.firstRow = uint32_t(m_code.rowScalars.size());
+        const LostAssignments lost(m_function, m_code.debug, described, m_code.take.stage().source());
         for (const ptx::DebugVariable &variable : described.variables)
-            m_routine.homes.push_back(house(variable, described.scopes[variable.scope]));
+            m_routine.homes.push_back(house(variable, described.scopes[variable.scope], lost));
     }
 
 private:
@@ -145,19 +148,18 @@ private:
         return entry->second;
     }
 
-    Home house(const ptx::DebugVariable &variable, const ptx::DebugScope &scope)
+    Home house(const ptx::DebugVariable &variable, const ptx::DebugScope &scope, const LostAssignments &lost)
     {
         const auto isRow = [](const DebugLocation &at) {
             return at.kind == DebugLocation::Kind::Register || at.kind == DebugLocation::Kind::Constant;
         };
         const bool isBool = m_code.debug.plain(variable.type).kind == ptx::DebugType::Kind::Bool;
-        const std::vector<uint32_t> assignments =
-            isBool ? assignmentsOf(m_function, m_code.take.stage().scenario().source(), variable.name, scope)
-                   : std::vector<uint32_t>();
+        const auto [assignments, mayBeLost] = isBool ? lost.ofBool(variable) : LostAssignments::Comparisons{};
         if (std::ranges::none_of(variable.locations, isRow) && (assignments.empty() || !variable.locations.empty()))
-            return variable.locations.empty() ? Home{} : homeInMemory(variable.locations.front());
+            return variable.locations.empty() ? Home{.mayBeLost = mayBeLost} : homeInMemory(variable.locations.front());
 
         const uint32_t row = m_routine.rows++;
+        m_code.rowScalars.push_back(scalarOf(m_code.debug.plain(variable.type)));
         if (OpNote *note = variable.scope == 0 ? nullptr : noteFrom(scope.begin))
             note->forgottenRows.push_back(row);
         for (const uint32_t at : assignments) {
@@ -178,10 +180,10 @@ private:
                     std::memcpy(&binding.constant, &m_code.arguments[at],
                                 std::min<size_t>(8, m_code.arguments.size() - at));
             }
-            if (OpNote *note = binds ? noteFrom(location.begin) : nullptr)
+            if (OpNote *note = binds ? noteFrom(lost.placeOfConstant(variable).value_or(location.begin)) : nullptr)
                 note->bindings.push_back(binding);
         }
-        return {Home::Kind::Row, row};
+        return {Home::Kind::Row, row, mayBeLost};
     }
 
     /// Whether all the register's writers are within the stretch.
@@ -249,6 +251,13 @@ Code::Code(const Take &take)
         while (end < notes.size() && program.ops[end].function == program.ops[begin].function)
             ++end;
         Annotator(*this, begin, end).run();
+    }
+    for (size_t at = notes.size(); at-- > 0;) {
+        const cpu::Op &op = program.ops[at];
+        const bool goesOn = op.kind == cpu::OpKind::Move || op.kind == cpu::OpKind::Undefine;
+        notes[at].leadsOut = op.kind == cpu::OpKind::Exit ||
+                             (op.kind == cpu::OpKind::Jump && notes[op.target].leadsOut) ||
+                             (goesOn && at + 1 < notes.size() && notes[at + 1].leadsOut);
     }
 }
 

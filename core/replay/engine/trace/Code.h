@@ -17,12 +17,14 @@ struct Home {
 
     Kind kind = Kind::Nowhere;
     uint64_t at = 0;
+    bool mayBeLost = false; ///< The compiler may have left out an assignment, so it is never known to be unset.
 };
 
 struct Routine {
     const ptx::DebugFunction *described = nullptr; ///< Null for a library's function.
     std::vector<Home> homes;                       ///< By variable.
     uint32_t rows = 0;
+    uint32_t firstRow = 0;  ///< In Code::rowScalars.
     uint32_t registers = 0; ///< Those that ever hold a variable. They are numbered from 0.
 };
 
@@ -47,6 +49,7 @@ struct OpNote {
     uint16_t inlined = 0;     ///< How many inlined calls it is inside.
     bool isStatement = false; ///< It is on one of the user's lines, after the function's prologue.
     bool repeatsLine = false; ///< It closes a loop that is all on one line.
+    bool leadsOut = false;    ///< From here, a thread does nothing but exit.
     bool mergesBits = false;  ///< As in assigning a bit field, an unset input need not make its result unset.
     std::vector<uint32_t> forgottenRows; ///< Their scope begins here.
     std::vector<Binding> bindings;
@@ -69,9 +72,10 @@ struct Code {
     const check::Kernel &kernel;
     const cpu::Program &program;
     ptx::DebugInfo debug;
-    std::vector<std::string> spellings; ///< By type.
-    std::vector<Routine> routines;      ///< By function of the module.
-    std::vector<OpNote> notes;          ///< By op.
+    std::vector<std::string> spellings;                    ///< By type.
+    std::vector<Routine> routines;                         ///< By function of the module.
+    std::vector<OpNote> notes;                             ///< By op.
+    std::vector<std::optional<buffer::Scalar>> rowScalars; ///< The rows of all routines: what number each holds.
     std::vector<cpu::Region> sharedRegions;
     std::vector<std::byte> arguments; ///< As they are at the parameters' address.
 };

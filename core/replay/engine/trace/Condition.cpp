@@ -1,10 +1,11 @@
 #include "core/replay/engine/trace/Condition.h"
 
+#include "core/base/Phrase.h"
 #include "core/lab/Arithmetic.h"
 #include "core/lab/Expression.h"
 #include "core/replay/engine/Stage.h"
 
-#include <fmt/core.h>
+#include <cmath>
 
 namespace wg::replay {
 namespace {
@@ -67,11 +68,74 @@ bool Condition::holdsWhere(Needs needs, const Context &context) const
     } catch (const Error &error) {
         throw Error(Diagnostic{.file = m_breakpoint.place.file,
                                .line = m_breakpoint.place.line,
-                               .message = fmt::format("The condition of the breakpoint at line {} cannot be used: {}",
-                                                      m_breakpoint.place.line, error.what())});
+                               .message = phrase("The condition of the breakpoint at line {} cannot be used: {}",
+                                                 m_breakpoint.place.line, error.what())});
     } catch (const lab::Unsettled &) {
         return false;
     }
+}
+
+bool Condition::Bound::mayHoldIn(const Stretch &stretch) const
+{
+    return std::ranges::any_of(rows, [&](uint32_t row) {
+        return stretch.ranges[row].low <= allowed.high && stretch.ranges[row].high >= allowed.low;
+    });
+}
+
+std::vector<Condition::Bound> Condition::boundsFor(const ThreadId &id) const
+{
+    std::vector<Bound> bounds;
+    for (const Term &term : m_terms)
+        if (std::optional<Bound> bound = boundOf(term.tokens, id))
+            bounds.push_back(std::move(*bound));
+    return bounds;
+}
+
+std::optional<Condition::Bound> Condition::boundOf(lab::Tokens term, const ThreadId &id) const
+{
+    static constexpr std::string_view comparisons[] = {"==", "<", "<=", ">", ">="};
+    static constexpr std::string_view tighter[] = {"+", "-", "*", "/", "%", "<<", ">>", "(", ")", "."};
+    if (term.size() < 3 || std::ranges::count(comparisons, term[1].text) == 0)
+        return std::nullopt;
+    const lab::Tokens limit = term.subspan(2);
+    for (const lab::Token &token : limit)
+        if (token.kind == lab::Token::Kind::Punctuation && std::ranges::count(tighter, token.text) == 0)
+            return std::nullopt;
+    Bound bound;
+    bool isUnsigned = false;
+    for (const Routine &routine : m_code.routines) {
+        for (size_t index = 0; index < routine.homes.size(); ++index) {
+            const ptx::DebugVariable &variable = routine.described->variables[index];
+            const auto row = uint32_t(routine.firstRow + routine.homes[index].at);
+            const bool isBounded = term[0] == variable.name;
+            if (std::ranges::count(limit, variable.name, &lab::Token::text) > 0 ||
+                (isBounded && (routine.homes[index].kind != Home::Kind::Row || !m_code.rowScalars[row])))
+                return std::nullopt;
+            if (isBounded)
+                bound.rows.push_back(row);
+            isUnsigned |= isBounded && m_code.debug.plain(variable.type).kind == ptx::DebugType::Kind::Unsigned;
+        }
+    }
+    lab::Value value;
+    try {
+        value = *evaluate(limit, {id});
+    } catch (const Error &) {
+        return std::nullopt;
+    } catch (const lab::Unsettled &) {
+        return std::nullopt;
+    }
+    // C makes a negative side large if the other is unsigned, and may round a large integer to `float`.
+    const double number = buffer::toDouble(value.number);
+    if (bound.rows.empty() || !std::isfinite(number) || (isUnsigned && number < 0) ||
+        value.type == buffer::Scalar::U32 || value.type == buffer::Scalar::U64)
+        return std::nullopt;
+    constexpr double far = std::numeric_limits<double>::infinity();
+    const double slack = std::abs(number) < (1 << 24) ? 0 : std::abs(number) * 1e-6;
+    const bool isStrict = term[1].text.size() == 1;
+    const double low = isStrict ? std::nextafter(number - slack, far) : number - slack;
+    const double high = isStrict ? std::nextafter(number + slack, -far) : number + slack;
+    bound.allowed = {term[1].text.starts_with('<') ? -far : low, term[1].text.starts_with('>') ? far : high};
+    return bound;
 }
 
 std::optional<uint32_t> Condition::builtIn(lab::Tokens tokens, const ThreadId &id) const
@@ -87,7 +151,7 @@ std::optional<uint32_t> Condition::builtIn(lab::Tokens tokens, const ThreadId &i
     return std::nullopt;
 }
 
-/// With the thread's values written in as literals, it is an expression like any directive's.
+/// With the thread's values written in as literals, it is a constant expression of the source.
 std::optional<lab::Value> Condition::evaluate(lab::Tokens tokens, const Context &context) const
 {
     const std::vector<uint32_t> visible =
@@ -118,14 +182,20 @@ std::optional<lab::Value> Condition::evaluate(lab::Tokens tokens, const Context 
             if (const lab::Token &token = tokens.front();
                 described && std::ranges::count(described->variables, token.text, &ptx::DebugVariable::name))
                 throw Error(
-                    fmt::format("`{}` has no value yet when this line is reached. Move the breakpoint to a later line.",
-                                token.text));
+                    phrase("`{}` has no value yet when this line is reached. Move the breakpoint to a later line.",
+                           token.text));
             written.text += tokens.front().text;
             tokens = tokens.subspan(1);
         }
         written.text += ' ';
     }
-    return lab::Environment{m_code.take.stage().scenario().scope()}.evaluate(written);
+    const lab::Scope &scope = m_code.take.stage().scenario().scope();
+    try {
+        return lab::Environment{.scope = scope, .isSource = true}.evaluate(written);
+    } catch (const lab::Unsettled &) {
+        // A name is not the source's. Read as in a directive, it is one of the lab's constants or a clear error.
+        return lab::Environment{scope}.evaluate(written);
+    }
 }
 
 std::optional<lab::Value> Condition::readVariable(Object object, lab::Tokens &rest, const Context &context) const
@@ -137,29 +207,29 @@ std::optional<lab::Value> Condition::readVariable(Object object, lab::Tokens &re
         const Kind kind = m_code.debug.plain(object.type).kind;
         const size_t end = rest[0] == "[" ? lab::closingBracket(rest) : 1;
         if (end >= rest.size())
-            throw Error(fmt::format("something is missing after `{}`", rest[0].text));
+            throw Error(phrase("something is missing after `{}`", rest[0].text));
         std::optional<Object> next = object;
         if (rest[0] != ".") {
             if (kind != Kind::Array && kind != Kind::Pointer)
-                throw Error(fmt::format("a `{}` is not an array or a pointer", spelling()));
+                throw Error(phrase("a `{}` is not an array or a pointer", spelling()));
             const auto index = rest[0] == "[" ? evaluate(rest.subspan(1, end - 1), context) : lab::Value{int64_t{0}};
             next = index ? scene.elementOf(object, int64_t(buffer::toDouble(index->number))) : std::nullopt;
             if (!next)
                 return std::nullopt;
         }
         if (rest[0] != "[" && !(next = memberNamed(scene, *next, rest[1].text)))
-            throw Error(fmt::format("a `{}` has no member `{}`", spelling(), rest[1].text));
+            throw Error(phrase("a `{}` has no member `{}`", spelling(), rest[1].text));
         object = *next;
         rest = rest.subspan(end + 1);
     }
     const ptx::DebugType &type = m_code.debug.plain(object.type);
     const auto scalar = type.kind == Kind::Pointer ? buffer::Scalar::U64 : scalarOf(type);
     if (!scalar)
-        throw Error(fmt::format("a `{}` is not a number", spelling()));
+        throw Error(phrase("a `{}` is not a number", spelling()));
     const cpu::Region *region = object.address ? m_code.regionAt(*object.address) : nullptr;
     if (region && region->data && m_code.take.mayWrite(*region))
-        throw Error(fmt::format("this launch changes `{}`, so test a variable that holds the value instead",
-                                m_code.nameOf(*region)));
+        throw Error(phrase("this launch changes `{}`, so test a variable that holds the value instead",
+                           m_code.nameOf(*region)));
     uint64_t bits = 0;
     if (scene.read(object, bits) != Scene::Presence::Set)
         return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include "core/lab/Lexer.h"
 #include "core/replay/engine/trace/Scene.h"
+#include "core/replay/engine/trace/Tape.h"
 
 namespace wg::lab {
 struct Value;
@@ -24,6 +25,17 @@ public:
     /// For a thread that is admitted. It is false if it uses a value that is unset.
     bool holds(const Scene &scene, const Call &call, const ThreadId &id, unsigned lane) const;
 
+    /// What a condition such as `k == 5` or `sum < 0` asks of one variable.
+    struct Bound {
+        std::vector<uint32_t> rows; ///< Those of the variables with that name, in Code::rowScalars.
+        ValueRange allowed;
+
+        /// False if the variable is known to have no such value throughout the stretch.
+        bool mayHoldIn(const Stretch &stretch) const;
+    };
+
+    std::vector<Bound> boundsFor(const ThreadId &id) const;
+
 private:
     enum class Needs : uint8_t { Block, Thread, Variables };
 
@@ -40,6 +52,7 @@ private:
         unsigned lane = 0;
     };
 
+    std::optional<Bound> boundOf(lab::Tokens term, const ThreadId &id) const;
     bool holdsWhere(Needs needs, const Context &context) const;
     std::optional<lab::Value> evaluate(lab::Tokens tokens, const Context &context) const;
     std::optional<lab::Value> readVariable(Object object, lab::Tokens &rest, const Context &context) const;

@@ -1,5 +1,6 @@
 #include "core/replay/engine/trace/Display.h"
 
+#include "core/base/Phrase.h"
 #include "core/cpu/memory/Address.h"
 #include "core/replay/Words.h"
 
@@ -43,7 +44,7 @@ std::string whereabouts(const Code &code, uint64_t address)
     const cpu::Region *region = code.regionAt(address);
     const Array *array = region ? code.take.arrayOf(*region) : nullptr;
     if (!array)
-        return "unknown";
+        return phrase("unknown");
     return "→ " +
            describeCell(array->name, array->layout.shape, array->cellAt(int64_t(address - region->address)).element);
 }
@@ -56,18 +57,17 @@ void readSimple(const Scene &scene, const Object &object, Variable &variable)
     const Presence presence = scene.read(object, bits);
     const std::optional<buffer::Scalar> scalar = scalarOf(type);
     variable.kind = presence == Presence::Unset ? Variable::Kind::Unset : Variable::Kind::Text;
-    // The compiler can lose track of a bool, so one without a value may yet have been assigned.
-    if (presence == Presence::Unset && type.kind == Kind::Bool && !object.address) {
+    if (presence == Presence::Unset && object.mayBeLost) {
         variable.kind = Variable::Kind::Text;
-        variable.text = "unknown";
+        variable.text = phrase("unknown");
         return;
     }
     if (presence != Presence::Set) {
-        variable.text = presence == Presence::Unset ? "unset" : whereabouts(scene.code, *object.address);
+        variable.text = presence == Presence::Unset ? phrase("unset") : whereabouts(scene.code, *object.address);
         return;
     }
     if (!scalar) {
-        variable.text = type.kind == Kind::Pointer ? pointerText(scene.code, bits, type.target) : "unknown";
+        variable.text = type.kind == Kind::Pointer ? pointerText(scene.code, bits, type.target) : phrase("unknown");
         return;
     }
     const auto *bytes = reinterpret_cast<const std::byte *>(&bits);

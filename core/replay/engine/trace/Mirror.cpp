@@ -24,6 +24,15 @@ void Mirror::start(const cpu::BlockView &view)
     m_lanesAtDepth = {~0U};
 }
 
+size_t Mirror::bytes() const
+{
+    size_t total = sizeof *this + state.bytes().size() + m_scratch.size() + m_setLanes.size() * sizeof(uint32_t);
+    for (const auto &functions : m_registers)
+        for (const std::vector<Register> &registers : functions)
+            total += sizeof registers + sizeof(Activation) + registers.size() * sizeof(Register);
+    return total;
+}
+
 template <class Visit>
 void Mirror::forEachActivation(uint32_t function, uint32_t lanes, Visit &&visit)
 {

@@ -25,6 +25,13 @@ struct Activation {
     uint32_t high(uint32_t row, unsigned lane) const { return low(row, lane) + halfRow; }
     uint32_t setLanes(uint32_t row) const { return low(rows, 0) + 4 * row; }
     uint32_t lanesInside() const { return setLanes(rows); }
+    /// None if it is unset.
+    std::optional<uint64_t> bitsOf(std::span<const std::byte> state, uint32_t row, unsigned lane) const
+    {
+        if ((valueAt<uint32_t>(state, setLanes(row)) >> lane & 1) == 0)
+            return std::nullopt;
+        return valueAt<uint32_t>(state, low(row, lane)) | uint64_t{valueAt<uint32_t>(state, high(row, lane))} << 32;
+    }
 };
 
 /// Where everything is in a State. Nothing ever moves, so the last plan serves for every step.
@@ -51,6 +58,8 @@ public:
     /// The block's shared memory is costly to keep, and a BlockView has it too while the block runs.
     Mirror(const Code &code, unsigned warp, bool keepsShared);
 
+    /// For a block that goes on where it was, and for a further one from its start.
+    void attach(const cpu::BlockView &view) { m_view = &view; }
     void start(const cpu::BlockView &view);
     /// `lanes` are the warp's own, and not none.
     void before(const cpu::Op &op, uint32_t lanes);
@@ -60,6 +69,8 @@ public:
     void copyShared();
 
     unsigned depthOf(unsigned lane) const { return m_depths[lane]; }
+    /// About how much memory it takes.
+    size_t bytes() const;
 
     State state;
     StatePlan plan;
@@ -90,7 +101,7 @@ private:
     bool m_keepsShared;
     const cpu::BlockView *m_view = nullptr;
     std::array<uint16_t, cpu::warpLanes> m_depths{};
-    std::vector<uint32_t> m_lanesAtDepth;
+    std::vector<uint32_t> m_lanesAtDepth{~0U};
     std::array<uint32_t, cpu::warpLanes> m_calls{};
     std::vector<std::vector<std::vector<Register>>> m_registers; ///< As StatePlan::activations.
     std::vector<uint32_t> m_setLanes;                            ///< By slot.

@@ -22,6 +22,14 @@ void MomentFinder::offer(Fit fit, uint64_t step)
     }
 }
 
+bool MomentFinder::awaitsMore() const
+{
+    if (m_moment.event == Event::Read || m_moment.event == Event::Write)
+        return !isCertain();
+    return m_moment.event != Event::Arrival && m_moment.line != 0 &&
+           (m_fit == Fit::None || (m_fit == Fit::Line && m_moment.cell && m_moment.event == Event::Finding));
+}
+
 void MomentFinder::arrive(uint64_t step, int line)
 {
     m_step = step;

@@ -19,6 +19,8 @@ public:
     uint64_t step() const { return m_best; }
     /// No later step can fit better.
     bool isCertain() const { return m_fit == Fit::Exact; }
+    /// Nothing fits well yet, though something is known to come.
+    bool awaitsMore() const;
 
 private:
     enum class Fit : uint8_t { None, Line, LineAfterCell, BadAccess, Cell, Exact };

@@ -4,106 +4,131 @@
 
 namespace wg::replay {
 
-Recorder::Recorder(const Code &code, const Moment &moment, std::optional<uint64_t> focus, size_t budget)
-    : tape(budget),
-      mirror(code, unsigned(code.take.launch().block.indexOf(moment.thread.id.thread)) / cpu::warpLanes, true),
-      finder(code, moment), m_code(code), m_thread(unsigned(code.take.launch().block.indexOf(moment.thread.id.thread))),
-      m_warp(m_thread / cpu::warpLanes), m_lane(m_thread % cpu::warpLanes), m_hasFocus(focus)
-{
-    status.start = mirror.state.allocate(status.lineOf(cpu::warpLanes));
-    if (focus)
-        tape.setFocus(*focus);
-}
+Recorder::Recorder(const Code &code, unsigned thread, Follower follower, Tape &tape, const Task &task)
+    : follower(std::move(follower)), m_code(code), m_thread(thread), m_tape(tape), m_task(task),
+      m_index(task.firstStretch), m_lastBits(code.rowScalars.size())
+{}
 
 void Recorder::blockStarted(cpu::BlockView &view)
 {
     m_view = &view;
-    mirror.start(view);
-}
-
-void Recorder::noteLanes(uint32_t op, uint32_t lanes)
-{
-    if (lanes != m_active) {
-        if (m_activeLine != 0)
-            forEachLane(m_active, [&](unsigned lane) { mirror.state.set(status.lineOf(lane), m_activeLine); });
-        m_active = lanes;
-        m_activeLine = 0;
-    }
-    if (m_code.notes[op].isStatement)
-        m_activeLine = m_code.placeOf(op).line;
+    follower.attach(view);
 }
 
 void Recorder::before(const cpu::Op &op, const cpu::LaneMask &lanes)
 {
-    const uint32_t own = lanes.warp(m_warp);
+    const uint32_t own = lanes.warp(m_thread / cpu::warpLanes);
     if (own == 0)
         return;
-    const uint32_t index = m_code.program.indexOf(op);
-    mirror.before(op, own);
-    noteLanes(index, own);
-    if (own >> m_lane & 1)
-        follow(op, index);
-    if (op.kind == cpu::OpKind::Barrier)
-        m_waiting |= own;
+    const std::optional<Step> step = follower.stepAt(m_code.program.indexOf(op), own);
+    if (step)
+        prepareStep(op);
+    follower.before(op, own, step.has_value());
+    if (step)
+        addStep(*step);
+    if (op.kind == cpu::OpKind::Barrier && m_reel && lanes.test(m_thread))
+        m_reel->steps.back().hasBarrier = true;
+    else if (op.kind == cpu::OpKind::Exit && lanes.test(m_thread))
+        throw SeenEnough();
 }
 
-void Recorder::follow(const cpu::Op &op, uint32_t index)
+// Where a new stretch ends depends on the clock. That changes how long a move takes, and nothing that it shows.
+void Recorder::prepareStep(const cpu::Op &op)
 {
-    const OpNote &note = m_code.notes[index];
-    const auto depth = uint16_t(mirror.depthOf(m_lane));
-    const auto level = uint16_t(m_levels[depth] + note.inlined);
-    if (note.isStatement) {
-        const bool hasReturned = size_t{level} + 1 < m_places.size();
-        m_places.resize(level + 1);
-        const bool arrives = std::exchange(m_places[level], m_code.placeOf(index)) != m_code.placeOf(index);
-        if (arrives || hasReturned)
-            beginStep({.op = index, .depth = depth, .level = level, .isReturn = !arrives});
+    if (m_reel) {
+        const Stretch &stretch = m_tape.stretches[m_index];
+        if (m_isNew ? Clock::now() - m_began < m_tape.limits.stretchTime
+                    : stretch.first + m_reel->steps.size() < stretch.end)
+            return;
+        finish();
+        hasPaused = stretch.end >= m_task.untilStep && !(m_task.finder && m_task.finder->awaitsMore());
+        if (hasPaused)
+            throw SeenEnough();
+        ++m_index;
     }
-    if (note.repeatsLine && level < m_places.size())
-        m_places[level] = {};
-    if (op.kind == cpu::OpKind::Call) {
-        m_levels.resize(depth + 1);
-        m_levels.push_back(level + 1);
-        m_places.resize(std::min<size_t>(m_places.size(), level + 1));
-    } else if (op.kind == cpu::OpKind::Barrier && !tape.steps.empty()) {
-        tape.steps.back().hasBarrier = true;
-    } else if (op.kind == cpu::OpKind::Exit) {
-        hasEnded = true;
-        throw SeenEnough();
+    m_reel = std::make_unique<Reel>();
+    m_isNew = m_index == m_tape.stretches.size();
+    if (!m_isNew)
+        return;
+    const uint64_t first = m_tape.stepCount();
+    m_tape.stretches.push_back({.first = first, .end = first, .ranges = std::vector<ValueRange>(m_lastBits.size())});
+    if (m_tape.wantsCheckpointAt(m_index))
+        m_tape.keep({m_view->save(op), follower});
+    m_began = Clock::now();
+}
+
+void Recorder::addStep(const Step &step)
+{
+    m_reel->append(step, follower.mirror.state);
+    if (!m_isNew)
+        return;
+    Stretch &stretch = m_tape.stretches.back();
+    if (m_task.finder)
+        m_task.finder->arrive(stretch.end, m_code.placeOf(step.op).line);
+    ++stretch.end;
+    noteValues(step, stretch);
+}
+
+void Recorder::noteValues(const Step &step, Stretch &stretch)
+{
+    const uint32_t function = m_code.notes[step.op].function;
+    const Routine &routine = m_code.routines[function];
+    const Activation &activation = *follower.mirror.plan.activations[step.depth][function];
+    for (uint32_t row = 0, at = routine.firstRow; row < routine.rows; ++row, ++at) {
+        const auto bits = activation.bitsOf(follower.mirror.state.bytes(), row, m_thread % cpu::warpLanes);
+        ValueRange &range = stretch.ranges[at];
+        if (!bits || !m_code.rowScalars[at] ||
+            (std::exchange(m_lastBits[at], *bits) == *bits && range.low <= range.high))
+            continue;
+        // A NaN changes neither end, which is right: no bound holds for it.
+        const double value =
+            buffer::toDouble(buffer::load(*m_code.rowScalars[at], reinterpret_cast<const std::byte *>(&*bits)));
+        range = {std::min(range.low, value), std::max(range.high, value)};
     }
 }
 
-void Recorder::beginStep(const Step &step)
+void Recorder::summarise(Stretch &stretch) const
 {
-    if (tape.steps.size() == maxSteps)
-        throw SeenEnough();
-    finder.arrive(tape.steps.size(), m_code.placeOf(step.op).line);
-    if (!m_hasFocus && finder.isCertain()) {
-        m_hasFocus = true;
-        tape.setFocus(finder.step());
+    constexpr int slowFactor = 8;
+    stretch.isSlow = Clock::now() - m_began > slowFactor * m_tape.limits.stretchTime;
+    for (const Step &step : m_reel->steps) {
+        stretch.lowestLevel = std::min<unsigned>(stretch.lowestLevel, step.level);
+        stretch.hasBarrier |= step.hasBarrier;
+        ++stretch.visits[m_code.placeOf(step.op)];
     }
-    mirror.copyShared();
-    mirror.state.set(status.active(), m_active);
-    mirror.state.set(status.living(), m_view->living().warp(m_warp));
-    mirror.state.set(status.waiting(), m_waiting);
-    tape.append(step, mirror.state);
+}
+
+void Recorder::finish()
+{
+    if (!m_reel)
+        return;
+    if (m_isNew)
+        summarise(m_tape.stretches.back());
+    const bool hasMoment = m_task.finder && m_task.finder->isCertain();
+    m_tape.keep(m_index, std::move(m_reel),
+                m_task.focus.value_or(hasMoment ? m_tape.indexOf(m_task.finder->step()) : m_index));
 }
 
 void Recorder::after(const cpu::Op &op, const cpu::LaneMask &lanes)
 {
-    const uint32_t own = lanes.warp(m_warp);
-    if (own == 0)
-        return;
-    mirror.after(op, own);
-    if (op.kind == cpu::OpKind::Barrier)
-        m_waiting &= ~own;
+    if (const uint32_t own = lanes.warp(m_thread / cpu::warpLanes); own != 0)
+        follower.after(op, own);
+}
+
+void Recorder::barrierReleased(std::span<const cpu::Waiters> /*waiters*/)
+{
+    if (m_task.finder)
+        m_task.finder->passBarrier();
 }
 
 void Recorder::access(const cpu::Access &access)
 {
-    mirror.access(access);
-    finder.access(access);
-    if (!access.lanes.test(m_thread) || !m_code.take.arrayOf(access.region))
+    follower.mirror.access(access);
+    if (m_task.finder)
+        m_task.finder->access(access);
+    if (access.op.kind != cpu::OpKind::Load && access.region.space == ptx::Space::Global && m_tape.hasCheckpoints())
+        m_tape.pages.noteStore(access);
+    if (!m_reel || !access.lanes.test(m_thread) || !m_code.take.arrayOf(access.region))
         return;
     Reach reach{.regionAddress = access.region.address,
                 .offset = offsetOf(access, m_thread),
@@ -118,17 +143,18 @@ void Recorder::access(const cpu::Access &access)
     } else {
         m_view->peek(reach.regionAddress + reach.offset, m_thread, std::span(reach.value).first(reach.bytes));
     }
-    tape.append(reach);
+    m_reel->append(reach);
 }
 
 void Recorder::badAccess(const cpu::BadAccess &access)
 {
-    finder.badAccess(access);
-    if (access.lane == m_thread)
-        tape.append({.regionAddress = access.region ? access.region->address : 0,
-                     .offset = access.offset,
-                     .isWrite = access.op.kind != cpu::OpKind::Load,
-                     .flaw = access.reason});
+    if (m_task.finder)
+        m_task.finder->badAccess(access);
+    if (m_reel && access.lane == m_thread)
+        m_reel->append({.regionAddress = access.region ? access.region->address : 0,
+                        .offset = access.offset,
+                        .isWrite = access.op.kind != cpu::OpKind::Load,
+                        .flaw = access.reason});
 }
 
 } // namespace wg::replay

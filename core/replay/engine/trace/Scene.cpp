@@ -99,9 +99,9 @@ Object Scene::objectOf(const Call &call, uint32_t variable, unsigned lane) const
         object.address = home.at;
     else if (home.kind == Home::Kind::Frame)
         object.address = code.program.localRegions.front().address + word(activation.frameOf(lane)) + home.at;
-    else if (const auto row = uint32_t(home.at);
-             home.kind == Home::Kind::Row && word(activation.setLanes(row)) >> lane & 1)
-        object.bits = word(activation.low(row, lane)) | word(activation.high(row, lane)) << 32;
+    else if (home.kind == Home::Kind::Row)
+        object.bits = activation.bitsOf(m_state, uint32_t(home.at), lane);
+    object.mayBeLost = home.mayBeLost;
     return dereferenced(object);
 }
 

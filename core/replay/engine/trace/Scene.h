@@ -12,6 +12,7 @@ struct Object {
     std::optional<uint64_t> bits;    ///< None if it is unset.
     uint32_t bitSize = 0;            ///< As in ptx::DebugMember.
     uint32_t bitOffset = 0;
+    bool mayBeLost = false; ///< As in a Home.
 };
 
 /// One of the user's functions in a lane's call stack. It may have been inlined.

@@ -133,14 +133,16 @@ bool searchLaunch(Take &take, const std::vector<Breakpoint> &breakpoints, std::o
 
 } // namespace
 
-std::optional<Thread> firstThreadAt(Scenario &scenario, const std::vector<Breakpoint> &breakpoints)
+std::optional<Thread> firstThreadAt(Scenario &scenario, const SearchQuery &query)
 {
     std::optional<ThreadId> found;
     int launch = 0;
-    Stage(scenario).play([&](Take &take) {
-        launch = take.index();
-        return searchLaunch(take, breakpoints, found);
-    });
+    Stage(scenario).play(
+        [&](Take &take) {
+            launch = take.index();
+            return searchLaunch(take, query.breakpoints, found) && !query.launch;
+        },
+        query.launch.value_or(0));
     return found ? std::optional(Thread{launch, *found}) : std::nullopt;
 }
 

@@ -1,97 +1,63 @@
 #include "core/replay/engine/trace/Tape.h"
 
 namespace wg::replay {
+namespace {
 
-size_t Tape::Stretch::bytes() const
+size_t memoryOf(const Checkpoint &checkpoint)
 {
-    return start.size() + pages.size() * (sizeof(Page) + sizeof(uint32_t)) + ends.size() * sizeof(uint32_t) +
-           reaches.size() * sizeof(Reach);
+    return cpu::bytesOf(*checkpoint.block) + checkpoint.follower.mirror.bytes();
 }
 
-void Tape::append(const Step &step, State &state)
+} // namespace
+
+size_t Tape::indexOf(uint64_t step) const
 {
-    constexpr size_t stretchBytes = 256 << 10;
-    steps.push_back(step);
-    if (m_isFull)
+    return size_t(std::ranges::upper_bound(stretches, step, {}, &Stretch::first) - stretches.begin()) - 1;
+}
+
+void Tape::keep(Checkpoint checkpoint)
+{
+    m_checkpointBytes += memoryOf(checkpoint);
+    stretches.back().checkpoint = std::make_unique<Checkpoint>(std::move(checkpoint));
+    pages.addCheckpoint(stretches.size());
+    while (m_checkpointBytes + pages.bytes() > limits.checkpointBytes && m_spacing < stretches.size())
+        thinOutCheckpoints();
+}
+
+void Tape::thinOutCheckpoints()
+{
+    m_spacing *= 2;
+    std::vector<uint64_t> kept;
+    for (size_t index = 0; index < stretches.size(); ++index) {
+        if (wantsCheckpointAt(index))
+            kept.push_back(index + 1);
+        else if (const std::unique_ptr<Checkpoint> dropped = std::move(stretches[index].checkpoint))
+            m_checkpointBytes -= memoryOf(*dropped);
+    }
+    pages.keepOnly(kept);
+}
+
+void Tape::keep(size_t index, std::unique_ptr<Reel> reel, size_t focus)
+{
+    if (!m_withReels.insert(index).second)
         return;
-    const std::span<const std::byte> bytes = state.bytes();
-    if (!m_stretches.empty()) {
-        Stretch &last = m_stretches.back();
-        if (last.bytes() < std::min(stretchBytes, m_budget / 8) + 2 * last.start.size()) {
-            state.takeChanges([&](uint32_t page) {
-                last.pageNumbers.push_back(page);
-                last.pages.push_back(valueAt<Page>(bytes, size_t{page} * sizeof(Page)));
-            });
-            last.ends.push_back(uint32_t(last.pages.size()));
-            // Frames that are new since the stretch began were all zero then.
-            last.start.resize(bytes.size());
-            return;
-        }
-        closeStretch();
-    }
-    state.takeChanges([](uint32_t) {});
-    if (!m_isFull)
-        m_stretches.push_back({.first = steps.size() - 1, .start = {bytes.begin(), bytes.end()}, .ends = {0}});
-}
-
-void Tape::closeStretch()
-{
-    Stretch &last = m_stretches.back();
-    last.pages.shrink_to_fit();
-    last.pageNumbers.shrink_to_fit();
-    last.reaches.shrink_to_fit();
-    m_closedBytes += last.bytes();
-    while (m_closedBytes > m_budget && !m_isFull && m_stretches.size() > 1) {
-        const uint64_t next = steps.size() - 1;
-        const uint64_t nextOldest = m_stretches[1].first;
-        m_isFull = m_focus && *m_focus < next && (*m_focus < nextOldest || *m_focus - nextOldest < next - *m_focus);
-        if (!m_isFull) {
-            m_closedBytes -= m_stretches.front().bytes();
-            m_stretches.pop_front();
-        }
+    reel->trim();
+    m_reelBytes += reel->bytes();
+    stretches[index].reel = std::move(reel);
+    while (m_reelBytes > limits.reelBytes && m_withReels.size() > 1) {
+        const size_t spared = *std::ranges::max_element(m_withReels, {}, [&](size_t each) {
+            return std::tuple(each != focus, !stretches[each].isSlow, std::max(each, focus) - std::min(each, focus));
+        });
+        m_reelBytes -= std::exchange(stretches[spared].reel, nullptr)->bytes();
+        m_withReels.erase(spared);
     }
 }
 
-void Tape::append(Reach reach)
+size_t Tape::rewindTo(size_t index)
 {
-    constexpr size_t maxReachesOfStep = 64;
-    if (m_isFull || steps.empty())
-        return;
-    reach.step = steps.size() - 1;
-    std::vector<Reach> &reaches = m_stretches.back().reaches;
-    if (reaches.size() < maxReachesOfStep || reaches[reaches.size() - maxReachesOfStep].step != reach.step)
-        reaches.push_back(reach);
-}
-
-bool Tape::holds(uint64_t step) const
-{
-    return !m_stretches.empty() && step >= m_stretches.front().first &&
-           step < m_stretches.back().first + m_stretches.back().ends.size();
-}
-
-const Tape::Stretch &Tape::stretchOf(uint64_t step) const
-{
-    return *std::prev(std::ranges::upper_bound(m_stretches, step, {}, &Stretch::first));
-}
-
-std::span<const std::byte> Tape::seek(uint64_t step)
-{
-    const Stretch &stretch = stretchOf(step);
-    if (!m_position || *m_position < stretch.first || *m_position > step) {
-        m_state = stretch.start;
-        m_position = stretch.first;
-    }
-    for (uint32_t at = stretch.ends[*m_position - stretch.first]; at < stretch.ends[step - stretch.first]; ++at)
-        std::ranges::copy(stretch.pages[at], &m_state[size_t{stretch.pageNumbers[at]} * sizeof(Page)]);
-    m_position = step;
-    return m_state;
-}
-
-std::span<const Reach> Tape::reachesOf(uint64_t step) const
-{
-    const std::vector<Reach> &reaches = stretchOf(step).reaches;
-    return {std::ranges::lower_bound(reaches, step, {}, &Reach::step),
-            std::ranges::upper_bound(reaches, step, {}, &Reach::step)};
+    index -= index % m_spacing;
+    pages.restore(index + 1);
+    return index;
 }
 
 } // namespace wg::replay

@@ -1,78 +1,81 @@
 #pragma once
 
-#include "core/cpu/Observer.h"
-#include "core/replay/engine/trace/State.h"
+#include "core/replay/engine/trace/Follower.h"
+#include "core/replay/engine/trace/PageHistory.h"
 
+#include <chrono>
 #include <deque>
-#include <optional>
 
 namespace wg::replay {
 
-/// A thread's arrival at a line, or its return to one from a call.
-struct Step {
-    uint32_t op = 0;
-    uint16_t depth = 0;      ///< Of calls.
-    uint16_t level : 14 = 0; ///< Of calls, inlined ones too.
-    bool isReturn : 1 = false;
-    bool hasBarrier : 1 = false;
+/// All that a block needs to go on from the start of a step, but for global memory.
+struct Checkpoint {
+    std::shared_ptr<const cpu::Snapshot> block;
+    Follower follower;
 };
 
-/// An access that a step makes.
-struct Reach {
-    uint64_t step = 0;
-    uint64_t regionAddress = 0; ///< 0 for a wild pointer.
-    int64_t offset = 0;
-    uint8_t bytes = 0;
-    bool isWrite = false;
-    std::optional<cpu::BadAccess::Reason> flaw;
-    std::array<std::byte, 16> value{};
+/// The values that a variable takes. Without any, `low` is above `high`.
+struct ValueRange {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
 };
 
-/// Every step of a thread, and its warp's state at as many of them as fit a budget: those nearest a focus.
+/// A few milliseconds of a thread's life. Its summary stays, and lets a search pass it by without replaying it.
+struct Stretch {
+    uint64_t first = 0;
+    uint64_t end = 0;
+    unsigned lowestLevel = ~0U;
+    bool hasBarrier = false;
+    bool isSlow = false;                     ///< One of its steps takes long, as when it waits for another warp's loop.
+    std::map<check::Place, uint32_t> visits; ///< How many of its steps are at each line.
+    std::vector<ValueRange> ranges;          ///< As Code::rowScalars, for the thread's own lane.
+
+    std::unique_ptr<Checkpoint> checkpoint; ///< Either of these may have been let go.
+    std::unique_ptr<Reel> reel;
+};
+
+struct TapeLimits {
+    size_t reelBytes = 32 << 20;
+    size_t checkpointBytes = 96 << 20;
+    std::chrono::microseconds stretchTime{3000};
+    /// A thread may never end, so it is followed only this many steps further at a time.
+    uint64_t stepsAtOnce = 4'000'000;
+};
+
+/// A thread's life as far as it is known, in bounded memory. It keeps the reels nearest to a focus, and checkpoints at
+/// even distances, from which the other reels can be made again. The take outlives it.
 class Tape
 {
 public:
-    static constexpr size_t defaultBudget = 64 << 20;
+    Tape(const Take &take, const TapeLimits &limits) : limits(limits), pages(take), m_hasCheckpoints(take.canResume())
+    {}
 
-    explicit Tape(size_t budget) : m_budget(budget) {}
+    uint64_t stepCount() const { return stretches.empty() ? 0 : stretches.back().end; }
+    /// Of the stretch that has this step.
+    size_t indexOf(uint64_t step) const;
+    bool hasCheckpoints() const { return m_hasCheckpoints; }
+    bool wantsCheckpointAt(size_t index) const { return m_hasCheckpoints && index % m_spacing == 0; }
 
-    void setFocus(uint64_t step) { m_focus = step; }
-    void append(const Step &step, State &state);
-    /// It belongs to the last step.
-    void append(Reach reach);
+    /// For the last stretch, which is about to begin.
+    void keep(Checkpoint checkpoint);
+    /// The stretch `focus` keeps its own reel, whatever that takes.
+    void keep(size_t index, std::unique_ptr<Reel> reel, size_t focus);
+    /// Puts global memory back to the last checkpoint up to this stretch, and gives the stretch that has it.
+    size_t rewindTo(size_t index);
+    size_t bytes() const { return m_reelBytes + m_checkpointBytes + pages.bytes(); }
 
-    std::deque<Step> steps;
-
-    bool holds(uint64_t step) const;
-    /// The state at a step that it holds, valid until the next call. The next step is the quickest to get.
-    std::span<const std::byte> seek(uint64_t step);
-    std::span<const Reach> reachesOf(uint64_t step) const;
+    const TapeLimits limits;
+    std::deque<Stretch> stretches;
+    PageHistory pages;
 
 private:
-    using Page = std::array<std::byte, State::pageBytes>;
+    void thinOutCheckpoints();
 
-    /// A whole state, and the pages that each further step changes.
-    struct Stretch {
-        uint64_t first = 0;
-        std::vector<std::byte> start;
-        std::vector<uint32_t> pageNumbers;
-        std::vector<Page> pages;
-        std::vector<uint32_t> ends; ///< By step, into the pages.
-        std::vector<Reach> reaches;
-
-        size_t bytes() const;
-    };
-
-    void closeStretch();
-    const Stretch &stretchOf(uint64_t step) const;
-
-    size_t m_budget;
-    size_t m_closedBytes = 0;
-    std::optional<uint64_t> m_focus;
-    bool m_isFull = false;
-    std::deque<Stretch> m_stretches;
-    std::vector<std::byte> m_state;
-    std::optional<uint64_t> m_position;
+    bool m_hasCheckpoints;
+    size_t m_spacing = 1; ///< In stretches.
+    size_t m_checkpointBytes = 0;
+    size_t m_reelBytes = 0;
+    std::set<size_t> m_withReels;
 };
 
 } // namespace wg::replay
