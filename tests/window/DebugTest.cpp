@@ -10,6 +10,7 @@
 #include "ui/debugger/WhyPanel.h"
 #include "ui/inspector/GridView.h"
 #include "ui/inspector/InspectorPanel.h"
+#include "ui/inspector/LitStrip.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -67,6 +68,15 @@ protected:
         QCoreApplication::processEvents();
         QTest::mouseClick(map, Qt::LeftButton, {}, map->rectOf(element).center().toPoint());
         settle();
+    }
+
+    QStringList litCaptions() const
+    {
+        QStringList captions;
+        for (const QLabel *caption : window->panels().inspector->findChild<ui::LitStrip *>()->findChildren<QLabel *>())
+            if (caption->isVisible() && caption->text().contains(':'))
+                captions << caption->text();
+        return captions;
     }
 
     QString variable(const QString &name) const
@@ -184,6 +194,82 @@ TEST_F(Debugging, FollowsASharedCellAndShowsSharedMemory)
     click("Step it");
     settle();
     EXPECT_TRUE(eventually([this] { return Docks::isInFront(parts().shared); }));
+}
+
+TEST_F(Debugging, LightsSharedReadsBeforeAnyStepping)
+{
+    startOnCpu(changed(sample("profile/transpose_padded"), "n = 128", "n = 32"));
+    run();
+    clickCell("out", 1);
+    EXPECT_EQ(litCaptions(), QStringList{"tile: 1 read"});
+    list("Reads")->setCurrentItem(list("Reads")->topLevelItem(0));
+    EXPECT_TRUE(eventually([this] { return Docks::isInFront(parts().shared); }));
+    EXPECT_EQ(parts().debugger->state(), DebuggerPanel::State::Closed);
+}
+
+TEST_F(Debugging, KeepsTheStepsCellsLitWhenAnotherCellIsClicked)
+{
+    startOnCpu(wrongIndexLab);
+    run();
+    clickCell("T", 17);
+    const QStringList ofWrite = litCaptions();
+    ASSERT_EQ(ofWrite, QStringList{"A: 1 read"});
+    click("Step it");
+    settle();
+    clickCell("T", 20);
+    ASSERT_TRUE(Docks::isInFront(parts().debugger));
+    EXPECT_EQ(litCaptions(), QStringList()) << "this step only writes T";
+    Docks::bringForward(parts().why);
+    EXPECT_TRUE(eventually([&] { return litCaptions() == ofWrite; }));
+}
+
+TEST_F(Debugging, KeepsBreakpointsForTheNextSessionThoughTheirLinesMove)
+{
+    startWith(wrongIndexLab);
+    overlay().toggleBreakpoint(9);
+    overlay().setCondition(11, "row == 2, \"x\"");
+    overlay().toggleBreakpoint(10);
+    overlay().toggleBreakpoint(10);
+    window.reset();
+    startWith("// A new first line\n" + wrongIndexLab);
+    EXPECT_EQ(overlay().breakpoints(), (std::map<int, QString>{{10, ""}, {12, "row == 2, \"x\""}}));
+}
+
+TEST_F(Debugging, DebugsAndProfilesTheChosenLaunchOfAProgram)
+{
+    startOnCpu(R"(__global__ void add(int *a, int more)
+{
+    a[threadIdx.x] += more;
+}
+int main()
+{
+    int *a;
+    cudaMalloc(&a, 128);
+    cudaMemset(a, 0, 128);
+    for (int k = 0; k < 3; ++k)
+        add<<<1, 32>>>(a, 10 * k);
+    cudaFree(a);
+}
+)");
+    press(Qt::Key_F7);
+    ASSERT_TRUE(eventually([this] { return line() == 3 && !isBusy(); }));
+    EXPECT_PRED2(says, variable("more"), "0");
+    step(Qt::SHIFT | Qt::Key_F7);
+    parts().setLaunch(2);
+    step(Qt::Key_F7);
+    EXPECT_PRED2(says, label("This step"), "reads a[0] = 10, writes a[0] = 30");
+    click("Profile");
+    ASSERT_TRUE(eventually([this] { return parts().profile->profile() != nullptr; }));
+    EXPECT_EQ(parts().profile->profile()->total.globalRequests, 2U);
+}
+
+TEST_F(Debugging, WrapsAProblemsNoteAgainWhenTheCountsTakeItsRoom)
+{
+    startOnCpu(sample("faulty/block_race_reverse"));
+    const int index = run().findings.at(0).line - 1;
+    const QString wide = editor().annotation(index);
+    overlay().setMargin({{1, {QString(30, 'x')}}});
+    EXPECT_LT(editor().annotation(index).indexOf('\n'), wide.indexOf('\n'));
 }
 
 TEST_F(Debugging, StopsInTheThreadThatMeetsABreakpoint)

@@ -2,6 +2,7 @@
 
 #include "core/worker/Replayer.h"
 #include "ui/common/Icons.h"
+#include "ui/common/Message.h"
 #include "ui/common/Widgets.h"
 
 #include <QHBoxLayout>
@@ -75,13 +76,14 @@ void Asker::say(Severity severity, const QString &text)
 
 QString Asker::text() const
 {
-    return m_text->text();
+    return m_shown;
 }
 
 void Asker::display(Severity severity, const QString &text, bool isProgress)
 {
     m_icon->setPixmap((isProgress ? icon("clock") : icon(severity)).pixmap(QSize(14, 14), devicePixelRatio()));
-    m_text->setText(text);
+    m_shown = text;
+    setMessage(m_text, text);
     m_bar->setVisible(isProgress);
     m_stop->setVisible(isProgress);
     setVisible(!text.isEmpty());

@@ -54,6 +54,7 @@ private:
     bool m_isWaiting = false;
     Severity m_severity = Severity::Note;
     QString m_note;
+    QString m_shown;
 };
 
 } // namespace wg::ui

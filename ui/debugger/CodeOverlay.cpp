@@ -98,6 +98,7 @@ void CodeOverlay::removeBreakpoint(int line)
         return isThere;
     });
     update();
+    emit breakpointsChanged();
 }
 
 void CodeOverlay::clearBreakpoints()
@@ -119,6 +120,7 @@ void CodeOverlay::setCondition(int line, const QString &condition)
     removeBreakpoint(line);
     const int marker = condition.isEmpty() ? Editor::BreakpointMarker : Editor::ConditionMarker;
     m_conditions[int(m_editor.send(Editor::SCI_MARKERADD, line - 1, marker))] = condition;
+    emit breakpointsChanged();
 }
 
 void CodeOverlay::editCondition(int line)
@@ -212,7 +214,10 @@ void CodeOverlay::setMargin(std::map<int, MarginText> texts)
                       margin.isWasteful ? Editor::WasteStyle : Editor::CountStyle);
         width = std::max(width, m_editor.send(Editor::SCI_TEXTWIDTH, Editor::CountStyle, text) + 8);
     }
+    if (width == m_editor.marginWidth(Editor::CountMargin))
+        return;
     m_editor.setMarginWidth(Editor::CountMargin, int(width));
+    m_editor.drawProblems();
 }
 
 void CodeOverlay::paintEvent(QPaintEvent * /*event*/)

@@ -42,6 +42,9 @@ public:
 
     void setMargin(std::map<int, MarginText> texts);
 
+signals:
+    void breakpointsChanged();
+
 protected:
     void paintEvent(QPaintEvent *event) override;
     bool eventFilter(QObject *watched, QEvent *event) override;

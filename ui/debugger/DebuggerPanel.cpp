@@ -3,6 +3,7 @@
 #include "core/replay/Words.h"
 #include "ui/charts/Parts.h"
 #include "ui/common/EmptyState.h"
+#include "ui/common/Message.h"
 #include "ui/common/Numbers.h"
 #include "ui/common/Theme.h"
 #include "ui/common/Widgets.h"
@@ -112,9 +113,9 @@ void DebuggerPanel::open(const std::vector<replay::Moment> &moments, const QStri
     begin(std::move(openings), warning);
 }
 
-void DebuggerPanel::search()
+void DebuggerPanel::search(std::optional<int> launch)
 {
-    begin({replay::SearchQuery{breakpoints()}}, {});
+    begin({replay::SearchQuery{breakpoints(), launch}}, {});
 }
 
 void DebuggerPanel::begin(std::vector<replay::Query> openings, const QString &warning)
@@ -269,7 +270,7 @@ void DebuggerPanel::showTouches()
         parts.isEmpty()
             ? QString()
             : (showsFootprint ? tr("In all, it %1") : tr("This step %1")).arg(parts.join(QStringLiteral(", ")));
-    m_action->setText(at && !at->note.empty() ? QString::fromStdString(at->note) + ' ' + text : text);
+    m_action->setText(at && !at->note.empty() ? messageText(QString::fromStdString(at->note)) + ' ' + text : text);
     announceCells();
 }
 

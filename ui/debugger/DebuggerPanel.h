@@ -42,7 +42,7 @@ public:
     /// One thread, or both of a race. The warning stays in view.
     void open(const std::vector<replay::Moment> &moments, const QString &warning = {});
     /// Stops in the first thread that meets a breakpoint or, without any, at the start of the first thread.
-    void search();
+    void search(std::optional<int> launch);
     void go(replay::Motion motion, bool isBackward);
     void end();
 

@@ -1,5 +1,6 @@
 #include "ui/debugger/ProfilePanel.h"
 
+#include "core/program/Recording.h"
 #include "ui/charts/ChartView.h"
 #include "ui/charts/Parts.h"
 #include "ui/common/EmptyState.h"
@@ -34,6 +35,16 @@ QString countOrNothing(uint64_t count)
 uint64_t excessOf(const replay::Counts &counts)
 {
     return counts.bankConflicts + counts.globalSectors - counts.idealSectors;
+}
+
+/// Only a program's launches are timed one by one.
+run::Timing timeOfLaunch(const run::Report &report, int launch)
+{
+    if (report.program && report.program->recording)
+        for (const program::Step &step : report.program->recording->steps)
+            if (step.kind == program::Step::Kind::Launch && launch-- == 0)
+                return run::Timing::of({step.milliseconds});
+    return {};
 }
 
 } // namespace
@@ -121,14 +132,15 @@ ProfilePanel::ProfilePanel(worker::Replayer &replayer)
     });
 }
 
-void ProfilePanel::count(const run::Report &report, const QString &source)
+void ProfilePanel::count(const run::Report &report, const QString &source, std::optional<int> launch)
 {
     clear();
     m_source = source.split('\n');
     m_device = report.device;
-    m_time = report.timings.kernel;
+    m_launch = launch;
+    m_time = launch ? timeOfLaunch(report, *launch) : report.timings.kernel;
     m_pages->setCurrentIndex(1);
-    m_asker->ask<replay::Profile>(replay::ProfileQuery{}, [this](const replay::Profile &profile) {
+    m_asker->ask<replay::Profile>(replay::ProfileQuery{launch}, [this](const replay::Profile &profile) {
         m_profile = profile;
         m_asker->say(Severity::Warning, QString::fromStdString(profile.note));
         fill();
@@ -151,7 +163,8 @@ bool ProfilePanel::isWaiting() const
 void ProfilePanel::fill()
 {
     m_lines->clear();
-    m_traffic->setText(m_profile ? QString::fromStdString(replay::describeTraffic(*m_profile)) : QString());
+    const QString traffic = m_profile ? QString::fromStdString(replay::describeTraffic(*m_profile)) : QString();
+    m_traffic->setText(m_launch ? tr("Launch %1 alone. %2").arg(*m_launch).arg(traffic) : traffic);
     m_roofline->redraw();
     if (m_profile && !m_profile->lines.empty()) {
         for (const replay::LineProfile &line : m_profile->lines) {

@@ -28,8 +28,8 @@ class ProfilePanel : public QWidget
 public:
     explicit ProfilePanel(worker::Replayer &replayer);
 
-    /// Counts the run that the replayer is asked about. `source` is its text.
-    void count(const run::Report &report, const QString &source);
+    /// Counts the run that the replayer is asked about, or one launch of it. `source` is its text.
+    void count(const run::Report &report, const QString &source, std::optional<int> launch = {});
     void clear();
     /// Null until it has been counted.
     const replay::Profile *profile() const { return m_profile ? &*m_profile : nullptr; }
@@ -58,6 +58,7 @@ private:
     QStackedLayout *m_pages;
     std::optional<replay::Profile> m_profile;
     QStringList m_source;
+    std::optional<int> m_launch;
     device::Properties m_device;
     run::Timing m_time;
 };

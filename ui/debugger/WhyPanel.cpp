@@ -100,7 +100,8 @@ void WhyPanel::clear()
     m_asker->cancel();
     m_path.clear();
     m_pages->setCurrentIndex(0);
-    light({});
+    m_history = {};
+    showSources({});
 }
 
 bool WhyPanel::isWaiting() const
@@ -112,6 +113,18 @@ void WhyPanel::explain(const replay::Cell &cell, const std::optional<replay::Mom
 {
     m_path = {{.cell = cell, .reading = reading, .limit = maxListedWrites}};
     askForHistory();
+}
+
+void WhyPanel::explainShared(const replay::Cell &cell)
+{
+    // Of several reads of that cell, the last is the one that saw what is showing.
+    for (int row = int(m_touches.size()) - 1; row >= 0; --row)
+        if (m_touches[row].cell == cell)
+            return followRead(row);
+    if (const replay::Write *write = currentWrite()) {
+        m_path.push_back({.cell = cell, .reading = replay::Moment{write->thread}, .limit = maxListedWrites});
+        askForHistory();
+    }
 }
 
 void WhyPanel::followRead(int row)
@@ -219,6 +232,7 @@ void WhyPanel::showSources(const replay::Sources &sources)
     m_touches.clear();
     m_reads->clear();
     m_touches = sources.reads;
+    m_shared = sources.shared;
     for (const replay::Touch &read : m_touches) {
         auto *item = new QTreeWidgetItem(
             m_reads, {QString::fromStdString(read.label), lineText(read.place), QString::fromStdString(read.value)});

@@ -36,6 +36,12 @@ public:
     void explain(const replay::Cell &cell, const std::optional<replay::Moment> &reading = {});
     /// Lights up its cells again.
     void announceCells() { emit cellsLit(m_lit); }
+    /// Those of the chosen write's block, as it makes that write.
+    const std::vector<replay::SharedArray> &sharedArrays() const { return m_shared; }
+    /// Null if none is chosen.
+    const replay::Write *currentWrite() const;
+    /// The history of one of those arrays' cells.
+    void explainShared(const replay::Cell &cell);
     bool isWaiting() const;
 
 signals:
@@ -54,7 +60,6 @@ private:
     void showSources(const replay::Sources &sources);
     void followRead(int row);
     void light(std::vector<replay::CellSet> sets);
-    const replay::Write *currentWrite() const;
 
     Asker *m_asker;
     QToolButton *m_back;
@@ -70,6 +75,7 @@ private:
     replay::History m_history;
     std::vector<replay::Touch> m_touches;
     std::vector<replay::CellSet> m_lit;
+    std::vector<replay::SharedArray> m_shared;
     QString m_warning; ///< About the first cell of the path.
 };
 

@@ -86,7 +86,8 @@ void CodeView::applyTheme()
     send(SCI_STYLESETFORE, STYLE_LINENUMBER, c.mutedText);
     send(SCI_STYLESETBACK, STYLE_LINENUMBER, c.base);
     setCaretForegroundColor(c.text);
-    setCaretLineBackgroundColor(c.tint(c.text, 0.045));
+    // An opaque one would hide the lines that markers light up.
+    setCaretLineBackgroundColor(QColor(c.text.red(), c.text.green(), c.text.blue(), 12));
     setSelectionBackgroundColor(c.selection);
     resetSelectionForegroundColor();
     setMarkerBackgroundColor(c.tint(c.accent, 0.14), LinkedLineMarker);

@@ -29,6 +29,8 @@ public:
 
     /// Shows each as a squiggle, a mark in the margin and a note under its line.
     void setProblems(Problems problems);
+    /// Shows them afresh, as is needed when the room for their notes has changed.
+    void drawProblems();
     /// Those whose squiggle is at this position.
     Problems problemsAt(long position) const;
 
@@ -44,7 +46,6 @@ protected:
 
 private:
     void fitMargins();
-    void drawProblems();
     std::pair<long, long> rangeOf(int line, int column) const;
 
     Document &m_document;

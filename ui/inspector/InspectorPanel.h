@@ -3,11 +3,15 @@
 #include <QVariantMap>
 #include <QWidget>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
 namespace wg {
 struct Finding;
+}
+namespace wg::cells {
+struct Subject;
 }
 namespace wg::run {
 struct Report;
@@ -22,6 +26,9 @@ struct Highlight {
     QString buffer;
     std::vector<int64_t> elements; ///< Flat indices, in any order.
     Kind kind = Kind::Read;
+    /// For an array that is no buffer of the run, such as a shared one: what it holds, and where a click on it leads.
+    std::shared_ptr<const cells::Subject> subject;
+    std::function<void(quint64 element)> onPicked;
 };
 
 /// Shows the buffers of a run. It shares their bytes with the report, and reads large ones on other threads.

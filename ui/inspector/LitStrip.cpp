@@ -32,7 +32,12 @@ LitStrip::Preview &LitStrip::preview(size_t index)
     column->addWidget(made.pane, 1);
     static_cast<QBoxLayout *>(layout())->addWidget(made.box, 1);
     connect(made.pane, &Pane::picked, this, [this, pane = made.pane](cells::Cell cell) {
-        emit picked({pane->view()->plane().buffer().name, cell});
+        const std::string name = pane->view()->plane().buffer().name;
+        const auto lit = std::ranges::find(m_scene.highlights, QString::fromStdString(name), &Highlight::buffer);
+        if (const auto onPicked = lit == m_scene.highlights.end() ? nullptr : lit->onPicked)
+            onPicked(cell.element);
+        else
+            emit picked({name, cell});
     });
     return made;
 }

@@ -7,7 +7,10 @@ namespace wg::ui {
 std::shared_ptr<const cells::Subject> Scene::find(const std::string &name) const
 {
     const auto found = std::ranges::find(subjects, name, [](const auto &subject) { return subject->buffer.name; });
-    return found == subjects.end() ? nullptr : *found;
+    if (found != subjects.end())
+        return *found;
+    const auto lit = std::ranges::find(highlights, QString::fromStdString(name), &Highlight::buffer);
+    return lit == highlights.end() ? nullptr : lit->subject;
 }
 
 bool Scene::holds(const NamedCell &cell) const

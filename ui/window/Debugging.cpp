@@ -1,7 +1,10 @@
 #include "ui/window/Debugging.h"
 
+#include "core/cells/Plane.h"
+#include "core/compile/Source.h"
 #include "core/run/Replayed.h"
 #include "ui/charts/ErrorPanel.h"
+#include "ui/debugger/BreakpointStore.h"
 #include "ui/debugger/CodeOverlay.h"
 #include "ui/debugger/DebuggerPanel.h"
 #include "ui/debugger/ProfilePanel.h"
@@ -35,8 +38,8 @@ void whenFronted(QWidget *panel, QObject *context, Act act)
 
 } // namespace
 
-Debugging::Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels &panels)
-    : m_workspace(workspace), m_runner(runner), m_panels(panels), why(new WhyPanel(m_replayer)),
+Debugging::Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels &panels, QSettings &settings)
+    : m_workspace(workspace), m_runner(runner), m_panels(panels), m_settings(settings), why(new WhyPanel(m_replayer)),
       debugger(new DebuggerPanel(m_replayer)), profile(new ProfilePanel(m_replayer)), shared(new InspectorPanel)
 {
     docks.addOnDemand(why, "why", tr("Why"), Qt::BottomDockWidgetArea);
@@ -60,6 +63,7 @@ Debugging::~Debugging() = default;
 void Debugging::follow(Page *page)
 {
     new CodeOverlay(page->editor());
+    keepBreakpoints(page->editor(), m_settings);
     // Lines and values would no longer be those of the text.
     connect(&page->document(), &Document::textChanged, this, [this, page] {
         const Page *subject = m_workspace.subject();
@@ -82,7 +86,8 @@ void Debugging::reset()
     why->clear();
     profile->clear();
     m_request.reset();
-    m_awaitsProfile = false;
+    m_launch.reset();
+    m_awaitsProfile = m_awaitsRecording = false;
 }
 
 bool Debugging::aimAtSubject()
@@ -110,8 +115,11 @@ void Debugging::takeResults(const run::Report &report)
         m_request.reset();
     aimAtSubject();
     why->setReport(report);
+    m_launch.reset();
+    if (std::exchange(m_awaitsRecording, false) && report.program)
+        startDebugging();
     if (std::exchange(m_awaitsProfile, false) || (Docks::isInFront(profile) && report.status() != run::Status::Error))
-        profile->count(report, QString::fromStdString(page->request().source));
+        countProfile(report);
     else
         profile->clear();
 }
@@ -128,18 +136,19 @@ bool Debugging::runIfOutdated()
 void Debugging::connectCells()
 {
     connect(m_panels.inspector, &InspectorPanel::cellSelected, this, [this](const QString &buffer, quint64 element) {
-        const bool isStepping = debugger->state() != DebuggerPanel::State::Closed && Docks::isInFront(debugger);
-        explain(buffer, element, !isStepping && !Docks::isInFront(m_panels.errors));
+        explain(buffer, element, !isStepping() && !Docks::isInFront(m_panels.errors));
     });
     connect(m_panels.inspector, &InspectorPanel::cellActivated, this, [this](const QString &buffer, quint64 element) {
         explain(buffer, element, true);
         Docks::enter(why);
     });
     connect(shared, &InspectorPanel::cellActivated, this, [this](const QString &array, quint64 element) {
-        if (const replay::Stop *stop = debugger->stop()) {
-            why->explain({array.toStdString(), int64_t(element), true}, replay::Moment{stop->thread});
-            Docks::enter(why);
-        }
+        const replay::Cell cell{array.toStdString(), int64_t(element), true};
+        if (const replay::Stop *stop = debugger->stop(); stop && m_isSharedOfStep)
+            why->explain(cell, replay::Moment{stop->thread});
+        else
+            why->explainShared(cell);
+        Docks::enter(why);
     });
     connect(m_panels.problems, &ProblemList::inquiryRequested, this, [this](const Problem &problem) {
         if (problem.finding)
@@ -149,11 +158,20 @@ void Debugging::connectCells()
     });
     connect(why, &WhyPanel::stepRequested, this,
             [this](const replay::Moment &moment, const QString &warning) { step({moment}, warning); });
-    connect(why, &WhyPanel::placeChosen, this, &Debugging::showPlace);
-    connect(why, &WhyPanel::cellsLit, this, &Debugging::light);
+    connect(why, &WhyPanel::placeChosen, this, [this](const replay::Place &place) {
+        if (!isStepping() || Docks::isInFront(why))
+            showPlace(place);
+    });
+    connect(why, &WhyPanel::cellsLit, this, [this](const std::vector<replay::CellSet> &sets) {
+        if (isStepping() && !Docks::isInFront(why))
+            return;
+        m_isSharedOfStep = false;
+        showSharedMemory(why->sharedArrays());
+        light(sets);
+    });
     connect(why, &WhyPanel::cellChosen, this, [this](const replay::Cell &cell) {
         if (cell.isShared)
-            return;
+            return showSharedCell(QString::fromStdString(cell.array), cell.element);
         m_panels.inspector->showCell(QString::fromStdString(cell.array), cell.element);
         Docks::bringForward(m_panels.inspector);
     });
@@ -172,14 +190,30 @@ void Debugging::explain(const QString &buffer, quint64 element, bool bringsForwa
         Docks::bringForward(why);
 }
 
+bool Debugging::isStepping() const
+{
+    return debugger->state() != DebuggerPanel::State::Closed && Docks::isInFront(debugger);
+}
+
 void Debugging::light(const std::vector<replay::CellSet> &sets)
 {
-    std::array<std::vector<Highlight>, 2> highlights;
-    for (const replay::CellSet &set : sets)
-        highlights[set.isShared].push_back({QString::fromStdString(set.array), set.elements,
-                                            set.isWritten ? Highlight::Kind::Written : Highlight::Kind::Read});
-    m_panels.inspector->setHighlights(std::move(highlights[0]));
-    shared->setHighlights(std::move(highlights[1]));
+    const Page *page = m_workspace.subject();
+    std::vector<Highlight> inBuffers;
+    std::vector<Highlight> inShared;
+    for (const replay::CellSet &set : sets) {
+        Highlight highlight{QString::fromStdString(set.array), set.elements,
+                            set.isWritten ? Highlight::Kind::Written : Highlight::Kind::Read};
+        (set.isShared ? inShared : inBuffers).push_back(highlight);
+        // The shared arrays' own panel is usually behind the buffers, so those show them too.
+        const run::Buffer *array = set.isShared ? m_sharedReport.findBuffer(set.array) : nullptr;
+        if (!array || !page || !page->report() || page->report()->findBuffer(set.array))
+            continue;
+        highlight.subject = std::make_shared<cells::Subject>(cells::Subject{*array});
+        highlight.onPicked = std::bind_front(&Debugging::showSharedCell, this, highlight.buffer);
+        inBuffers.push_back(std::move(highlight));
+    }
+    m_panels.inspector->setHighlights(std::move(inBuffers));
+    shared->setHighlights(std::move(inShared));
 }
 
 Page *Debugging::pageOf(const replay::Place &place)
@@ -199,7 +233,8 @@ void Debugging::connectThread()
     connect(debugger, &DebuggerPanel::startRequested, this, &Debugging::startDebugging);
     connect(debugger, &DebuggerPanel::changed, this, &Debugging::showThread);
     connect(debugger, &DebuggerPanel::cellsLit, this, [this](const std::vector<replay::CellSet> &sets) {
-        showSharedMemory();
+        m_isSharedOfStep = true;
+        showSharedMemory(debugger->stop() ? debugger->stop()->shared : std::vector<replay::SharedArray>());
         light(sets);
     });
     whenFronted(debugger, this, [this](bool isInFront) {
@@ -222,12 +257,18 @@ std::vector<replay::Breakpoint> Debugging::breakpoints() const
 
 void Debugging::startDebugging()
 {
-    if (!m_workspace.subject())
+    const Page *page = m_workspace.subject();
+    if (!page)
         return;
-    runIfOutdated();
-    if (m_workspace.subject()->isEditedSinceRun() || !aimAtSubject())
+    const bool isRunning = runIfOutdated() || !page->report();
+    // A lab's replay needs only its text, so even one that never ends can be stepped. A program's follows its run.
+    m_awaitsRecording =
+        isRunning && !page->document().plan().lab->hasDirectives() && compile::outline(page->document().text()).hasMain;
+    if (m_awaitsRecording && !m_runner.client().isBusy())
+        m_runner.run();
+    if (m_awaitsRecording || page->isEditedSinceRun() || !aimAtSubject())
         return;
-    debugger->search();
+    debugger->search(m_launch);
     Docks::bringForward(debugger);
 }
 
@@ -260,28 +301,35 @@ void Debugging::showThread()
     own->editor().reveal(frame->place.line - 1);
 }
 
-void Debugging::showSharedMemory()
+void Debugging::showSharedCell(const QString &array, quint64 element)
 {
-    const replay::Stop *stop = debugger->stop();
-    const std::vector<replay::SharedArray> arrays = stop ? stop->shared : std::vector<replay::SharedArray>();
-    // Opening another thread closes this one first. Hiding the dock in between would cost it its place in front.
+    if (m_sharedShown.empty())
+        return;
+    shared->showCell(array, element);
+    Docks::bringForward(shared);
+}
+
+void Debugging::showSharedMemory(const std::vector<replay::SharedArray> &arrays)
+{
+    // Going to another thread or write leaves this one first. Hiding the dock in between would cost it its place in
+    // front.
     QTimer::singleShot(0, this, [this] {
-        if (m_sharedShown.empty() && debugger->state() != DebuggerPanel::State::Moving)
+        if (m_sharedShown.empty() && debugger->state() != DebuggerPanel::State::Moving && !why->isWaiting())
             shared->parentWidget()->hide();
     });
     if (arrays == m_sharedShown)
         return;
     m_sharedShown = arrays;
+    m_sharedReport = {};
     if (arrays.empty())
         return shared->clear();
     shared->parentWidget()->show();
-    run::Report report;
     for (const replay::SharedArray &array : arrays) {
         const auto memory = std::make_shared<os::Memory>(array.bytes.size(), os::Memory::Sharing::Private);
         std::memcpy(memory->data(), array.bytes.data(), array.bytes.size());
-        report.buffers.push_back({.name = array.name, .layout = array.layout, .device = memory});
+        m_sharedReport.buffers.push_back({.name = array.name, .layout = array.layout, .device = memory});
     }
-    shared->setReport(report);
+    shared->setReport(m_sharedReport);
 }
 
 void Debugging::connectProfile()
@@ -300,7 +348,23 @@ void Debugging::startProfile()
     Docks::bringForward(profile);
     m_awaitsProfile = runIfOutdated() || !page->report();
     if (!m_awaitsProfile && aimAtSubject())
-        profile->count(*page->report(), QString::fromStdString(page->request().source));
+        countProfile(*page->report());
+}
+
+void Debugging::countProfile(const run::Report &report)
+{
+    profile->count(report, QString::fromStdString(m_workspace.subject()->request().source), m_launch);
+}
+
+void Debugging::setLaunch(std::optional<int> launch)
+{
+    if (std::exchange(m_launch, launch) == launch)
+        return;
+    const Page *page = m_workspace.subject();
+    if (Docks::isInFront(profile) && page && page->report() && aimAtSubject())
+        countProfile(*page->report());
+    else
+        profile->clear();
 }
 
 void Debugging::showCounts()

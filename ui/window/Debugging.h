@@ -4,6 +4,8 @@
 
 #include <QPointer>
 
+class QSettings;
+
 namespace wg::ui {
 
 class DebuggerPanel;
@@ -23,13 +25,15 @@ class Debugging : public QObject
     Q_OBJECT
 
 public:
-    Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels &panels);
+    Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels &panels, QSettings &settings);
     ~Debugging() override;
 
     worker::Replayer &replayer() { return m_replayer; }
     /// These two run the lab first if its text is newer than its last run.
     void startDebugging();
     void startProfile();
+    /// Makes them about one launch alone, until the next run.
+    void setLaunch(std::optional<int> launch);
 
 private:
     void connectCells();
@@ -44,8 +48,12 @@ private:
     void explain(const QString &buffer, quint64 element, bool bringsForward);
     void step(const std::vector<replay::Moment> &moments, const QString &warning);
     void showThread();
-    void showSharedMemory();
+    void showSharedMemory(const std::vector<replay::SharedArray> &arrays);
+    void showSharedCell(const QString &array, quint64 element);
+    void countProfile(const run::Report &report);
     void showCounts();
+    /// The buffers show the cells of the step while this holds, and otherwise those behind the chosen write.
+    bool isStepping() const;
     void light(const std::vector<replay::CellSet> &sets);
     void showPlace(const replay::Place &place);
     /// Opens a header if need be. Null if it cannot be opened.
@@ -55,10 +63,15 @@ private:
     Workspace &m_workspace;
     Runner &m_runner;
     Panels &m_panels;
+    QSettings &m_settings;
     worker::Replayer m_replayer;
     std::optional<run::Request> m_request; ///< The one that the replayer has.
     std::vector<replay::SharedArray> m_sharedShown;
+    run::Report m_sharedReport; ///< The same arrays, as buffers.
+    bool m_isSharedOfStep = false;
+    std::optional<int> m_launch;
     bool m_awaitsProfile = false;
+    bool m_awaitsRecording = false; ///< Debugging a program starts once it has run.
 
 public:
     WhyPanel *const why;

@@ -53,7 +53,7 @@ private:
     Runner m_runner;
     Docks m_docks;
     Panels m_panels;
-    Debugging m_debugging{m_workspace, m_runner, m_docks, m_panels};
+    Debugging m_debugging{m_workspace, m_runner, m_docks, m_panels, m_settings};
     Learning m_learning;
     Guide m_guide{*this};
     VerdictLine *m_verdict;
