@@ -88,6 +88,8 @@ void Commands::addFileMenu()
                  [workspace](Editor &) { exportSubject(*workspace, ExportKind::Program); });
     addForEditor(exports, "exportScript", tr("As a PyCUDA &script…"), {},
                  [workspace](Editor &) { exportSubject(*workspace, ExportKind::Script); });
+    addForEditor(exports, "exportReport", tr("A &report of the run…"), {},
+                 [workspace](Editor &) { exportReport(*workspace); });
     menu->addSeparator();
     addForEditor(menu, "close", tr("&Close"), {Qt::CTRL | Qt::Key_W},
                  [workspace](Editor &) { workspace->closePage(*workspace->current()); });

@@ -2,7 +2,9 @@
 
 #include "core/exchange/Export.h"
 #include "core/exchange/Import.h"
+#include "ui/common/SaveDialog.h"
 #include "ui/document/Document.h"
+#include "ui/report/Html.h"
 #include "ui/window/NoticeBar.h"
 #include "ui/window/Page.h"
 #include "ui/window/Workspace.h"
@@ -68,6 +70,30 @@ void exportSubject(Workspace &workspace, ExportKind kind)
     } catch (const Error &error) {
         workspace.notice().say(Severity::Error, Workspace::tr("Could not export: %1").arg(error.what()));
     }
+}
+
+void exportReport(Workspace &workspace)
+{
+    const Page &page = *workspace.subject();
+    if (!page.report() || page.report()->checks == run::CheckState::Running)
+        return workspace.notice().say(Severity::Note,
+                                      Workspace::tr("A report is of a finished run. Press Run, and export it then."));
+    const QString name = page.document().name();
+    const auto save = [&workspace, name, source = page.request().source, report = *page.report()](const QString &path) {
+        auto *pictures = new Pictures(report, &workspace);
+        QObject::connect(pictures, &Pictures::drawn, &workspace, [=, &workspace](const std::vector<Picture> &drawn) {
+            pictures->deleteLater();
+            try {
+                exchange::saveFile(path.toStdString(), reportHtml(name, source, report, drawn).toStdString());
+                workspace.notice().say(Severity::Note, Workspace::tr("Wrote %1").arg(QDir::toNativeSeparators(path)));
+            } catch (const Error &error) {
+                workspace.notice().say(Severity::Error, Workspace::tr("Could not export: %1").arg(error.what()));
+            }
+        });
+    };
+    askWhereToSave(&workspace, Workspace::tr("Export a report"),
+                   QDir(workspace.folder()).filePath(QFileInfo(name).completeBaseName()),
+                   {Workspace::tr("Web pages (*.html)")}, save);
 }
 
 } // namespace wg::ui

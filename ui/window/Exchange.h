@@ -18,5 +18,7 @@ enum class ExportKind { Program, Script };
 
 /// Asks where to, and writes the workspace's subject there.
 void exportSubject(Workspace &workspace, ExportKind kind);
+/// Likewise for the subject's last run, as one HTML page.
+void exportReport(Workspace &workspace);
 
 } // namespace wg::ui

@@ -1,0 +1,1 @@
+warpglass_library(ui_report MOC USES wg_ui_charts wg_ui_editor wg_ui_inspector)
