@@ -94,7 +94,7 @@ struct Pictures::Private {
                              sheet = std::move(panel);
                              for (ChartView *chart : sheet->findChildren<ChartView *>()) {
                                  for (QWidget *button : chart->findChildren<QAbstractButton *>())
-                                     button->hide();
+                                     button->setFixedSize(0, 0);
                              }
                              return sheet.get();
                          }});
