@@ -154,17 +154,36 @@ private:
         }
     }
 
+    bool seemsDeclared(size_t at) const
+    {
+        const Token &before = m_code[at - 1];
+        if (before.isOneOf({"*", "&"}))
+            return m_code[at - 2].isOneOf({"int", "float", "double", "char", "long", "auto", "const"});
+        return before.isName() && !startsStatement(before) && before != "sizeof";
+    }
+
+    /// The device's variables that no parameter or local of this function seems to hide, as in m_isDeviceArray.
+    std::map<std::string_view, bool> visibleVariables(const Declaration &function, TokenRange body) const
+    {
+        std::map<std::string_view, bool> visible = m_isDeviceArray;
+        for (size_t at = function.parameters; at < body.begin; ++at)
+            visible.erase(m_code[at].text);
+        for (size_t at = body.begin; at < body.end && !visible.empty(); ++at) {
+            if (!m_code[at].isName() || !seemsDeclared(at))
+                continue;
+            visible.erase(m_code[at].text);
+            for (size_t next = at; next < body.end && !m_code[next].isOneOf({";", ")", "{"});
+                 next = m_code[next].partner + 1) {
+                if (m_code[next] == ",")
+                    visible.erase(m_code[next + (m_code[next + 1] == "*" ? 2 : 1)].text);
+            }
+        }
+        return visible;
+    }
+
     void watchDeviceVariables(const Declaration &function, TokenRange body)
     {
-        std::map<std::string_view, bool> isArray = m_isDeviceArray;
-        for (size_t at = function.parameters; at < body.end && !isArray.empty(); ++at) {
-            const Token &before = m_code[at - (m_code[at - 1].isOneOf({"*", "&"}) ? 2 : 1)];
-            const bool followsType = &before == &m_code[at - 1]
-                                         ? before.isName() && !startsStatement(before) && before != "sizeof"
-                                         : before.isOneOf({"int", "float", "double", "char", "long", "auto", "const"});
-            if (at < body.begin || followsType)
-                isArray.erase(m_code[at].text);
-        }
+        const std::map<std::string_view, bool> isArray = visibleVariables(function, body);
         std::vector<size_t> opens;
         for (size_t at = body.begin; at < body.end && !isArray.empty(); ++at) {
             while (!opens.empty() && m_code[opens.back()].partner <= at)

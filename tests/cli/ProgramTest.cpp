@@ -65,9 +65,158 @@ INSTANTIATE_TEST_SUITE_P(Programs, ProgramMistake, testing::Values(
     HostMistake{"ShortCopy", "cudaMemcpy(h, d, 8, cudaMemcpyDeviceToHost);\ncudaFree(d);", "1 api-misuse:5", "8 * sizeof(int)"},
     HostMistake{"MissingWait", "int *m; cudaMallocManaged(&m, 4); *m = 1;\ntwice<<<1, 1>>>(m, 1);\nprintf(\"%d\", *m);\ncudaDeviceReset();", "1 api-misuse:7", "cudaDeviceSynchronize"},
     HostMistake{"Assertion", "\nassert(h[0] == 2);", "1 host-crash:6", "h[0] == 2"},
+    HostMistake{"StackOverrun", "int few[4]; [&](int *to) {\ncudaMemcpy(to, d, 32, cudaMemcpyDeviceToHost); }(few); cudaFree(d);", "1 api-misuse:6", "32 bytes into few, which has room for only 16"},
+    HostMistake{"HeapOverrun", "int *m = (int *)malloc(8);\ncudaMemcpy(d, m, 32, cudaMemcpyHostToDevice); free(m); cudaFree(d);", "1 api-misuse:6", "allocated on line 5. Was sizeof(int) left out"},
+    HostMistake{"PitchedOverrun", "int *m = new int[6];\ncudaMemcpy2D(m, 16, d, 16, 16, 2, cudaMemcpyDeviceToHost); delete[] m; cudaFree(d);", "1 api-misuse:6", "into m, which has room for only 24"},
+    HostMistake{"AddressOfPointer", "int *p = h;\ncudaMemcpy(&p, d, 32, cudaMemcpyDeviceToHost); cudaFree(d);", "1 api-misuse:6", "pointer itself: pass p"},
+    HostMistake{"CopyToFreed", "int *m = (int *)malloc(32); free(m);\ncudaMemcpy(m, d, 32, cudaMemcpyDeviceToHost); cudaFree(d);", "1 api-misuse:6", "m, which was freed on line 5"},
+    HostMistake{"HostFree", "\nfree(d);", "1 host-crash:6", "Use cudaFree."},
+    HostMistake{"HostDoubleFree", "void *m = malloc(4); free(m);\nfree(m);", "1 host-crash:6", "already freed on line 5"},
+    HostMistake{"PendingDownload", "int *p; cudaMallocHost(&p, 32); cudaMemcpyAsync(p, d, 32, cudaMemcpyDeviceToHost);\nh[0] = p[7]; cudaDeviceReset();", "1 api-misuse:6", "copy on line 5 may still"},
+    HostMistake{"TwoOfAKind", "cudaFree(h);\ncudaMemset(h, 0, 4);", "1 api-misuse:5 api-misuse:6", "not from cudaMalloc"},
     HostMistake{"BadHostPointer", "\ncudaMemcpy((void *)0x100000, d, 32, cudaMemcpyDeviceToHost);", "1 host-crash:6", "cudaMemcpy was given"}),
     testing::PrintToStringParamName());
 // clang-format on
+
+TEST_F(Program, CopiesThatFitTheHostsArraysAreSilent)
+{
+    const Outcome outcome = runMain(R"(
+struct Pair { int a[4], b[4]; } pair; int n = 2, rows[n][n + 2], one, *p, *m = (int *)realloc(malloc(4), 32);
+cudaMemcpy(pair.a, d, 32, cudaMemcpyDeviceToHost); cudaMemcpy(rows, d, 32, cudaMemcpyDeviceToHost);
+cudaMemcpy(&one, d, 4, cudaMemcpyDeviceToHost); cudaMemcpy(m + 4, d, 16, cudaMemcpyDeviceToHost);
+switch (one) { case 1: int a[2]; cudaMemcpy(a, d, 8, cudaMemcpyDeviceToHost); default: break; }
+for (int i = 0; i < 1000; ++i) free(malloc(1 << 16));
+cudaMallocHost(&p, 64); cudaMemcpyAsync(p, d, 32, cudaMemcpyDeviceToHost); p[8] = 5;
+cudaMemcpyAsync(p + 9, d, 4, cudaMemcpyDeviceToHost); cudaStreamSynchronize(0);
+printf("%d %d %d %d", pair.b[3], rows[1][3], m[7], p[7] + p[8] + p[9]); cudaFreeHost(p); cudaFree(d);)");
+    EXPECT_EQ(summary(outcome), "0") << outcome;
+    EXPECT_EQ(outcome["stdout"], "8 8 4 14");
+}
+
+TEST_F(Program, TheHostsCopyOfADeviceVariableIsWrongOnceItDiffers)
+{
+    const Outcome outcome = runLab(R"(__device__ int count; __constant__ int step[2], limit = 3; int small[1];
+__global__ void add() { count += step[0] + limit; }
+int shadowed() { int a = 1, count = 2; return a + count; }
+int main() {
+    step[0] = 1;
+    add<<<1, 1>>>();
+    int n = limit + sizeof count + shadowed();
+    cudaMemcpyFromSymbol(small, step, sizeof step);
+    printf("%d %d", n, count);
+})");
+    EXPECT_EQ(summary(outcome), "1 api-misuse:5 api-misuse:8 api-misuse:9") << outcome;
+    EXPECT_EQ(outcome["stdout"], "10 0");
+    EXPECT_EQ(outcome.diagnostic()["line"], 7);
+}
+
+TEST_F(Program, LinksDeviceCodeAcrossSources)
+{
+    write("v.h", "struct V { int x; __device__ int get() const; };\nextern __constant__ int bias;");
+    write("v.cu",
+          "#include \"v.h\"\n#define N 100\nconst int K = 10;\n__constant__ int bias;\n"
+          "static __device__ int own() { return K; }\n__device__ int V::get() const { return x + N + own(); }\n"
+          "namespace { __global__ void stray(int *p) { p[1] = 0; } }\nvoid run(int *p) { stray<<<1, 1>>>(p); }");
+    const Outcome outcome = runLab(R"(#include "v.h"
+#define N 1
+const int K = 2000;
+static __device__ int own() { return K; }
+template <int M> __global__ void k(int *p) { *p = V{M}.get() + own() + bias; }
+void run(int *p);
+int main() {
+    int *d, v = 30000;
+    cudaMalloc(&d, 4); cudaMemcpyToSymbol(bias, &v, 4);
+    k<N><<<1, 1>>>(d);
+    cudaMemcpy(&v, d, 4, cudaMemcpyDeviceToHost); printf("%d", v);
+    run(d);
+})",
+                                   {"v.cu"});
+    EXPECT_EQ(outcome["stdout"], "32111") << outcome;
+    EXPECT_EQ(summary(outcome), "1 out-of-bounds:7");
+    EXPECT_TRUE(outcome.finding()["file"].toString().endsWith("v.cu"));
+    EXPECT_EQ(outcome["checked_fraction"], 1);
+    EXPECT_EQ(outcome["diagnostics"], QJsonArray());
+}
+
+TEST_F(Program, ReadsItsInputAsItComesAndDoesNotWaitForTheEnd)
+{
+    write("lab.cu", R"(int main(int argc, char **) {
+    int a, b;
+    if (argc > 1) return 0;
+    printf("first? "); scanf("%d", &a); printf("after %d? ", a); scanf("%d", &b); printf("sum %d\n", a + b);
+})");
+    QProcess process;
+    QByteArray out;
+    const auto prints = [&](const char *text) {
+        while (!out.contains(text) && process.waitForReadyRead(200'000))
+            out += process.readAllStandardOutput();
+        return out.contains(text);
+    };
+    start(process, {"run", "lab.cu", "--device", "cpu"});
+    ASSERT_TRUE(prints("first? "));
+    process.write("2\n");
+    ASSERT_TRUE(prints("after 2? "));
+    process.write("3\n");
+    EXPECT_TRUE(prints("sum 5"));
+    EXPECT_TRUE(process.waitForFinished(200'000));
+    EXPECT_EQ(call({"run", "lab.cu", "--device", "cpu", "--", "unread"}).exitCode, 0);
+}
+
+TEST_F(Program, ReadsLongInputToItsEnd)
+{
+    write("lab.cu", R"(int main() { long n = 0; while (getchar() != EOF) ++n; printf("%ld", n); })");
+    write("input", QByteArray(3'000'001, 'x'));
+    const Outcome outcome =
+        call({"run", "lab.cu", "--json", "--device", "cpu"}, {"/bin/sh", "-c", "\"$@\" < input", "sh"});
+    EXPECT_EQ(outcome["stdout"], "3000001") << outcome;
+}
+
+TEST_F(Program, HasTheSamplesHelpersAndExplainsOtherHeaders)
+{
+    const Outcome outcome = runLab(R"(#include <helper_cuda.h>
+#ifdef USE_DRIVER
+#include <cublas_v2.h>
+CUresult unused;
+#endif
+int main(int argc, char **argv) {
+    printf("%d", getCmdLineArgumentInt(argc, (const char **)argv, "size"));
+    checkCudaErrors(cudaSetDevice(3));
+})",
+                                   {"--", "--size=12"});
+    EXPECT_EQ(outcome["stdout"], "12") << outcome;
+    EXPECT_TRUE(outcome["stderr"].toString().startsWith("lab.cu:8: cudaSetDevice(3): invalid device ordinal"));
+    const Outcome book = runLab("#include \"../common/book.h\"\n__global__ void k() {}\nint main() {}");
+    EXPECT_EQ(book["diagnostics"].toArray().size(), 1) << book;
+    EXPECT_TRUE(says(book.diagnostic(), "CUDA by Example"));
+}
+
+TEST_F(Program, AKernelCanAllocaWithinALimit)
+{
+    const auto run = [&](const QByteArray &count) {
+        return runLab(R"(__global__ void k(int n) {
+    int *a = (int *)alloca(4), *b = (int *)alloca(n * 4);
+    *a = 1; b[0] = 2; b[n - 1] = 3; printf("%d", *a + b[0] + b[n - 1]);
+}
+int main() { k<<<1, 1>>>()" +
+                      count + "); cudaDeviceSynchronize(); }");
+    };
+    EXPECT_EQ(run("100")["stdout"], "6");
+    EXPECT_EQ(summary(run("1000")), "1 assert:2");
+}
+
+TEST_F(Program, WarnsOfALaunchThatMayOutlastADisplaysWatchdog)
+{
+    m_environment.insert("LD_LIBRARY_PATH", MOCK_CUDA_FOLDER ":" + m_environment.value("LD_LIBRARY_PATH"));
+    m_environment.insert("MOCK_CUDA", "display");
+    const Outcome outcome = runLab(R"(__global__ void k(volatile int *a) { a[threadIdx.x] = blockIdx.x; }
+int main() { int *d; cudaMalloc(&d, 2048);
+    k<<<256, 512>>>(d);
+    k<<<dim3(65535, 65535), 512>>>(d);
+    return cudaFree(d); })",
+                                   {"--no-checks"}, "gpu");
+    EXPECT_EQ(outcome.diagnostic()["line"], 4) << outcome;
+    EXPECT_TRUE(outcome.err.contains("watchdog"));
+}
 
 TEST_F(Program, ErrorsHaveCudasCodesAndStick)
 {

@@ -308,7 +308,7 @@ TEST_F(Inspector, TheSliderShowsTheBuffersAfterEachLaunch)
     ASSERT_EQ(requests.value(0), QVariantList{9});
     const run::Report earlier = makeReport({makeBuffer("product", product.layout, counting({{17, -4}}))});
     panel.setSnapshot(9, earlier);
-    EXPECT_TRUE(says("After launch 9 of 10\n") && says("device -4"));
+    EXPECT_TRUE(says("After 9 of 10 launches\n") && says("device -4"));
     QTest::keyClick(slider, Qt::Key_End);
     panel.setSnapshot(9, earlier);
     EXPECT_TRUE(says("device 99"));

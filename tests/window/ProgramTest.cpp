@@ -1,9 +1,11 @@
-#include "core/exchange/LaunchLab.h"
-
 #include "tests/window/Driver.h"
+#include "ui/output/OutputPane.h"
 #include "ui/program/ProgramPanel.h"
 #include "ui/window/Docks.h"
 
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QSignalSpy>
 #include <QTest>
 #include <QTreeView>
 #include <gtest/gtest.h>
@@ -13,12 +15,13 @@ namespace wg::test {
 TEST(WholeProgram, RunsWithItsSettingsAndItsLaunchBecomesALab)
 {
     Driver driver;
-    driver.startWith(R"(__global__ void add(int *p, int n) { p[threadIdx.x] += n; }
+    driver.startWith(R"(struct Row { float scale; int *cells; };
+__global__ void add(Row row, int n) { row.cells[threadIdx.x] += n * row.scale; }
 int main(int, char **argv) {
     int *d;
-    cudaMalloc(&d, 16);
+    cudaMalloc(&d, 4 * sizeof(int));
     cudaMemset(d, 0, 16);
-    for (int n = 1; n <= 3; ++n) add<<<1, 4>>>(d, n);
+    for (int n = 1; n <= 3; ++n) add<<<1, 4>>>({1, d}, n);
     printf("%s", argv[1]);
     return cudaFree(d);
 })");
@@ -33,20 +36,68 @@ int main(int, char **argv) {
 
     auto *timeline = panel->findChild<QTreeView *>();
     const QModelIndex second = timeline->model()->index(3, 0);
-    EXPECT_EQ(second.data().toString().toStdString(), "Launch 2: add<<<1, 4>>>");
+    EXPECT_EQ(second.data().toString().toStdString(), "Launch 1: add<<<1, 4>>>");
     std::optional<run::Report> snapshot;
     QObject::connect(&driver.window->runner().client(), &worker::Client::snapshotReady, timeline,
                      [&](quint64, const run::Report &answer) { snapshot = answer; });
     ui::Docks::bringForward(panel);
+    const QSignalSpy chosen(panel, &ui::ProgramPanel::launchChosen);
     timeline->setCurrentIndex(second);
+    EXPECT_EQ(chosen.value(0).value(0), 1);
     ASSERT_TRUE(QTest::qWaitFor([&] { return snapshot.has_value(); }, 60'000));
     const run::Buffer &around = snapshot->buffers.at(0);
     EXPECT_EQ(around.view(around.before).format(0) + around.view(around.device).format(0), "13");
 
-    exchange::writeLaunchAsLab(driver.path("second.cu").toStdString(), 1, report, *snapshot);
-    driver.window->workspace().open(driver.path("second.cu"));
+    driver.write("lab_launch1.cu", "mine");
+    driver.click("Make a lab of this launch");
+    ASSERT_TRUE(QTest::qWaitFor([&] { return driver.page().document().name() == "lab_launch1_2.cu"; }, 60'000))
+        << driver.notice().toStdString();
+    EXPECT_EQ(driver.read("lab_launch1.cu"), "mine");
     const run::Report &lab = driver.run();
+    ASSERT_EQ(lab.status(), run::Status::Ran) << driver.text();
     EXPECT_EQ(lab.buffers.at(0).view(lab.buffers[0].device).format(0), "3");
+}
+
+TEST(WholeProgram, ItsSettingsOutlastTheWindow)
+{
+    Driver driver;
+    driver.startWith("int main() {}");
+    const run::ProgramRequest settings{.moreSources = {"a b.cu"},
+                                       .arguments = {"1", "x,\"y\""},
+                                       .input = "3\n4",
+                                       .shapes = {{"d", {2, 3}}},
+                                       .comparisons = {{"d", "h"}}};
+    auto *panel = driver.window->findChild<ui::ProgramPanel *>();
+    panel->setSettings(settings);
+    emit panel->settingsEdited();
+    driver.start({driver.path("lab.cu")});
+    EXPECT_EQ(driver.window->findChild<ui::ProgramPanel *>()->settings(), settings);
+    driver.window->workspace().open(driver.write("other.cu", "int main() {}"));
+    EXPECT_TRUE(driver.window->findChild<ui::ProgramPanel *>()->settings().arguments.empty());
+}
+
+TEST(WholeProgram, ItsPromptsAreAnsweredInTheOutput)
+{
+    Driver driver;
+    driver.startWith(
+        R"(int main() { int v, sum = 0; printf("Numbers? "); while (scanf("%d", &v) == 1) printf("%d, ", sum += v); })");
+    ASSERT_TRUE(driver.chooseDevice(false));
+    const auto *pane = driver.window->findChild<ui::OutputPane *>();
+    const auto shows = [&](const QString &text) {
+        return QTest::qWaitFor([&] { return pane->findChild<QPlainTextEdit *>()->toPlainText() == text; }, 60'000);
+    };
+    driver.press(Qt::Key_F5);
+    ASSERT_TRUE(shows("Numbers? "));
+    auto *line = pane->findChild<QLineEdit *>();
+    EXPECT_TRUE(line->isVisible());
+    typeInto(line, "2\n");
+    ASSERT_TRUE(shows("Numbers? 2\n2, "));
+    typeInto(line, "3");
+    driver.click("End input");
+    ASSERT_TRUE(QTest::qWaitFor([&] { return !driver.isBusy(); }, 60'000));
+    EXPECT_TRUE(shows("Numbers? 2\n2, 3\n5, "));
+    EXPECT_EQ(driver.report().output, "Numbers? 2, 5, ");
+    EXPECT_FALSE(line->isVisible());
 }
 
 } // namespace wg::test

@@ -58,8 +58,8 @@ void LaunchSlider::arrived()
 
 void LaunchSlider::showPlace(bool isWaiting)
 {
-    const QString place =
-        launches() == 0 ? tr("Before launch 1") : tr("After launch %1 of %2").arg(launches()).arg(m_slider->maximum());
+    const QString place = launches() == 0 ? tr("Before the first launch")
+                                          : tr("After %1 of %2 launches").arg(launches()).arg(m_slider->maximum());
     m_label->setText(isWaiting ? place + QChar(0x2026) : place);
 }
 

@@ -2,8 +2,10 @@
 
 #include "core/buffer/View.h"
 #include "ui/common/EmptyState.h"
+#include "ui/common/Icons.h"
 #include "ui/program/Timeline.h"
 
+#include <QAction>
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -41,7 +43,7 @@ QString commandLineOf(const std::vector<std::string> &words)
 ProgramPanel::ProgramPanel(QWidget *parent)
     : QWidget(parent), m_arguments(new QLineEdit), m_sources(new QLineEdit), m_comparisons(new QLineEdit),
       m_shapes(new QLineEdit), m_input(new QPlainTextEdit), m_pages(new QStackedWidget), m_view(new QTreeView),
-      m_makeLab(new QPushButton(tr("Make a lab of this launch…"))), m_timeline(new Timeline(this))
+      m_makeLab(new QPushButton(tr("Make a lab of this launch"))), m_timeline(new Timeline(this))
 {
     auto *form = new QFormLayout;
     form->setVerticalSpacing(2);
@@ -53,10 +55,14 @@ ProgramPanel::ProgramPanel(QWidget *parent)
     };
     addRow(tr("Arguments"), m_arguments, {});
     addRow(tr("More sources"), m_sources, "kernels.cu");
+    QAction *addSources = m_sources->addAction(icon("open"), QLineEdit::TrailingPosition);
+    addSources->setToolTip(tr("Add source files…"));
+    connect(addSources, &QAction::triggered, this, &ProgramPanel::sourcesRequested);
     addRow(tr("Compare"), m_comparisons, tr("buffer = host array"));
     addRow(tr("Shapes"), m_shapes, "d_image[480][640]");
     form->addRow(tr("Input"), m_input);
     m_input->setAccessibleName(tr("Input"));
+    m_input->setPlaceholderText(tr("Leave empty to type while it runs"));
     m_input->setTabChangesFocus(true);
     m_input->setMinimumHeight(m_arguments->sizeHint().height());
     connect(m_input, &QPlainTextEdit::textChanged, this, &ProgramPanel::settingsEdited);
@@ -77,7 +83,9 @@ ProgramPanel::ProgramPanel(QWidget *parent)
         const program::Step &step = m_timeline->step(index.row());
         m_makeLab->setEnabled(step.kind == program::Step::Kind::Launch);
         emit stepChosen(m_timeline->launchesAfter(index.row()), QString::fromStdString(step.file), step.line);
+        emit launchChosen(qint64(m_timeline->launchesAfter(index.row())) - 1);
     });
+    connect(m_timeline, &Timeline::modelReset, this, [this] { emit launchChosen(-1); });
     connect(m_makeLab, &QPushButton::clicked, this,
             [this] { emit labRequested(m_timeline->launchesAfter(m_view->currentIndex().row()) - 1); });
 
@@ -96,6 +104,7 @@ run::ProgramRequest ProgramPanel::settings() const
     static const QRegularExpression comparison(R"((\w+) *= *(\w+))");
     static const QRegularExpression shape(R"((\w+) *((?:\[\d+\])+))");
     run::ProgramRequest settings{wordsIn(*m_sources), wordsIn(*m_arguments), m_input->toPlainText().toStdString()};
+    settings.isInteractive = settings.input.empty();
     for (const QRegularExpressionMatch &match : comparison.globalMatch(m_comparisons->text()))
         settings.comparisons[match.captured(1).toStdString()] = match.captured(2).toStdString();
     for (const QRegularExpressionMatch &match : shape.globalMatch(m_shapes->text())) {

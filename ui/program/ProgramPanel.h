@@ -32,6 +32,9 @@ signals:
     void settingsEdited();
     /// The user has chosen a step, after which so many launches had run.
     void stepChosen(quint64 launches, const QString &file, int line);
+    /// The launch at or before that step, from 0; -1 if there is none, or nothing is chosen any more.
+    void launchChosen(qint64 launch);
+    void sourcesRequested();
     /// `launch` counts from 0.
     void labRequested(quint64 launch);
 

@@ -40,8 +40,8 @@ QString Timeline::describe(const Row &row) const
     const program::Step &step = *row.step;
     if (step.kind == Launch) {
         return tr("Launch %1: %2<<<%3, %4>>>")
-            .arg(QString::number(row.launches), QString::fromStdString(step.kernel), extentInTimeline(step.launch.grid),
-                 extentInTimeline(step.launch.block));
+            .arg(QString::number(row.launches - 1), QString::fromStdString(step.kernel),
+                 extentInTimeline(step.launch.grid), extentInTimeline(step.launch.block));
     }
     const auto nameOf = [&](const program::Region &region) {
         return QString::fromStdString(m_recording->allocations.at(region.allocation).name);

@@ -46,7 +46,7 @@ bool isDataFile(const QString &path)
 MainWindow::MainWindow(const QString &storageFolder)
     : m_settings(withThemeApplied(storageFolder + "/settings.ini"), QSettings::IniFormat),
       m_workspace(storageFolder + "/recovery"), m_runner(m_workspace), m_docks(*this),
-      m_panels(m_workspace, m_runner, m_docks),
+      m_panels(m_workspace, m_runner, m_docks, m_settings),
       m_learning(storageFolder + "/lessons", m_workspace, m_runner, m_docks, m_panels), m_verdict(new VerdictLine)
 {
     setWindowIcon(QIcon(":/warpglass.svg"));

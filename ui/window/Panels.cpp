@@ -34,7 +34,7 @@ PtxPane::State ptxStateOf(const Page &page)
 
 } // namespace
 
-Panels::Panels(Workspace &workspace, Runner &runner, Docks &docks)
+Panels::Panels(Workspace &workspace, Runner &runner, Docks &docks, QSettings &settings)
     : launch(new LaunchPanel), inspector(new InspectorPanel), ptx(new PtxPane), problems(new ProblemList),
       output(new OutputPane), errors(new ErrorPanel), timings(new TimingPanel), history(new HistoryPanel),
       sweep(new SweepPanel), device(new DevicePanel), m_workspace(workspace), m_runner(runner)
@@ -52,7 +52,7 @@ Panels::Panels(Workspace &workspace, Runner &runner, Docks &docks)
     connectSource();
     connectResults();
     connectDevice();
-    new Programs(workspace, runner, *this, docks);
+    new Programs(workspace, runner, *this, docks, settings);
 }
 
 void Panels::connectSource()

@@ -3,6 +3,8 @@
 #include <QObject>
 #include <QPointer>
 
+class QSettings;
+
 namespace wg::ui {
 
 class DevicePanel;
@@ -26,7 +28,7 @@ class Panels : public QObject
     Q_OBJECT
 
 public:
-    Panels(Workspace &workspace, Runner &runner, Docks &docks);
+    Panels(Workspace &workspace, Runner &runner, Docks &docks, QSettings &settings);
 
     LaunchPanel *const launch;
     InspectorPanel *const inspector;

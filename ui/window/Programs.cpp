@@ -6,6 +6,7 @@
 #include "ui/inspector/InspectorPanel.h"
 #include "ui/output/OutputPane.h"
 #include "ui/program/ProgramPanel.h"
+#include "ui/program/ProgramStore.h"
 #include "ui/window/Docks.h"
 #include "ui/window/NoticeBar.h"
 #include "ui/window/Page.h"
@@ -14,22 +15,18 @@
 #include "ui/window/Workspace.h"
 
 #include <QFileDialog>
+#include <QSettings>
 
 namespace wg::ui {
 
-Programs::Programs(Workspace &workspace, Runner &runner, Panels &panels, Docks &docks)
-    : QObject(&panels), panel(new ProgramPanel), m_workspace(workspace), m_runner(runner), m_panels(panels)
+Programs::Programs(Workspace &workspace, Runner &runner, Panels &panels, Docks &docks, QSettings &store)
+    : QObject(&panels), panel(new ProgramPanel), m_workspace(workspace), m_runner(runner), m_panels(panels),
+      m_store(store)
 {
     docks.add(panel, "program", tr("Program"), Qt::BottomDockWidgetArea);
-    connect(&workspace, &Workspace::subjectChanged, this, [this] {
-        const Page *page = m_workspace.subject();
-        panel->setSettings(page ? page->programSettings : run::ProgramRequest());
-        showRun();
-    });
-    connect(panel, &ProgramPanel::settingsEdited, this, [this] {
-        if (Page *page = m_workspace.subject())
-            page->programSettings = panel->settings();
-    });
+    connectSettings();
+    connectOutput();
+    connect(&workspace, &Workspace::subjectChanged, this, &Programs::showRun);
     connect(panel, &ProgramPanel::stepChosen, this, [this](quint64 launches, const QString &file, int line) {
         m_panels.inspector->showAfterLaunches(launches);
         if (Page *page = m_workspace.subject())
@@ -37,8 +34,69 @@ Programs::Programs(Workspace &workspace, Runner &runner, Panels &panels, Docks &
     });
     connect(panel, &ProgramPanel::labRequested, this, &Programs::askForLab);
     connect(&runner, &Runner::reported, this, &Programs::showRun);
-    connect(&runner.client(), &worker::Client::progressed, this, &Programs::showOutput);
     connect(&runner.client(), &worker::Client::snapshotReady, this, &Programs::writeLab);
+}
+
+void Programs::connectSettings()
+{
+    connect(&m_workspace, &Workspace::pageAdded, this, [this](Page *page) {
+        page->programSettings = loadProgramSettings(m_store, page->document().path());
+        // They go with the text when it is saved under another name.
+        connect(&page->document(), &Document::stateChanged, this,
+                [this, page, path = page->document().path()]() mutable {
+                    if (std::exchange(path, page->document().path()) != page->document().path())
+                        keep(*page, page->programSettings);
+                });
+    });
+    connect(&m_workspace, &Workspace::subjectChanged, this, [this] {
+        const Page *page = m_workspace.subject();
+        panel->setSettings(page ? page->programSettings : run::ProgramRequest());
+    });
+    connect(panel, &ProgramPanel::settingsEdited, this, [this] {
+        if (Page *page = m_workspace.subject())
+            keep(*page, panel->settings());
+    });
+    connect(panel, &ProgramPanel::sourcesRequested, this, &Programs::addSources);
+}
+
+void Programs::keep(Page &page, const run::ProgramRequest &settings)
+{
+    page.programSettings = settings;
+    storeProgramSettings(m_store, page.document().path(), settings);
+}
+
+void Programs::addSources()
+{
+    const QStringList paths = QFileDialog::getOpenFileNames(panel, tr("Add Source Files"), m_workspace.folder(),
+                                                            tr("Sources (*.cu *.cpp *.cc *.cxx *.c)"));
+    Page *page = m_workspace.subject();
+    if (!page)
+        return;
+    run::ProgramRequest settings = page->programSettings;
+    const QString &folder = page->document().folder();
+    for (const QString &path : paths) {
+        const std::string source = (folder.isEmpty() ? path : QDir(folder).relativeFilePath(path)).toStdString();
+        if (path != page->document().path() && std::ranges::count(settings.moreSources, source) == 0)
+            settings.moreSources.push_back(source);
+    }
+    keep(*page, settings);
+    panel->setSettings(settings);
+}
+
+void Programs::connectOutput()
+{
+    worker::Client &client = m_runner.client();
+    connect(&client, &worker::Client::progressed, this, &Programs::showOutput);
+    connect(&client, &worker::Client::resultsReady, this, [this](const run::Report &report) {
+        m_panels.output->setTakesInput(false);
+        m_outputOf = report.program ? report.program->recording : nullptr;
+        showRun();
+    });
+    connect(&client, &worker::Client::finished, this, [this] { m_panels.output->setTakesInput(false); });
+    connect(m_panels.output, &OutputPane::inputEntered, this, [this](const std::string &text) {
+        addOutput(text);
+        m_runner.client().sendInput(text);
+    });
 }
 
 void Programs::showRun()
@@ -47,7 +105,9 @@ void Programs::showRun()
     const run::Report *report = page && page->report() ? &*page->report() : nullptr;
     panel->setRecording(report && report->program ? report->program->recording : nullptr);
     // A program that was stopped sent no report of what it had printed.
-    if (report && report->program)
+    if (report && report->program && report->program->recording == m_outputOf.lock())
+        m_panels.output->setOutput(m_output);
+    else if (report && report->program)
         m_panels.output->setOutput(report->output + report->program->errorOutput);
     else if (report && report->isStopped && !m_output.empty())
         m_panels.output->setOutput(m_output);
@@ -55,23 +115,46 @@ void Programs::showRun()
 
 void Programs::showOutput(const run::Progress &progress)
 {
-    if (progress.stage == run::Progress::Stage::Compiling)
+    if (progress.stage == run::Progress::Stage::Compiling) {
         m_output.clear();
-    if (progress.output.empty() && progress.errorOutput.empty())
+        m_outputOf.reset();
+        m_panels.output->setTakesInput(false);
+    }
+    if (!progress.wantsInput && progress.output.empty() && progress.errorOutput.empty())
         return;
-    if (m_output.empty())
+    if (m_output.empty() || progress.wantsInput)
         Docks::bringForward(m_panels.output);
-    m_output += progress.output + progress.errorOutput;
+    addOutput(progress.output + progress.errorOutput);
+    if (progress.wantsInput)
+        m_panels.output->setTakesInput(true);
+}
+
+void Programs::addOutput(const std::string &text)
+{
+    m_output += text;
     m_panels.output->setOutput(m_output);
+}
+
+/// Beside the program if that can be, and never where it or its data would replace a file.
+QString Programs::newLabPath(const Page &page, quint64 launch) const
+{
+    QDir folder(page.document().folder());
+    if (page.document().path().isEmpty() || !QFileInfo(folder.path()).isWritable()) {
+        folder = QFileInfo(m_store.fileName()).dir().filePath("labs");
+        folder.mkpath(".");
+    }
+    const QStringList files = folder.entryList();
+    const QString first = QFileInfo(page.document().name()).completeBaseName() + "_launch" + QString::number(launch);
+    QString stem = first;
+    const auto isInTheWay = [&](const QString &file) { return file.startsWith(stem + '.', Qt::CaseInsensitive); };
+    for (int number = 2; std::ranges::any_of(files, isInTheWay); ++number)
+        stem = first + '_' + QString::number(number);
+    return folder.filePath(stem + ".cu");
 }
 
 void Programs::askForLab(quint64 launch)
 {
-    const QPointer<Page> page = m_workspace.subject();
-    const QString suggestion = QDir(page->document().folder()).filePath(QString("launch_%1.cu").arg(launch + 1));
-    m_labPath = QFileDialog::getSaveFileName(panel, tr("Save the Launch as a Lab"), suggestion, tr("Labs (*.cu)"));
-    if (m_labPath.isEmpty() || !page)
-        return;
+    Page *page = m_workspace.subject();
     m_labSource = page;
     m_labLaunch = launch;
     m_runner.client().snapshot(page->request(), launch + 1);
@@ -82,9 +165,13 @@ void Programs::writeLab(quint64 launches, const run::Report &snapshot)
     if (launches != m_labLaunch + 1 || !m_labSource || !m_labSource->report() || !m_labSource->report()->program)
         return;
     try {
-        exchange::writeLaunchAsLab(m_labPath.toStdString(), m_labLaunch, *std::exchange(m_labSource, nullptr)->report(),
-                                   snapshot);
-        m_workspace.open(m_labPath);
+        const Page &page = *std::exchange(m_labSource, nullptr);
+        const QString path = newLabPath(page, m_labLaunch);
+        exchange::writeLaunchAsLab(path.toStdString(), m_labLaunch, *page.report(), snapshot);
+        if (m_workspace.open(path))
+            m_workspace.notice().say(Severity::Note,
+                                     tr("Launch %1 is saved as the lab %2, with its buffers beside it.")
+                                         .arg(QString::number(m_labLaunch), QDir::toNativeSeparators(path)));
     } catch (const Error &error) {
         m_workspace.notice().say(Severity::Error, QString::fromStdString(error.what()));
     }

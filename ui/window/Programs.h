@@ -3,7 +3,16 @@
 #include <QObject>
 #include <QPointer>
 
+#include <memory>
+
+class QSettings;
+
+namespace wg::program {
+struct Recording;
+}
+
 namespace wg::run {
+struct ProgramRequest;
 struct Progress;
 struct Report;
 } // namespace wg::run
@@ -24,22 +33,29 @@ class Programs : public QObject
     Q_OBJECT
 
 public:
-    Programs(Workspace &workspace, Runner &runner, Panels &panels, Docks &docks);
+    Programs(Workspace &workspace, Runner &runner, Panels &panels, Docks &docks, QSettings &store);
 
     ProgramPanel *const panel;
 
 private:
+    void connectSettings();
+    void connectOutput();
+    void keep(Page &page, const run::ProgramRequest &settings);
+    void addSources();
     void showRun();
     void showOutput(const run::Progress &progress);
+    void addOutput(const std::string &text);
+    QString newLabPath(const Page &page, quint64 launch) const;
     void askForLab(quint64 launch);
     void writeLab(quint64 launches, const run::Report &snapshot);
 
     Workspace &m_workspace;
     Runner &m_runner;
     Panels &m_panels;
-    std::string m_output;       ///< Of the run in progress.
-    QPointer<Page> m_labSource; ///< While a lab waits for its snapshot.
-    QString m_labPath;
+    QSettings &m_store;
+    std::string m_output; ///< Of the latest run, in the order in which it was printed and typed.
+    std::weak_ptr<const program::Recording> m_outputOf; ///< That run's, once it has ended.
+    QPointer<Page> m_labSource;                         ///< While a lab waits for its snapshot.
     quint64 m_labLaunch = 0;
 };
 
