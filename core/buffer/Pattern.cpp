@@ -114,8 +114,9 @@ private:
         if (const std::optional<Pattern> where = place(m_diff.elements)) {
             message += " " + where->message;
             if (where->kind == Pattern::Kind::Tail)
-                message += " " + phrase("Check that the grid covers the whole buffer (round up, with `ceil_div`), and "
-                                        "the bound in the guard.");
+                message +=
+                    " " + phrase("Check each thread's index, the bound in the guard, and that the grid covers the "
+                                 "whole buffer (round up, with `ceil_div`).");
         }
         return Pattern{Pattern::Kind::NeverWritten, message};
     }

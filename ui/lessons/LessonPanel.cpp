@@ -53,7 +53,8 @@ LessonPanel::LessonPanel(Coursework &coursework, QWidget *parent)
     setBackgroundRole(QPalette::Base);
     m_choice->setAccessibleName(tr("Lessons"));
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_choice->setMaxVisibleItems(int(lessons().size()));
+    m_choice->setMaxVisibleItems(20);
+    m_choice->view()->setIconSize(m_choice->iconSize());
     for (const Lesson &lesson : lessons())
         m_choice->addItem(labelOf(lesson));
     m_text->setAccessibleName(tr("Task"));
@@ -73,7 +74,7 @@ LessonPanel::LessonPanel(Coursework &coursework, QWidget *parent)
     auto *buttons = new QHBoxLayout;
     buttons->addWidget(m_hint, 1);
     buttons->addWidget(m_check, 1);
-    top->setContentsMargins(10, 8, 6, 0);
+    top->setContentsMargins(10, 8, 6, 4);
     buttons->setContentsMargins(10, 8, 10, 8);
     top->setSpacing(4);
     buttons->setSpacing(6);
@@ -139,8 +140,10 @@ void LessonPanel::showJudgement(const course::Judgement &judgement, bool hasOwnD
     }
     const std::vector<lab::Setting> settings = m_lesson->cases().at(failure - judgement.cases.data());
     const QString problem = QString::fromStdString(failure->problem);
-    QStringList lines{tr("It fails with %1.").arg(textOf(settings)),
-                      failure->line > 0 ? tr("Line %1: %2").arg(failure->line).arg(problem) : problem};
+    QStringList lines{tr("It fails with %1.").arg(textOf(settings))};
+    // Otherwise a run with these values shows the problem, and with more room.
+    if (hasOwnDirectives || failure->status == run::Status::Error)
+        lines << (failure->line > 0 ? tr("Line %1: %2").arg(failure->line).arg(problem) : problem);
     if (hasOwnDirectives)
         lines << tr("You have changed the //@ lines. The lesson is judged by its own.");
     m_outcome->say(Tone::Bad,
@@ -173,7 +176,7 @@ void LessonPanel::refresh()
         m_choice->setItemData(row, isPassed ? tr("Passed") : nameOf(lesson.kind), Qt::ToolTipRole);
     }
     m_choice->setCurrentIndex(m_lesson->number - 1);
-    m_choice->view()->setMinimumWidth(m_choice->view()->sizeHintForColumn(0) + 16);
+    m_choice->view()->setMinimumWidth(m_choice->view()->sizeHintForColumn(0) + 24);
     const int open = m_coursework.openHints(*m_lesson);
     m_hint->setText(open < m_lesson->hints.size() ? tr("Hint %1 of %2").arg(open + 1).arg(m_lesson->hints.size())
                                                   : tr("Open a solution"));

@@ -1,6 +1,7 @@
 #include "ui/lessons/OutcomeBox.h"
 
 #include "ui/common/Icons.h"
+#include "ui/common/Message.h"
 #include "ui/common/Widgets.h"
 
 #include <QLabel>
@@ -28,7 +29,7 @@ void OutcomeBox::say(Tone tone, const QString &heading, const QString &detail, c
 {
     m_tone = tone;
     m_heading->setText(heading);
-    m_detail->setText(detail);
+    setMessage(m_detail, detail);
     m_detail->setHidden(detail.isEmpty());
     m_button->setText(button);
     m_button->setHidden(button.isEmpty());

@@ -7,7 +7,7 @@ class QPushButton;
 
 namespace wg::ui {
 
-/// A tinted box that says how the last attempt at a lesson went. All its text is plain text.
+/// A tinted box that says how the last attempt at a lesson went.
 class OutcomeBox : public QWidget
 {
     Q_OBJECT
@@ -17,7 +17,7 @@ public:
 
     explicit OutcomeBox(QWidget *parent = nullptr);
 
-    /// Without a `button` text it has no button.
+    /// `detail` is a message, as in Message.h. Without a `button` text it has no button.
     void say(Tone tone, const QString &heading, const QString &detail, const QString &button = {});
 
 signals:

@@ -14,6 +14,7 @@ namespace {
 
 /// Longer lines are hard to read.
 constexpr int maxTextWidth = 980;
+constexpr int margin = 10;
 
 bool isCode(const QTextBlock &block)
 {
@@ -39,6 +40,8 @@ void styleBlock(const QTextBlock &block)
     } else {
         space(0, block.textList() && block.next().textList() ? 4 : 10);
     }
+    if (!isCode(block))
+        format.setLineHeight(2, QTextBlockFormat::LineDistanceHeight);
     cursor.mergeBlockFormat(format);
 }
 
@@ -87,7 +90,7 @@ MarkdownView::MarkdownView(QWidget *parent) : QTextBrowser(parent)
 {
     setFrameShape(QFrame::NoFrame);
     setOpenLinks(false);
-    document()->setDocumentMargin(10);
+    document()->setUndoRedoEnabled(false);
     document()->setIndentWidth(20);
     connect(&Theme::instance(), &Theme::changed, this, [this] {
         const int position = verticalScrollBar()->value();
@@ -112,7 +115,7 @@ void MarkdownView::goToHeading(const QString &anchor)
             continue;
         setTextCursor(QTextCursor(block));
         const int top = int(document()->documentLayout()->blockBoundingRect(block).top());
-        return verticalScrollBar()->setValue(top - int(document()->documentMargin()));
+        return verticalScrollBar()->setValue(top - margin);
     }
 }
 
@@ -134,11 +137,9 @@ void MarkdownView::highlight(const QStringList &words)
 
 void MarkdownView::resizeEvent(QResizeEvent *event)
 {
-    const int side = std::max(0, (width() - maxTextWidth) / 2);
-    if (side != viewportMargins().left())
-        return setViewportMargins(side, 0, side, 0); // It resizes the viewport again.
-    fitPictures();
     QTextBrowser::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width())
+        fitToWidth();
 }
 
 void MarkdownView::render()
@@ -161,13 +162,20 @@ void MarkdownView::render()
             styleTable(*table);
     }
     edit.endEditBlock();
-    fitPictures();
+    fitToWidth();
 }
 
-void MarkdownView::fitPictures()
+void MarkdownView::fitToWidth()
 {
+    const int side = std::max(margin, (viewport()->width() - maxTextWidth) / 2);
+    QTextFrameFormat page = document()->rootFrame()->frameFormat();
+    page.setMargin(margin);
+    page.setLeftMargin(side);
+    page.setRightMargin(side);
+    document()->rootFrame()->setFrameFormat(page);
+
     // The text layout would scale them without smoothing.
-    const double room = std::max(100.0, viewport()->width() - 2 * document()->documentMargin() - 4);
+    const double room = std::max(100, viewport()->width() - 2 * side - 4);
     for (auto picture = m_pictures.cbegin(); picture != m_pictures.cend(); ++picture) {
         const double width = std::min<double>(picture->width(), room);
         QImage fitted = picture->scaledToWidth(int(width * devicePixelRatio()), Qt::SmoothTransformation);

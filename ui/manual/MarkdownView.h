@@ -25,7 +25,7 @@ protected:
 
 private:
     void render();
-    void fitPictures();
+    void fitToWidth();
 
     QString m_markdown;
     QString m_folder;

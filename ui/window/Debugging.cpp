@@ -347,6 +347,13 @@ void Debugging::startProfile()
         return;
     Docks::bringForward(profile);
     m_awaitsProfile = runIfOutdated() || !page->report();
+    // A run that is over its budget brings the problems forward, but it was the profile that was asked for.
+    const auto comeBack = [this](const Page *ran) {
+        if (ran->report()->status() != run::Status::Error)
+            Docks::bringForward(profile);
+    };
+    if (m_awaitsProfile)
+        connect(&m_runner, &Runner::finished, this, comeBack, Qt::SingleShotConnection);
     if (!m_awaitsProfile && aimAtSubject())
         countProfile(*page->report());
 }

@@ -103,6 +103,8 @@ void Docks::bringForward(QWidget *panel)
 {
     dockOf(panel)->show();
     dockOf(panel)->raise();
+    if (!dockOf(panel)->parentWidget()->isVisible()) // Until the window is shown, there are no tabs to choose among.
+        QMetaObject::invokeMethod(dockOf(panel), &QWidget::raise, Qt::QueuedConnection);
 }
 
 bool Docks::isInFront(const QWidget *panel)

@@ -21,10 +21,14 @@ constexpr double judgingSeconds = 20;
 void goToTask(Page &page)
 {
     const QByteArray text = QByteArray::fromStdString(std::string(page.document().text()));
-    for (const char *mark : {"__global__", "TODO"}) {
-        if (const qsizetype at = text.indexOf(mark); at >= 0)
-            page.editor().goTo(int(text.left(at).count('\n')) + 1);
-    }
+    const auto lineAt = [&text](qsizetype offset) {
+        return int(text.left(std::max<qsizetype>(0, offset)).count('\n'));
+    };
+    const int kernel = lineAt(text.indexOf("__global__"));
+    Editor &editor = page.editor();
+    const long overhang = lineAt(text.lastIndexOf('}')) + 4 - editor.send(Editor::SCI_LINESONSCREEN);
+    editor.setFirstVisibleLine(std::clamp(int(overhang), 0, kernel));
+    editor.goTo(std::max(kernel, lineAt(text.indexOf("TODO"))) + 1);
 }
 
 } // namespace
