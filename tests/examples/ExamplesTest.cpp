@@ -1,5 +1,7 @@
 #include "tests/cli/Cli.h"
 
+#include <QRegularExpression>
+
 namespace wg::test {
 namespace {
 
@@ -45,11 +47,15 @@ TEST_P(Example, IsCleanUnderEveryCheck)
 INSTANTIATE_TEST_SUITE_P(All, Example, testing::ValuesIn(examples.entryList({"*.cu"})),
                          [](const auto &info) { return info.param.chopped(3).toStdString(); });
 
-TEST_F(Labs, TheManualsExampleRuns)
+TEST_F(Labs, TheBodiesReportTheirSpeed)
 {
-    QFile page(WARPGLASS_SOURCE_DIR "/docs/lab-format.md");
-    ASSERT_TRUE(page.open(QFile::ReadOnly));
-    expectClean(runLab(QString(page.readAll()).split("```")[1].mid(4).toUtf8()));
+    const Outcome outcome = call({"run", examples.filePath("23_nbody.cu"), "--json", "--device", "cpu", "--", "200"});
+    const QRegularExpressionMatch speed =
+        QRegularExpression(R"(200 bodies: (\S+) interactions per second, (\S+) GFLOP/s)")
+            .match(outcome["stdout"].toString());
+    ASSERT_TRUE(speed.hasMatch()) << outcome;
+    const double gigaflops = speed.captured(1).toDouble() * 20 / 1e9;
+    EXPECT_NEAR(speed.captured(2).toDouble(), gigaflops, 0.06 + gigaflops / 100);
 }
 
 TEST_F(Labs, FormulasReachEveryElementOfEveryShape)

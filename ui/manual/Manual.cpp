@@ -16,6 +16,7 @@
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QToolButton>
 
 namespace wg::ui {
@@ -37,11 +38,6 @@ QString withExampleLinks(const QString &markdown, QStringList &examples)
         examples << source;
     }
     return linked + markdown.mid(copied);
-}
-
-bool isBackKey(const QKeyEvent &event)
-{
-    return event.keyCombination() == (Qt::ALT | Qt::Key_Left) || event.key() == Qt::Key_Back;
 }
 
 } // namespace
@@ -82,6 +78,7 @@ Manual::Manual(QWidget *parent)
 
     connect(close, &QPushButton::clicked, this, &Manual::closeRequested);
     connect(m_back, &QToolButton::clicked, this, &Manual::goBack);
+    new QShortcut(Qt::ALT | Qt::Key_Left, this, this, &Manual::goBack);
     connect(m_view, &MarkdownView::anchorClicked, this, &Manual::follow);
     connect(m_search, &QLineEdit::textChanged, this, &Manual::listTopics);
     connect(m_search, &QLineEdit::returnPressed, this, [this] {
@@ -105,7 +102,7 @@ bool Manual::event(QEvent *event)
     // The window would take these keys for the editor.
     if (event->type() == QEvent::ShortcutOverride) {
         const auto &key = *static_cast<QKeyEvent *>(event);
-        if (key.matches(QKeySequence::Find) || key.matches(QKeySequence::Close) || isBackKey(key)) {
+        if (key.matches(QKeySequence::Find) || key.matches(QKeySequence::Close)) {
             event->accept();
             return true;
         }
@@ -133,19 +130,11 @@ void Manual::keyPressEvent(QKeyEvent *event)
     } else if (event->matches(QKeySequence::Find)) {
         m_search->setFocus();
         m_search->selectAll();
-    } else if (isBackKey(*event)) {
-        goBack();
     } else if (event->key() == Qt::Key_Down && m_search->hasFocus()) {
         m_topics->setFocus();
     } else {
         QWidget::keyPressEvent(event);
     }
-}
-
-void Manual::mousePressEvent(QMouseEvent *event)
-{
-    if (event->button() == Qt::BackButton)
-        goBack();
 }
 
 void Manual::showPage(const QUrl &place)

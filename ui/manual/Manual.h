@@ -33,7 +33,6 @@ protected:
     bool event(QEvent *event) override;
     bool focusNextPrevChild(bool isForward) override;
     void keyPressEvent(QKeyEvent *event) override;
-    void mousePressEvent(QMouseEvent *event) override;
 
 private:
     struct Visit {

@@ -101,10 +101,14 @@ void Docks::setArranging(bool isOn)
 
 void Docks::bringForward(QWidget *panel)
 {
-    dockOf(panel)->show();
-    dockOf(panel)->raise();
-    if (!dockOf(panel)->parentWidget()->isVisible()) // Until the window is shown, there are no tabs to choose among.
-        QMetaObject::invokeMethod(dockOf(panel), &QWidget::raise, Qt::QueuedConnection);
+    QDockWidget *dock = dockOf(panel);
+    dock->show();
+    dock->raise();
+    // Until the window is shown, there are no tabs to choose among. Raising what is on top already does nothing.
+    if (!dock->parentWidget()->isVisible()) {
+        QMetaObject::invokeMethod(dock, &QWidget::lower, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(dock, &QWidget::raise, Qt::QueuedConnection);
+    }
 }
 
 bool Docks::isInFront(const QWidget *panel)

@@ -52,7 +52,8 @@ void Guide::setWelcomeShown(bool isShown)
 {
     if (isShown)
         return Docks::bringForward(m_welcome);
-    const bool wasInFront = Docks::isInFront(m_welcome);
+    // Before the window is shown, it is open only if the last session ended with it.
+    const bool wasInFront = m_window.isVisible() ? Docks::isInFront(m_welcome) : !m_welcome->parentWidget()->isHidden();
     m_welcome->parentWidget()->hide();
     if (wasInFront)
         Docks::bringForward(m_window.panels().inspector);
