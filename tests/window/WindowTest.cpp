@@ -170,12 +170,8 @@ TEST_F(Window, ClosingAFileStopsItsRun)
 TEST_F(Window, AKilledWorkerCostsOneRun)
 {
     startEndlessRun();
-    const QByteArray ourChild = "PPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
-    for (const QString &process : QDir("/proc").entryList({"[1-9]*"})) {
-        QFile status("/proc/" + process + "/status");
-        if (status.open(QIODevice::ReadOnly) && status.readAll().contains(ourChild))
-            kill(process.toInt(), SIGKILL);
-    }
+    for (const qint64 worker : childProcesses())
+        kill(pid_t(worker), SIGKILL);
     ASSERT_TRUE(eventually([this] { return !isBusy(); }));
     EXPECT_EQ(verdict().tone, Tone::Bad);
     EXPECT_EQ(text(), endlessLab.toStdString());

@@ -1,0 +1,5 @@
+if(WARPGLASS_BENCHMARKS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_executable(bench_soak main.cpp ../window/Driver.cpp)
+    target_link_libraries(bench_soak PRIVATE wg_ui_window wg_test_widgets)
+    add_dependencies(bench_soak warpglass-cli)
+endif()
