@@ -384,7 +384,9 @@ TEST_F(Window, TheNextMismatchLeavesTheDifferencesInFront)
     Docks::enter(window->panels().errors);
     press(Qt::Key_F4);
     EXPECT_EQ(widget<ui::Pane>(*window->panels().inspector)->view()->current(), 17U);
+    QCoreApplication::processEvents();
     EXPECT_TRUE(Docks::isInFront(window->panels().errors));
+    EXPECT_FALSE(window->findChild<QDockWidget *>("why")->isHidden());
     EXPECT_FALSE(QApplication::activePopupWidget());
 
     page().document().setText(multiplyLab);
@@ -393,6 +395,47 @@ TEST_F(Window, TheNextMismatchLeavesTheDifferencesInFront)
     press(Qt::Key_F4);
     EXPECT_FALSE(QApplication::activePopupWidget());
     EXPECT_PRED2(says, visibleText(*window), "No cell of this buffer is marked");
+}
+
+TEST_F(Window, APanelFillsTheWindowAndGivesItBack)
+{
+    startWith(multiplyLab);
+    run();
+    QWidget *buffers = window->panels().inspector;
+    const QSize usual = buffers->size();
+    for (const QKeyCombination back :
+         {Qt::CTRL | Qt::Key_M, QKeyCombination(Qt::Key_Escape), QKeyCombination(Qt::Key_F6)}) {
+        Docks::enter(buffers);
+        press(Qt::CTRL | Qt::Key_M);
+        EXPECT_TRUE(eventually([&] { return buffers->width() > 1300; }));
+        EXPECT_FALSE(editor().isVisible());
+        press(back);
+        EXPECT_TRUE(eventually([&] { return buffers->size() == usual; }));
+        EXPECT_TRUE(editor().isVisible());
+    }
+
+    Docks::enter(buffers);
+    press(Qt::CTRL | Qt::Key_M);
+    ASSERT_TRUE(window->close());
+    window = std::make_unique<ui::MainWindow>(path("storage"));
+    window->show();
+    EXPECT_TRUE(window->panels().launch->isVisible()) << "the usual layout is the one that is stored";
+}
+
+TEST_F(Window, UndoAndRedoAreOfferedOnlyWhenTheyCanAct)
+{
+    startWith(multiplyLab);
+    const auto offers = [this] {
+        return std::pair(window->findChild<QAction *>("undo")->isEnabled(),
+                         window->findChild<QAction *>("redo")->isEnabled());
+    };
+    EXPECT_EQ(offers(), std::pair(false, false));
+    typeInto(&editor(), " ");
+    EXPECT_EQ(offers(), std::pair(true, false));
+    editor().undo();
+    EXPECT_EQ(offers(), std::pair(false, true));
+    editor().redo();
+    EXPECT_EQ(offers(), std::pair(true, false));
 }
 
 TEST_F(Window, ControlGGoesToALine)

@@ -91,6 +91,13 @@ void ChartView::choose(size_t target)
     emit chosen(m_targets[target].id);
 }
 
+void ChartView::showTarget(std::optional<quint64> id)
+{
+    const auto found = std::ranges::find_if(m_targets, [id](const Target &target) { return target.id == id; });
+    m_chosen = found == m_targets.end() ? std::nullopt : std::optional<size_t>(found - m_targets.begin());
+    viewport()->update();
+}
+
 bool ChartView::viewportEvent(QEvent *event)
 {
     if (event->type() == QEvent::ToolTip) {

@@ -59,6 +59,9 @@ public:
     /// For CSV. The first row holds the headings.
     void addRow(const QStringList &row) { m_rows.append(row); }
 
+    /// Rings the target of this id, or none if there is none, without a chosen().
+    void showTarget(std::optional<quint64> id);
+
     const QString &caption() const { return m_caption; }
     const std::vector<Target> &targets() const { return m_targets; }
     /// Where these values are in the viewport.

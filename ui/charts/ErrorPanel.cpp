@@ -170,6 +170,13 @@ void ErrorPanel::clear()
     m_private->showEmpty(nullptr);
 }
 
+void ErrorPanel::showCell(const QString &buffer, quint64 element)
+{
+    const Private &d = *m_private;
+    for (ChartView *view : {d.errors.view, d.scatter.view})
+        view->showTarget(buffer == d.buffers->currentText() ? std::optional(element) : std::nullopt);
+}
+
 void ErrorPanel::showEvent(QShowEvent * /*event*/)
 {
     if (m_private->isStale)

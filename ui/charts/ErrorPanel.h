@@ -22,6 +22,8 @@ public:
     /// A report without buffers leaves the last one in view.
     void setReport(const run::Report &report);
     void clear();
+    /// Rings the element's points, where it is among those that are drawn.
+    void showCell(const QString &buffer, quint64 element);
 
 signals:
     /// The user has clicked the point of this element.

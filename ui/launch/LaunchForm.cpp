@@ -30,6 +30,12 @@ void showPart(QLineEdit *field, const QString &text)
     field->setCursorPosition(0);
 }
 
+QString extentText(Dim3 extent)
+{
+    const QString plane = QStringLiteral("%1 × %2").arg(extent.x).arg(extent.y);
+    return extent.z == 1 ? plane : QStringLiteral("%1 × %2").arg(plane).arg(extent.z);
+}
+
 void showAxes(AxisFields *axes, const std::vector<lab::Part> &parts)
 {
     const QStringList texts = textsOf(parts);
@@ -227,7 +233,9 @@ void LaunchForm::showFigures(const lab::Plan &plan, size_t directive, const comp
         const device::KernelResources resources{.staticSharedBytes = kernel ? kernel->resources.staticSharedBytes : 0};
         problem = device::brokenLimit(device, resources, launch->grid, launch->block, launch->sharedBytes).value_or("");
         coverage = Coverage::of(plan, *launch);
-        m_summary->setText(coverage.summary());
+        const bool isLine = launch->grid.volume() == launch->grid.x && launch->block.volume() == launch->block.x;
+        const QString shape = tr("%1 blocks of %2 threads").arg(extentText(launch->grid), extentText(launch->block));
+        m_summary->setText(isLine ? coverage.summary() : shape + '\n' + coverage.summary());
         m_picture->setCoverage(coverage);
     } else if (const auto diagnostic =
                    std::ranges::find(plan.diagnostics, plan.lab->directives[directive].whole.line, &Diagnostic::line);

@@ -3,6 +3,7 @@
 #include "ui/common/Icons.h"
 #include "ui/common/Widgets.h"
 #include "ui/device/DevicePanel.h"
+#include "ui/document/Document.h"
 #include "ui/editor/Assistant.h"
 #include "ui/editor/Editor.h"
 #include "ui/editor/FindBar.h"
@@ -43,6 +44,7 @@ Commands::Commands(MainWindow &window) : QObject(&window), m_window(window)
     addToolBar();
     connect(&window.workspace(), &Workspace::pageAdded, this, [this](const Page *page) {
         connect(&page->editor(), &Editor::contextMenuRequested, this, &Commands::showEditorMenu);
+        connect(&page->document(), &Document::textChanged, this, &Commands::updateEnabled);
     });
     connect(&window.workspace(), &Workspace::currentChanged, this, &Commands::updateEnabled);
     connect(&window.runner().client(), &worker::Client::busyChanged, this, &Commands::updateEnabled);
@@ -175,8 +177,10 @@ void Commands::addViewMenu()
 {
     Workspace *workspace = &m_window.workspace();
     Docks *docks = &m_window.docks();
+    Enlarger *enlarger = &m_window.enlarger();
     QMenu *menu = m_window.menuBar()->addMenu(tr("&View"));
-    addForEditor(menu, "editor", tr("&Editor"), {Qt::Key_F6}, [](Editor &editor) {
+    addForEditor(menu, "editor", tr("&Editor"), {Qt::Key_F6}, [enlarger](Editor &editor) {
+        enlarger->showEditor();
         editor.activateWindow();
         editor.setFocus();
     });
@@ -205,8 +209,20 @@ void Commands::addViewMenu()
     addChoices(menu, tr("&Theme"), {tr("As the &desktop"), tr("&Light"), tr("Dar&k")}, int(Theme::instance().mode()),
                [](int choice) { Theme::instance().apply(Theme::Mode(choice)); });
     menu->addSeparator();
+    QAction *enlarge = add(menu, "enlarge", tr("En&large this panel"), {Qt::CTRL | Qt::Key_M}, [enlarger] {
+        if (enlarger->usualLayout().isEmpty())
+            enlarger->enlarge(QApplication::focusWidget());
+        else
+            enlarger->shrink();
+    });
+    enlarge->setCheckable(true);
+    enlarge->setIcon(icon("fit"));
+    connect(enlarger, &Enlarger::changed, enlarge, &QAction::setChecked);
     addSwitch(menu, "arrange", tr("&Arrange panels"), false, [docks](bool isOn) { docks->setArranging(isOn); });
-    add(menu, "resetLayout", tr("&Reset the layout"), {}, [docks] { docks->resetLayout(); });
+    add(menu, "resetLayout", tr("&Reset the layout"), {}, [docks, enlarger] {
+        enlarger->shrink();
+        docks->resetLayout();
+    });
 }
 
 void Commands::addExamplesMenu()
@@ -274,6 +290,11 @@ void Commands::addToolBar()
     connect(onEdit, &QCheckBox::toggled, action("runOnEdit"), &QAction::setChecked);
     connect(action("runOnEdit"), &QAction::toggled, onEdit, &QCheckBox::setChecked);
     bar->addWidget(onEdit);
+
+    auto *gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(gap);
+    bar->addAction(action("enlarge"));
 }
 
 void Commands::showEditorMenu(QPoint globalPosition)
@@ -293,6 +314,10 @@ void Commands::updateEnabled()
 {
     for (QAction *command : std::as_const(m_editorActions))
         command->setEnabled(m_window.workspace().current());
+    if (const Editor *editor = m_window.workspace().editor()) {
+        action("undo")->setEnabled(editor->isUndoAvailable());
+        action("redo")->setEnabled(editor->isRedoAvailable());
+    }
     action("stop")->setEnabled(m_window.runner().client().isBusy() || m_window.debugging().replayer().isBusy());
 }
 

@@ -188,6 +188,8 @@ void Debugging::explain(const QString &buffer, quint64 element, bool bringsForwa
     why->explain({buffer.toStdString(), int64_t(element)});
     if (bringsForward)
         Docks::bringForward(why);
+    else
+        why->parentWidget()->show();
 }
 
 bool Debugging::isStepping() const

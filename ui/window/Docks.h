@@ -14,6 +14,9 @@ class Docks : public QObject
     Q_OBJECT
 
 public:
+    /// For QMainWindow::saveState().
+    static constexpr int layoutVersion = 1;
+
     explicit Docks(QMainWindow &window);
 
     /// Panels of one area share it as tabs. `name` is stored with the layout, and must never change.

@@ -58,6 +58,7 @@ MainWindow::MainWindow(const QString &storageFolder)
 
     connect(&m_runner, &Runner::verdictChanged, this, [this] { m_verdict->setVerdict(m_runner.verdict()); });
     connect(&m_workspace, &Workspace::currentChanged, this, &MainWindow::showCurrent);
+    connect(&m_workspace, &Workspace::wanted, &m_enlarger, &Enlarger::showEditor);
     connect(&m_workspace, &Workspace::pageAdded, this, [this](Page *page) {
         connect(&page->editor(), &Editor::cursorPositionChanged, this, &MainWindow::showCurrent);
     });
@@ -101,7 +102,7 @@ MainWindow::MainWindow(const QString &storageFolder)
             setWindowState(Qt::WindowMaximized);
     }
     m_docks.resetLayout();
-    restoreState(m_settings.value("layout").toByteArray(), settingsVersion);
+    restoreState(m_settings.value("layout").toByteArray(), Docks::layoutVersion);
     showCurrent();
 }
 
@@ -149,6 +150,7 @@ void MainWindow::keyPressEvent(QKeyEvent *event)
 {
     if (event->key() != Qt::Key_Escape)
         return QMainWindow::keyPressEvent(event);
+    m_enlarger.showEditor();
     m_workspace.notice().hide();
     m_workspace.findBar().dismiss();
 }
@@ -193,7 +195,7 @@ void MainWindow::storeSettings()
     };
     store("version", settingsVersion);
     store("geometry", saveGeometry());
-    store("layout", saveState(settingsVersion));
+    store("layout", m_enlarger.usualLayout().isEmpty() ? saveState(Docks::layoutVersion) : m_enlarger.usualLayout());
     store("theme", int(Theme::instance().mode()));
     store("zoom", m_workspace.zoom());
     store("wrapsLines", m_workspace.wrapsLines());

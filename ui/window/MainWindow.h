@@ -2,6 +2,7 @@
 
 #include "ui/window/Debugging.h"
 #include "ui/window/Docks.h"
+#include "ui/window/Enlarger.h"
 #include "ui/window/Guide.h"
 #include "ui/window/Learning.h"
 #include "ui/window/Panels.h"
@@ -31,6 +32,7 @@ public:
     Workspace &workspace() { return m_workspace; }
     Runner &runner() { return m_runner; }
     Docks &docks() { return m_docks; }
+    Enlarger &enlarger() { return m_enlarger; }
     Panels &panels() { return m_panels; }
     Debugging &debugging() { return m_debugging; }
     Learning &learning() { return m_learning; }
@@ -52,6 +54,7 @@ private:
     Workspace m_workspace;
     Runner m_runner;
     Docks m_docks;
+    Enlarger m_enlarger{*this, m_docks};
     Panels m_panels;
     Debugging m_debugging{m_workspace, m_runner, m_docks, m_panels, m_settings};
     Learning m_learning;

@@ -46,6 +46,7 @@ void NoticeBar::say(Severity severity, const QString &text, const std::vector<An
     m_severity = severity;
     setMessage(m_text, text);
     setAccessibleName(messageText(text));
+    emit said();
     show();
     update();
     QAccessibleEvent alert(this, QAccessible::Alert);

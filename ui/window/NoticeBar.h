@@ -27,6 +27,9 @@ public:
     /// Replaces any earlier message. One without answers gets a close button.
     void say(Severity severity, const QString &text, const std::vector<Answer> &answers = {});
 
+signals:
+    void said();
+
 protected:
     void paintEvent(QPaintEvent *event) override;
 

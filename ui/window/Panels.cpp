@@ -119,6 +119,7 @@ void Panels::connectResults()
         inspector->showCell(buffer, element);
         Docks::bringForward(inspector);
     });
+    connect(inspector, &InspectorPanel::cellSelected, errors, &ErrorPanel::showCell);
     connect(inspector, &InspectorPanel::snapshotRequested, this, [this, client](quint64 launches) {
         m_snapshotPage = m_workspace.subject();
         if (m_snapshotPage)

@@ -42,6 +42,7 @@ Workspace::Workspace(const QString &recoveryFolder, QWidget *parent)
     layout->addWidget(m_stack, 1);
     layout->addWidget(m_findBar);
 
+    connect(m_notice, &NoticeBar::said, this, &Workspace::wanted);
     connect(empty, &EmptyState::clicked, this, &Workspace::openRequested);
     connect(m_tabs, &QTabWidget::currentChanged, this, &Workspace::updateCurrent);
     connect(m_tabs->tabBar(), &QTabBar::tabMoved, this, &Workspace::currentChanged);
@@ -146,6 +147,7 @@ void Workspace::openRecovered()
 
 void Workspace::setCurrent(Page *page)
 {
+    emit wanted();
     m_tabs->setCurrentWidget(page);
     page->setFocus();
 }

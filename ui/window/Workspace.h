@@ -63,6 +63,8 @@ signals:
     /// The current page is another, or its name or modified state has changed.
     void currentChanged();
     void subjectChanged();
+    /// A page or a notice is about to be shown, so the workspace must be in sight.
+    void wanted();
     /// The zoom or the wrapping.
     void lookChanged();
     void pageAdded(wg::ui::Page *page);
