@@ -15,7 +15,6 @@
 #include "core/run/engine/Programs.h"
 #include "core/worker/Client.h"
 
-#include <QCoreApplication>
 #include <QEventLoop>
 #include <QFileInfo>
 
@@ -215,9 +214,7 @@ Status carryOut(Options options)
         completeProgramRequest(options);
     }
     const Listing listing(options.file, request.source);
-    Client client({.program = QCoreApplication::applicationFilePath(),
-                   .staysWarm = false,
-                   .remoteCommand = QString::fromStdString(options.remoteCommand)});
+    Client client({.staysWarm = false, .remoteCommand = QString::fromStdString(options.remoteCommand)});
     connectProgramInput(client, options);
     if ((options.command == Command::Why || options.command == Command::Trace) && run::isProgram(request)) {
         // A replay follows what the program did.

@@ -6,7 +6,6 @@
 #include "core/exchange/Export.h"
 #include "core/os/Memory.h"
 
-#include <QCoreApplication>
 #include <QDirIterator>
 #include <QEventLoop>
 #include <QJsonArray>
@@ -104,7 +103,7 @@ run::Status grade(const Options &options, const Listing &listing)
                                       : std::min(QThread::idealThreadCount(), int(os::availableMemory() / memoryLimit));
     os::limitMemory(memoryLimit);
 
-    course::Judge judge(assignment, findSubmissions(options), jobs, QCoreApplication::applicationFilePath());
+    course::Judge judge(assignment, findSubmissions(options), jobs);
     QEventLoop loop;
     std::vector<course::Judgement> judgements;
     std::optional<Diagnostic> problem;

@@ -2,12 +2,11 @@
 
 #include "app/cli/StatusLine.h"
 
-#include <QCoreApplication>
 #include <QEventLoop>
 
 namespace wg::cli {
 
-Inquiry::Inquiry(const run::Request &request) : m_replayer(QCoreApplication::applicationFilePath())
+Inquiry::Inquiry(const run::Request &request)
 {
     m_replayer.setRun(request);
 }
