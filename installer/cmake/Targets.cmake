@@ -58,9 +58,10 @@ function(warpglass_library name)
     endif()
 endfunction()
 
-# warpglass_test(NAME [MOC] [OWN_MAIN] [USES libraries...] [NEEDS programs...]) makes test_NAME of the current folder.
+# warpglass_test(NAME [MOC] [OWN_MAIN] [USES libraries...] [NEEDS programs...] [FIXTURE name]) makes test_NAME of the
+# current folder.
 function(warpglass_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "MOC;OWN_MAIN" "" "USES;NEEDS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "MOC;OWN_MAIN" "FIXTURE" "USES;NEEDS")
     warpglass_sources(sources)
     add_executable(test_${name} ${sources})
     target_link_libraries(test_${name} PRIVATE
@@ -71,6 +72,7 @@ function(warpglass_test name)
     if(arg_NEEDS)
         add_dependencies(test_${name} ${arg_NEEDS})
     endif()
+    list(TRANSFORM arg_FIXTURE PREPEND "FIXTURES_REQUIRED;")
     gtest_discover_tests(test_${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-        PROPERTIES TIMEOUT 300)
+        PROPERTIES TIMEOUT 300 ${arg_FIXTURE})
 endfunction()

@@ -10,6 +10,18 @@
 //@ host correlateOnHost(correlation, x, n, lags)
 //@ tolerance correlation rtol=1e-9
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
+// Cards before 2016 have no atomicAdd for double. Swap the sum in, until no other thread got there first.
+__device__ void atomicAdd(double *cell, double amount)
+{
+    auto *bits = (unsigned long long *)cell;
+    for (unsigned long long seen = *bits, expected = ~seen; seen != expected;) {
+        expected = seen;
+        seen = atomicCAS(bits, expected, __double_as_longlong(__longlong_as_double(expected) + amount));
+    }
+}
+#endif
+
 __global__ void correlate(double *correlation, const float *x, int n)
 {
     int lag = blockIdx.y;
