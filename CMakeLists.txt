@@ -26,6 +26,7 @@ include(Translations)
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(Install)
 
 if(WARPGLASS_TESTS)
     enable_testing()
