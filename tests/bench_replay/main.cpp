@@ -1,4 +1,5 @@
 // Times replays as the window meets them: from the question to its answer, through a worker that has to start first.
+// An argument chooses the labs whose names contain it.
 
 #include "core/worker/Replayer.h"
 
@@ -141,6 +142,8 @@ Result timed(wg::worker::Replayer &replayer, const Query &query, double &slowest
 /// `early` is a breakpoint that the thread meets only near its start.
 void measure(const char *name, const char *source, int64_t element, const std::vector<Breakpoint> &early = {})
 {
+    if (!QString(name).contains(QCoreApplication::arguments().value(1)))
+        return;
     wg::worker::Replayer replayer;
     replayer.setRun({.source = source});
     std::array<double, 7> times{};

@@ -111,6 +111,7 @@ __global__ void next(int *to, const int *from, int *total)
     const Touch read = sourcesOfLast(lab, swapped).reads.at(0);
     EXPECT_EQ(read.label, "a[1]");
     EXPECT_EQ(read.cell.array, "b");
+    EXPECT_EQ(summariesOf(sourcesOfLast(lab, swapped).cells), Texts{"a[1], in b after the last swap"});
 
     const History sums = lab.why("total[0]");
     EXPECT_EQ(valuesOf(sums), (Texts{"0", "1", "3", "6", "6", "7", "9", "12", "12", "13", "15", "18"}));

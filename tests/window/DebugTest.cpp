@@ -133,20 +133,24 @@ TEST_F(Debugging, WalksFromARedCellBackToTheWrongVariable)
     EXPECT_EQ(run().status(), run::Status::Pass);
 }
 
-TEST_F(Debugging, DoesNotTakeAMemberForAVariable)
+TEST_F(Debugging, TellsMembersFromVariables)
 {
     startOnCpu(R"(//@ buffer int out[4]
 //@ launch fill<<<1, 4>>>(out)
 __global__ void fill(int *out)
 {
-    int x = 7, y = 9;
-    out[threadIdx.x] = y;
+    int x = 7, y = 9; int2 p{1, 2};
+    out[threadIdx.x] = y + p.y;
 }
 )");
     overlay().toggleBreakpoint(6);
     step(Qt::Key_F7);
     ASSERT_EQ(line(), 6);
-    EXPECT_EQ(overlay().notes()[6].toStdString(), "y = 9");
+    EXPECT_EQ(overlay().notes()[6].toStdString(), "y = 9, p.y = 2");
+    const std::vector<std::string> &rows = parts().debugger->stop()->warpColumns;
+    const auto member = std::ranges::find(rows, "p.y");
+    ASSERT_NE(member, rows.end());
+    EXPECT_EQ(parts().debugger->stop()->warp.at(3).values.at(member - rows.begin()), "2");
 }
 
 TEST_F(Debugging, SaysThatNoThreadWroteACell)
@@ -182,6 +186,7 @@ TEST_F(Debugging, FollowsASharedCellAndShowsSharedMemory)
     settle();
     EXPECT_PRED2(says, label("History"), "tile[1][0] is written once. The read sees write 1.");
     EXPECT_PRED2(says, list("Reads")->topLevelItem(0)->text(0), "in[1][0]");
+    EXPECT_TRUE(Docks::isInFront(window->panels().inspector));
     click("Step it");
     settle();
     step(Qt::Key_F12);
@@ -190,8 +195,9 @@ TEST_F(Debugging, FollowsASharedCellAndShowsSharedMemory)
     EXPECT_TRUE(eventually([this] { return Docks::isInFront(parts().shared); }));
     EXPECT_EQ(parts().debugger->stop()->shared.at(0).name, "tile");
 
-    Docks::bringForward(parts().why);
-    click("Step it");
+    auto *thread = widget<QLineEdit>(*parts().debugger, "Thread");
+    thread->selectAll();
+    typeInto(thread, "3\n");
     settle();
     EXPECT_TRUE(eventually([this] { return Docks::isInFront(parts().shared); }));
 }

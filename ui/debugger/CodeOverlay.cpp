@@ -19,9 +19,26 @@ const replay::Variable *variableNamed(const std::vector<replay::Variable> &varia
     return found == variables.end() ? nullptr : &*found;
 }
 
-QString assignmentText(const replay::Variable &variable)
+/// What a path such as `p.pos.x` or `q->mass` names, or null.
+const replay::Variable *variableAt(const std::vector<replay::Variable> &variables, QString path)
 {
-    return QString::fromStdString(variable.name + " = " + variable.text);
+    QStringList names = path.replace(QStringLiteral("->"), QStringLiteral(".*.")).split('.');
+    const replay::Variable *variable = variableNamed(variables, names.takeFirst());
+    for (const QString &name : std::as_const(names))
+        if (variable)
+            variable =
+                variableNamed(variable->parts, name == '*' ? '*' + QString::fromStdString(variable->name) : name);
+    return variable;
+}
+
+/// As many of its values as fit. One that was cut short would read as another number.
+QString fitValues(const QString &note, const QFontMetrics &metrics, int width)
+{
+    const QString elided = metrics.elidedText(note, Qt::ElideRight, width);
+    if (elided == note)
+        return note;
+    const qsizetype end = elided.lastIndexOf(QStringLiteral(", "));
+    return end < 0 ? QString() : elided.left(end) + QStringLiteral(", …");
 }
 
 replay::Variable builtIn(const char *name, Dim3 value)
@@ -157,18 +174,23 @@ void CodeOverlay::showThread(const replay::Stop *stop, const replay::Frame *fram
                   builtIn("blockDim", stop->launch.block), builtIn("gridDim", stop->launch.grid)};
 
     // Each value stands where its variable is declared, and again on the thread's line if that uses it.
-    // A member, such as the x of threadIdx.x, is no use of a variable of that name.
-    static const QRegularExpression separators(QStringLiteral(R"((\.|->)\w*|\W)"));
-    const QStringList used = m_editor.text(line - 1).section(QStringLiteral("//"), 0, 0).split(separators);
-    for (const replay::Variable &variable : frame->variables) {
-        const bool isPlain = variable.text == variable.name;
-        for (const int at : {variable.line, used.contains(QString::fromStdString(variable.name)) &&
-                                                    variable.line != line && !variable.text.starts_with('{')
-                                                ? line
-                                                : 0})
-            if (at != 0 && !isPlain)
-                m_values[at] += (m_values[at].isEmpty() ? "" : ", ") + assignmentText(variable);
-    }
+    const auto add = [this](int at, const QString &name, const replay::Variable &variable) {
+        if (variable.text != variable.name)
+            m_values[at] += (m_values[at].isEmpty() ? "" : ", ") + name + " = " + QString::fromStdString(variable.text);
+    };
+    for (const replay::Variable &variable : frame->variables)
+        add(variable.line, QString::fromStdString(variable.name), variable);
+    // A member, such as the x of a[i].x, is no use of a variable of that name.
+    static const QRegularExpression paths(QStringLiteral(R"((\.|->)?\w+((\.|->)\w+)*)"));
+    QStringList used;
+    for (const QRegularExpressionMatch &match :
+         paths.globalMatch(m_editor.text(line - 1).section(QStringLiteral("//"), 0, 0)))
+        used << match.captured();
+    used.removeDuplicates();
+    for (const QString &path : std::as_const(used))
+        if (const replay::Variable *variable = variableAt(frame->variables, path);
+            variable && variable->line != line && !variable->text.starts_with('{'))
+            add(line, path, *variable);
 }
 
 std::map<int, QString> CodeOverlay::notes() const
@@ -189,14 +211,8 @@ QString CodeOverlay::valueAt(long position) const
         m_editor.allText().substr(start, m_editor.send(Editor::SCI_WORDENDPOSITION, position, true) - start);
     static const QRegularExpression lastName(QStringLiteral(R"((\w+(\.|->))*\w+$)"));
     const QString path = lastName.match(QString::fromUtf8(text.data(), qsizetype(text.size()))).captured();
-    QStringList names = QString(path).replace(QStringLiteral("->"), QStringLiteral(".*.")).split('.');
-    const QString root = names.takeFirst();
-    const replay::Variable *variable = variableNamed(m_frame->variables, root);
-    variable = variable ? variable : variableNamed(m_builtIns, root);
-    for (const QString &name : std::as_const(names))
-        if (variable)
-            variable =
-                variableNamed(variable->parts, name == '*' ? '*' + QString::fromStdString(variable->name) : name);
+    const replay::Variable *variable = variableAt(m_frame->variables, path);
+    variable = variable ? variable : variableAt(m_builtIns, path);
     return variable ? QStringLiteral("%1 = %2   (%3)")
                           .arg(path, QString::fromStdString(variable->text), QString::fromStdString(variable->type))
                     : QString();
@@ -235,7 +251,9 @@ void CodeOverlay::paintEvent(QPaintEvent * /*event*/)
             continue;
         const long end = m_editor.endOf(line - 1);
         const auto left = int(std::max(margins, m_editor.send(Editor::SCI_POINTXFROMPOSITION, 0, end) + 14));
-        const QString text = painter.fontMetrics().elidedText(note, Qt::ElideRight, width() - left - 12);
+        const QString text = m_values.contains(line)
+                                 ? fitValues(note, painter.fontMetrics(), width() - left - 12)
+                                 : painter.fontMetrics().elidedText(note, Qt::ElideRight, width() - left - 12);
         const QRect box(left, int(m_editor.send(Editor::SCI_POINTYFROMPOSITION, 0, end)) + 1,
                         painter.fontMetrics().horizontalAdvance(text) + 10, m_editor.textHeight(0) - 2);
         if (text.size() < 3)

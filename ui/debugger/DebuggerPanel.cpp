@@ -23,6 +23,22 @@
 #include <QTreeWidget>
 
 namespace wg::ui {
+namespace {
+
+void addCell(std::vector<replay::CellSet> &sets, const replay::Touch &touch)
+{
+    auto set = std::ranges::find_if(sets, [&](const replay::CellSet &each) {
+        return each.array == touch.cell.array && each.isShared == touch.cell.isShared &&
+               each.isWritten == touch.isWrite;
+    });
+    if (set == sets.end())
+        set = sets.insert(set, {touch.cell.array, touch.cell.isShared, touch.isWrite});
+    if (const auto at = std::ranges::lower_bound(set->elements, touch.cell.element);
+        at == set->elements.end() || *at != touch.cell.element)
+        set->elements.insert(at, touch.cell.element);
+}
+
+} // namespace
 
 DebuggerPanel::DebuggerPanel(worker::Replayer &replayer)
     : m_asker(new Asker(replayer)), m_chooser(new ThreadChooser), m_buttons(new QHBoxLayout),
@@ -54,7 +70,7 @@ DebuggerPanel::DebuggerPanel(worker::Replayer &replayer)
     sheet->addLayout(second);
     sheet->addWidget(m_asker);
     sheet->addWidget(makeDivider());
-    sheet->addWidget(sideBySide({{m_variables, 33}, {m_stack, 15}, {m_warp, 52}}), 1);
+    sheet->addWidget(sideBySide({{m_variables, 36}, {m_stack, 14}, {m_warp, 50}}), 1);
 
     auto *empty =
         new EmptyState("bug", tr("Step a thread, backwards too"),
@@ -259,16 +275,14 @@ void DebuggerPanel::showTouches()
                                          : (touch.isWrite ? tr("writes %1 = %2") : tr("reads %1 = %2"));
         parts << form.arg(QString::fromStdString(touch.label), QString::fromStdString(touch.value));
         if (!touch.isBad)
-            m_lit.push_back({.array = touch.cell.array,
-                             .isShared = touch.cell.isShared,
-                             .isWritten = touch.isWrite,
-                             .elements = {touch.cell.element}});
+            addCell(m_lit, touch);
     }
     for (const replay::CellSet &set : showsFootprint ? m_lit : std::vector<replay::CellSet>())
         parts << (set.isWritten ? tr("writes %1") : tr("reads %1")).arg(QString::fromStdString(set.summary));
     const QString text =
         parts.isEmpty()
-            ? QString()
+            ? (at && at->note.empty() && !showsFootprint ? tr("This step touches no buffer and no shared array.")
+                                                         : QString())
             : (showsFootprint ? tr("In all, it %1") : tr("This step %1")).arg(parts.join(QStringLiteral(", ")));
     m_action->setText(at && !at->note.empty() ? messageText(QString::fromStdString(at->note)) + ' ' + text : text);
     announceCells();

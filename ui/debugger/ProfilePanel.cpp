@@ -5,6 +5,7 @@
 #include "ui/charts/Parts.h"
 #include "ui/common/EmptyState.h"
 #include "ui/common/Icons.h"
+#include "ui/common/Message.h"
 #include "ui/common/Widgets.h"
 #include "ui/debugger/AccessPicture.h"
 #include "ui/debugger/Asker.h"
@@ -223,9 +224,9 @@ void ProfilePanel::showAccess()
     const size_t index = m_accesses->currentIndex();
     const auto access = line && index < line->accesses.size() ? std::optional(line->accesses[index]) : std::nullopt;
     m_picture->setAccess(access);
-    m_advice->setText(access ? QString::fromStdString(access->advice)
-                      : line ? tr("This line neither loads nor stores in global or shared memory.")
-                             : QString());
+    setMessage(m_advice, access ? QString::fromStdString(access->advice)
+                         : line ? tr("This line neither loads nor stores in global or shared memory.")
+                                : QString());
 }
 
 } // namespace wg::ui

@@ -1,6 +1,9 @@
 #include "ui/debugger/VariableTree.h"
 
+#include "ui/common/Message.h"
 #include "ui/common/Theme.h"
+
+#include <QHeaderView>
 
 namespace wg::ui {
 
@@ -13,7 +16,9 @@ VariableTree::VariableTree()
     setAllColumnsShowFocus(true);
     setIndentation(14);
     setColumnWidth(0, 100);
-    setColumnWidth(1, 130);
+    setColumnWidth(2, 90);
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(1, QHeaderView::Stretch);
 }
 
 void VariableTree::setVariables(const std::vector<replay::Variable> &variables)
@@ -46,6 +51,7 @@ void VariableTree::fill(QTreeWidgetItem *parent, const std::vector<replay::Varia
                                                                               : colors().text);
         item->setForeground(2, colors().mutedText);
         item->setText(1, value);
+        item->setToolTip(1, messageToolTip(value));
         item->setText(2, QString::fromStdString(variable.type));
         fill(item, variable.parts);
         ++row;

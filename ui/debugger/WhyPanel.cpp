@@ -191,7 +191,7 @@ void WhyPanel::showHistory(const replay::History &history)
         const QString value = QString::fromStdString(replay::describeElement(history.type, write.bytes));
         auto *item = new QTreeWidgetItem(
             m_writes, {QString::number(write.number + 1),
-                       QStringLiteral("%1 %2").arg(write.thread.launch).arg(QString::fromStdString(launch.kernel)),
+                       QStringLiteral("%1 (%2)").arg(write.thread.launch).arg(QString::fromStdString(launch.kernel)),
                        QString::fromStdString(describePosition(write.thread.id.block, launch.grid)),
                        QString::fromStdString(describePosition(write.thread.id.thread, launch.block)),
                        lineText(write.place), write.isAtomic ? tr("%1 (atomic)").arg(value) : value});

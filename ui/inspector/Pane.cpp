@@ -346,7 +346,9 @@ void Pane::showOverlays()
             }
         }
     };
-    for (const Finding &finding : m_scene.findings)
+    // A shared array is here only for the few cells that are lit up, which a race's many would drown.
+    const bool isOfRun = std::ranges::count(m_scene.subjects, m_scene.find(name)) > 0;
+    for (const Finding &finding : isOfRun ? m_scene.findings : std::span<const Finding>())
         add(elementsOf(finding, plane.buffer()), Spot::Kind::Finding);
     for (const Highlight &highlight : m_scene.highlights) {
         if (highlight.buffer.toStdString() == name)

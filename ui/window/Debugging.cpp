@@ -167,6 +167,9 @@ void Debugging::connectCells()
             return;
         m_isSharedOfStep = false;
         showSharedMemory(why->sharedArrays());
+        // A shared cell's writer has usually read a buffer.
+        if (!sets.empty() && Docks::isInFront(shared) && std::ranges::none_of(sets, &replay::CellSet::isShared))
+            Docks::bringForward(m_panels.inspector);
         light(sets);
     });
     connect(why, &WhyPanel::cellChosen, this, [this](const replay::Cell &cell) {

@@ -134,6 +134,8 @@ std::vector<CellSet> CellGatherer::sets() const
         if (set.elements.empty())
             continue;
         set.summary = describeCells(array->name, array->layout.shape, set.elements);
+        if (!array->isShared && array->name != array->finalName)
+            set.summary = phrase("{}, in {} after the last swap", set.summary, array->finalName);
         sets.push_back(std::move(set));
     }
     std::ranges::stable_sort(sets, {}, &CellSet::isWritten);

@@ -68,7 +68,7 @@ std::string sharedRemedy(const WarpAccess &access, const buffer::Layout &layout)
         buffer::Shape padded = layout.shape;
         padded.back() +=
             std::max(access.bytes, bankBytes) / std::min(layout.type.bytes, std::max(access.bytes, bankBytes));
-        return phrase("The lanes go down a column, whose elements share banks. Pad the rows: {}{}.", access.array,
+        return phrase("The lanes go down a column, whose elements share banks. Pad the rows: `{}{}`.", access.array,
                       buffer::subscripts(padded));
     }
     return phrase("Neighbouring lanes are {} apart, so they meet in the same banks. Let neighbouring threads take "
@@ -80,18 +80,18 @@ std::string sharedRemedy(const WarpAccess &access, const buffer::Layout &layout)
 
 std::string adviceOn(const WarpAccess &access, const buffer::Layout &layout)
 {
-    const std::string cost =
-        access.isShared ? (access.isWrite ? phrase("Wavefronts for a warp's write of {}: {}", access.array, access.cost)
-                                          : phrase("Wavefronts for a warp's read of {}: {}", access.array, access.cost))
-                        : (access.isWrite ? phrase("Sectors for a warp's write of {}: {}", access.array, access.cost)
-                                          : phrase("Sectors for a warp's read of {}: {}", access.array, access.cost));
+    const std::string units = access.isShared
+                                  ? (access.cost == 1 ? phrase("1 wavefront") : phrase("{} wavefronts", access.cost))
+                                  : (access.cost == 1 ? phrase("1 sector") : phrase("{} sectors", access.cost));
+    const std::string cost = access.isWrite ? phrase("A warp's write of `{}` takes {}", access.array, units)
+                                            : phrase("A warp's read of `{}` takes {}", access.array, units);
     if (access.cost > access.idealCost)
-        return phrase("{}, where {} would do. {}", cost, access.idealCost,
+        return phrase("{} where {} would do. {}", cost, access.idealCost,
                       (access.isShared ? sharedRemedy : globalRemedy)(access, layout));
     if (usualStride(access) == 0 && !access.isWrite)
-        return phrase("{}. The lanes share an element, which is fetched once for all of them.", cost);
-    return access.isShared ? phrase("{}. There is no bank conflict.", cost)
-                           : phrase("{}. That is as few as can be: it is coalesced.", cost);
+        return phrase("{}: the lanes share an element, which is fetched once for all of them.", cost);
+    return access.isShared ? phrase("{}, without a bank conflict.", cost)
+                           : phrase("{}, which is as few as can be: it is coalesced.", cost);
 }
 
 } // namespace wg::replay

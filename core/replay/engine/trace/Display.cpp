@@ -160,6 +160,23 @@ std::string textOf(const Scene &scene, const Object &object)
     return text;
 }
 
+std::vector<std::pair<std::string, std::string>> membersOf(const Scene &scene, const std::string &name,
+                                                           const Object &object)
+{
+    constexpr size_t maxMembers = 16;
+    constexpr ptrdiff_t maxDepth = 3;
+    const ptx::DebugType &type = scene.code.debug.plain(object.type);
+    std::vector<std::pair<std::string, std::string>> members;
+    if (type.kind == Kind::Struct && hasParts(type) && std::ranges::count(name, '.') < maxDepth)
+        forEachPart(scene, object, [&](const std::string &partName, const Object &part) {
+            std::ranges::move(membersOf(scene, name + '.' + partName, part), std::back_inserter(members));
+            return members.size() <= maxMembers;
+        });
+    if (members.empty() || members.size() > maxMembers)
+        return {{name, textOf(scene, object)}};
+    return members;
+}
+
 Frame frameOf(const Scene &scene, const Call &call, unsigned lane, bool followsPointers)
 {
     Frame frame{call.function, scene.code.take.placeOf(call.place)};

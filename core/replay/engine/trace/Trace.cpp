@@ -185,8 +185,12 @@ void Trace::addWarp(Stop &stop, const Scene &scene, const Call &call)
         return kind == Home::Kind::Memory || kind == Home::Kind::Nowhere;
     });
     std::ranges::reverse(columns);
+    const auto membersIn = [&](uint32_t index, unsigned lane) {
+        return membersOf(scene, call.routine->described->variables[index].name, scene.objectOf(call, index, lane));
+    };
     for (const uint32_t index : columns)
-        stop.warpColumns.push_back(call.routine->described->variables[index].name);
+        for (auto &[name, text] : membersIn(index, m_lane))
+            stop.warpColumns.push_back(std::move(name));
 
     const std::span<const std::byte> state = m_life.stateAt(stop.step);
     const LaneStatus &status = m_life.status();
@@ -200,8 +204,10 @@ void Trace::addWarp(Stop &stop, const Scene &scene, const Call &call)
                     : isAmong(status.waiting()) ? Waiting
                                                 : Inactive;
         row.line = row.state == Active ? call.place.line : valueAt<int>(state, status.lineOf(lane));
-        for (const uint32_t index : columns)
-            row.values.push_back(scene.isInside(call, lane) ? textOf(scene, scene.objectOf(call, index, lane)) : "");
+        for (size_t at = 0; at < columns.size() && scene.isInside(call, lane); ++at)
+            for (auto &[name, text] : membersIn(columns[at], lane))
+                row.values.push_back(std::move(text));
+        row.values.resize(stop.warpColumns.size());
     }
 }
 
