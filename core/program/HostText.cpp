@@ -106,16 +106,23 @@ void registerVariables(const compile::Scan &scan, bool areShared, compile::Rewri
 void captureArray(const compile::Scan &scan, const std::string &name, compile::Rewriter &rewriter)
 {
     const Tokens &code = scan.lexed.code;
+    const std::string variable = name.substr(0, name.find_first_of(".-")); // It may be `m.data` or `m->data`.
+    const auto isNamedAt = [&](size_t at) {
+        std::string spelt;
+        while (at < code.size() && spelt.size() < name.size())
+            spelt += code[at++].text;
+        return spelt == name;
+    };
     std::optional<size_t> place;
     for (const Declaration &function : scan.declarations) {
         const size_t close = code[function.body].partner;
         if (function.body == 0 || function.has(compile::IsOnDevice) ||
-            std::none_of(&code[function.body], &code[close], [&](const Token &token) { return token == name; }))
+            std::none_of(&code[function.body], &code[close], [&](const Token &token) { return token == variable; }))
             continue;
         place = close;
         for (size_t at = function.body + 1; at < close; at = code[at].partner + 1) {
-            const bool frees = (code[at].isOneOf({"free", "cudaFreeHost"}) && code[at + 2] == name) ||
-                               (code[at] == "delete" && code[at + 3] == name);
+            const bool frees = (code[at].isOneOf({"free", "cudaFreeHost"}) && isNamedAt(at + 2)) ||
+                               (code[at] == "delete" && isNamedAt(at + 3));
             if ((frees || code[at] == "return") && code[at - 1].isOneOf({";", "}"}))
                 place = std::min(*place, at);
         }

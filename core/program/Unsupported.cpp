@@ -1,6 +1,7 @@
 #include "core/program/Unsupported.h"
 
 #include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/host/HostSource.h"
 
 #include <QRegularExpression>
@@ -135,9 +136,9 @@ void explainMissingHeader(Diagnostic &diagnostic)
         return;
     }
     if (const std::string origin = originOfHeader(name); !origin.empty())
-        diagnostic.message += ' ' + origin;
-    diagnostic.notes = {phrase("A header in quotes is looked for beside the saved file that includes it. For any other "
-                               "folder, add the line //@ options -IFOLDER.")};
+        diagnostic.message = sentences({diagnostic.message, origin});
+    diagnostic.notes = {phrase(
+        "Put it beside the saved file and include it in quotes, or name its folder in a line //@ options -IFOLDER.")};
 }
 
 } // namespace wg::program

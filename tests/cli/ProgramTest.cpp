@@ -110,6 +110,34 @@ int main() {
     EXPECT_EQ(outcome.diagnostic()["line"], 7);
 }
 
+TEST_F(Program, AStructThatIsCopiedWithAHostPointerIsNamedAtTheLaunch)
+{
+    const Outcome outcome = runLab(R"(struct Row { int n; float *cells; };
+__global__ void set(const Row *row) { row->cells[0] = 1; }
+int main() { Row h{8, new float[8]}, *d; cudaMalloc(&d, sizeof h); cudaMemcpy(d, &h, sizeof h, cudaMemcpyHostToDevice);
+    set<<<1, 1>>>(d);
+})");
+    EXPECT_EQ(summary(outcome), "1 out-of-bounds:2 api-misuse:4") << outcome;
+}
+
+TEST_F(Program, WhatAWrapperAllocatesIsNamedAsItsLaunchSpellsIt)
+{
+    const Outcome outcome = runLab(R"(struct Array { int *p; Array() { cudaMalloc(&p, 4); } int *get() { return p; } };
+__global__ void set(int *a, Array b) { *a = 1; *b.p = 2; }
+int main() {
+    Array x, y, idle;
+    struct { int *cells = new int(3); } want;
+    set<<<1, 1>>>(x.get(), y);
+    cudaDeviceReset();
+})",
+                                   {"--compare", "y_p=want.cells"});
+    QStringList names;
+    for (const QJsonValue buffer : outcome["buffers"].toArray())
+        names += buffer["name"].toString();
+    EXPECT_EQ(names.join(' '), "x y_p p_3") << outcome;
+    EXPECT_EQ(outcome["diffs"][0]["max_abs"], 1);
+}
+
 TEST_F(Program, LinksDeviceCodeAcrossSources)
 {
     write("v.h", "struct V { int x; __device__ int get() const; };\nextern __constant__ int bias;");

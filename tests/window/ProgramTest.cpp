@@ -1,4 +1,5 @@
 #include "tests/window/Driver.h"
+#include "ui/debugger/ProfilePanel.h"
 #include "ui/output/OutputPane.h"
 #include "ui/program/ProgramPanel.h"
 #include "ui/window/Docks.h"
@@ -56,6 +57,21 @@ int main(int, char **argv) {
     const run::Report &lab = driver.run();
     ASSERT_EQ(lab.status(), run::Status::Ran) << driver.text();
     EXPECT_EQ(lab.buffers.at(0).view(lab.buffers[0].device).format(0), "3");
+}
+
+TEST(WholeProgram, TheChosenLaunchIsTheOneThatIsProfiled)
+{
+    Driver driver;
+    driver.startWith(R"(__global__ void set(int *p) { p[threadIdx.x] = 1; }
+int main() { int *d; cudaMalloc(&d, 512); set<<<1, 32>>>(d); set<<<1, 128>>>(d); return cudaFree(d); })");
+    ASSERT_TRUE(driver.chooseDevice(false));
+    driver.run();
+    auto *timeline = driver.window->panels().program->findChild<QTreeView *>();
+    timeline->setCurrentIndex(timeline->model()->index(2, 0));
+    driver.click("Profile");
+    const ui::ProfilePanel *profile = driver.window->debugging().profile;
+    ASSERT_TRUE(QTest::qWaitFor([&] { return profile->profile() != nullptr; }, 60'000));
+    EXPECT_EQ(profile->profile()->total.globalRequests, 4U);
 }
 
 TEST(WholeProgram, ItsSettingsOutlastTheWindow)

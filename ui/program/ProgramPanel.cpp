@@ -54,12 +54,12 @@ ProgramPanel::ProgramPanel(QWidget *parent)
         connect(edit, &QLineEdit::textEdited, this, &ProgramPanel::settingsEdited);
     };
     addRow(tr("Arguments"), m_arguments, {});
-    addRow(tr("More sources"), m_sources, "kernels.cu");
+    addRow(tr("More sources"), m_sources, tr("such as %1").arg("kernels.cu"));
     QAction *addSources = m_sources->addAction(icon("open"), QLineEdit::TrailingPosition);
     addSources->setToolTip(tr("Add source files…"));
     connect(addSources, &QAction::triggered, this, &ProgramPanel::sourcesRequested);
     addRow(tr("Compare"), m_comparisons, tr("buffer = host array"));
-    addRow(tr("Shapes"), m_shapes, "d_image[480][640]");
+    addRow(tr("Shapes"), m_shapes, tr("such as %1").arg("d_image[480][640]"));
     form->addRow(tr("Input"), m_input);
     m_input->setAccessibleName(tr("Input"));
     m_input->setPlaceholderText(tr("Leave empty to type while it runs"));
@@ -101,7 +101,7 @@ ProgramPanel::ProgramPanel(QWidget *parent)
 
 run::ProgramRequest ProgramPanel::settings() const
 {
-    static const QRegularExpression comparison(R"((\w+) *= *(\w+))");
+    static const QRegularExpression comparison(R"((\w+) *= *(\w+(?:(?:\.|->)\w+)*))");
     static const QRegularExpression shape(R"((\w+) *((?:\[\d+\])+))");
     run::ProgramRequest settings{wordsIn(*m_sources), wordsIn(*m_arguments), m_input->toPlainText().toStdString()};
     settings.isInteractive = settings.input.empty();

@@ -13,6 +13,7 @@
 #include "ui/editor/Editor.h"
 #include "ui/inspector/InspectorPanel.h"
 #include "ui/problems/ProblemList.h"
+#include "ui/program/ProgramPanel.h"
 #include "ui/window/Docks.h"
 #include "ui/window/NoticeBar.h"
 #include "ui/window/Page.h"
@@ -53,6 +54,8 @@ Debugging::Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels 
         why->setReport(page && page->report() ? *page->report() : run::Report{});
     });
     connect(&runner.client(), &worker::Client::resultsReady, this, &Debugging::takeResults);
+    connect(panels.program, &ProgramPanel::launchChosen, this,
+            [this](qint64 launch) { setLaunch(launch < 0 ? std::nullopt : std::optional(int(launch))); });
     connectCells();
     connectThread();
     connectProfile();

@@ -12,6 +12,7 @@
 #include "ui/launch/LaunchPanel.h"
 #include "ui/output/OutputPane.h"
 #include "ui/problems/ProblemList.h"
+#include "ui/program/ProgramPanel.h"
 #include "ui/window/Docks.h"
 #include "ui/window/NoticeBar.h"
 #include "ui/window/Page.h"
@@ -37,7 +38,8 @@ PtxPane::State ptxStateOf(const Page &page)
 Panels::Panels(Workspace &workspace, Runner &runner, Docks &docks, QSettings &settings)
     : launch(new LaunchPanel), inspector(new InspectorPanel), ptx(new PtxPane), problems(new ProblemList),
       output(new OutputPane), errors(new ErrorPanel), timings(new TimingPanel), history(new HistoryPanel),
-      sweep(new SweepPanel), device(new DevicePanel), m_workspace(workspace), m_runner(runner)
+      sweep(new SweepPanel), device(new DevicePanel), program(new ProgramPanel), m_workspace(workspace),
+      m_runner(runner)
 {
     docks.add(launch, "launch", tr("Launch"), Qt::LeftDockWidgetArea);
     docks.add(inspector, "buffers", tr("Buffers"), Qt::RightDockWidgetArea);

@@ -16,6 +16,7 @@ class LaunchPanel;
 class OutputPane;
 class Page;
 class ProblemList;
+class ProgramPanel;
 class PtxPane;
 class Runner;
 class SweepPanel;
@@ -40,6 +41,7 @@ public:
     HistoryPanel *const history;
     SweepPanel *const sweep;
     DevicePanel *const device;
+    ProgramPanel *const program;
 
 private:
     void connectSource();

@@ -20,19 +20,19 @@
 namespace wg::ui {
 
 Programs::Programs(Workspace &workspace, Runner &runner, Panels &panels, Docks &docks, QSettings &store)
-    : QObject(&panels), panel(new ProgramPanel), m_workspace(workspace), m_runner(runner), m_panels(panels),
+    : QObject(&panels), m_panel(panels.program), m_workspace(workspace), m_runner(runner), m_panels(panels),
       m_store(store)
 {
-    docks.add(panel, "program", tr("Program"), Qt::BottomDockWidgetArea);
+    docks.add(m_panel, "program", tr("Program"), Qt::BottomDockWidgetArea);
     connectSettings();
     connectOutput();
     connect(&workspace, &Workspace::subjectChanged, this, &Programs::showRun);
-    connect(panel, &ProgramPanel::stepChosen, this, [this](quint64 launches, const QString &file, int line) {
+    connect(m_panel, &ProgramPanel::stepChosen, this, [this](quint64 launches, const QString &file, int line) {
         m_panels.inspector->showAfterLaunches(launches);
         if (Page *page = m_workspace.subject())
             page->editor().setLinkedLine(file.isEmpty() ? line : 0);
     });
-    connect(panel, &ProgramPanel::labRequested, this, &Programs::askForLab);
+    connect(m_panel, &ProgramPanel::labRequested, this, &Programs::askForLab);
     connect(&runner, &Runner::reported, this, &Programs::showRun);
     connect(&runner.client(), &worker::Client::snapshotReady, this, &Programs::writeLab);
 }
@@ -50,13 +50,13 @@ void Programs::connectSettings()
     });
     connect(&m_workspace, &Workspace::subjectChanged, this, [this] {
         const Page *page = m_workspace.subject();
-        panel->setSettings(page ? page->programSettings : run::ProgramRequest());
+        m_panel->setSettings(page ? page->programSettings : run::ProgramRequest());
     });
-    connect(panel, &ProgramPanel::settingsEdited, this, [this] {
+    connect(m_panel, &ProgramPanel::settingsEdited, this, [this] {
         if (Page *page = m_workspace.subject())
-            keep(*page, panel->settings());
+            keep(*page, m_panel->settings());
     });
-    connect(panel, &ProgramPanel::sourcesRequested, this, &Programs::addSources);
+    connect(m_panel, &ProgramPanel::sourcesRequested, this, &Programs::addSources);
 }
 
 void Programs::keep(Page &page, const run::ProgramRequest &settings)
@@ -67,7 +67,7 @@ void Programs::keep(Page &page, const run::ProgramRequest &settings)
 
 void Programs::addSources()
 {
-    const QStringList paths = QFileDialog::getOpenFileNames(panel, tr("Add Source Files"), m_workspace.folder(),
+    const QStringList paths = QFileDialog::getOpenFileNames(m_panel, tr("Add Source Files"), m_workspace.folder(),
                                                             tr("Sources (*.cu *.cpp *.cc *.cxx *.c)"));
     Page *page = m_workspace.subject();
     if (!page)
@@ -80,7 +80,7 @@ void Programs::addSources()
             settings.moreSources.push_back(source);
     }
     keep(*page, settings);
-    panel->setSettings(settings);
+    m_panel->setSettings(settings);
 }
 
 void Programs::connectOutput()
@@ -103,7 +103,7 @@ void Programs::showRun()
 {
     const Page *page = m_workspace.subject();
     const run::Report *report = page && page->report() ? &*page->report() : nullptr;
-    panel->setRecording(report && report->program ? report->program->recording : nullptr);
+    m_panel->setRecording(report && report->program ? report->program->recording : nullptr);
     // A program that was stopped sent no report of what it had printed.
     if (report && report->program && report->program->recording == m_outputOf.lock())
         m_panels.output->setOutput(m_output);

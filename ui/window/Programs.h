@@ -35,8 +35,6 @@ class Programs : public QObject
 public:
     Programs(Workspace &workspace, Runner &runner, Panels &panels, Docks &docks, QSettings &store);
 
-    ProgramPanel *const panel;
-
 private:
     void connectSettings();
     void connectOutput();
@@ -49,6 +47,7 @@ private:
     void askForLab(quint64 launch);
     void writeLab(quint64 launches, const run::Report &snapshot);
 
+    ProgramPanel *m_panel;
     Workspace &m_workspace;
     Runner &m_runner;
     Panels &m_panels;

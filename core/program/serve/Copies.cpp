@@ -1,6 +1,7 @@
 #include "core/program/serve/Space.h"
 
 #include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 
 #include <algorithm>
 #include <chrono>
@@ -64,6 +65,7 @@ void Space::writeHost(Rows to, uint64_t row, std::span<const std::byte> from)
 
 void Space::upload(Step step, Block &block, Rows to, const std::function<void(std::span<std::byte>)> &fetch)
 {
+    block.isSearched = false;
     step.kind = Step::Kind::Upload;
     step.target = regionOf(block, to);
     const std::span<std::byte> data = m_journal.dataFor(step);
@@ -111,7 +113,7 @@ Block *Space::deviceSide(const Call &call, size_t operand, Rows rows, uint64_t b
                                 allocation.bytes)
                        : phrase("It covers {} bytes, but {} has only {}.", extent, allocation.name, allocation.bytes);
         if (allocation.line > 0)
-            reason += ' ' + phrase("It was allocated on line {}.", allocation.line);
+            reason = sentences({reason, phrase("It was allocated on line {}.", allocation.line)});
         throw Refusal{Status::InvalidValue, reason};
     }
     return block->kind == Block::Kind::Managed ? nullptr : block;
@@ -142,10 +144,12 @@ void Space::checkDirection(const Call &call, Rows to, Rows from, uint64_t direct
             ? phrase("The direction is {}, but {} is not device memory.", directionNames[direction], call.operand(side))
             : phrase("The direction is {}, but {} is device memory.", directionNames[direction], call.operand(side));
     if (const Block *variable = onHost(addresses[side]); variable && saysDevice[side])
-        reason += ' ' + phrase("{} is a variable of the device: use cudaMemcpyToSymbol or cudaMemcpyFromSymbol.",
-                               variable->name());
+        reason =
+            sentences({reason, phrase("{} is a variable of the device: use cudaMemcpyToSymbol or cudaMemcpyFromSymbol.",
+                                      variable->name())});
     else if (isWrong(0) && isWrong(1) && saysDevice[0] != saysDevice[1])
-        reason += ' ' + phrase("The destination comes first and the source second: swap the two, or the direction.");
+        reason = sentences(
+            {reason, phrase("The destination comes first and the source second: swap the two, or the direction.")});
     // CUDA refuses a host pointer on the device's side, and may let the opposite pass.
     if ((isWrong(0) && saysDevice[0]) || (isWrong(1) && saysDevice[1]))
         throw Refusal{Status::InvalidValue, reason};

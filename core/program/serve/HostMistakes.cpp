@@ -1,6 +1,7 @@
 // Mistakes with the host's own memory, which CUDA lets pass.
 
 #include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/program/serve/Session.h"
 
 #include <algorithm>
@@ -30,17 +31,32 @@ uint64_t Space::hostLimit(const Call &call, size_t operand, uint64_t address, ui
                               ? phrase("This copies {} bytes into {}, which has room for only {}.", bytes, name, room)
                               : phrase("This copies {} bytes out of {}, which has only {}.", bytes, name, room);
     if (const int line = object.allocatedAt != 0 ? m_link.placeOf({object.allocatedAt}).line : 0; line > 0)
-        message += ' ' + phrase("It was allocated on line {}.", line);
+        message = sentences({message, phrase("It was allocated on line {}.", line)});
     const std::optional<compile::Type> element = call.pointee(operand);
     const bool isAddressed = argument.ends_with('&' + name) || argument.ends_with("& " + name);
     if (isAddressed && object.bytes == sizeof(void *) && call.type(operand).find("**") != std::string::npos)
-        message += ' ' + phrase("&{0} is the address of the pointer itself: pass {0}.", name);
+        message = sentences({message, phrase("&{0} is the address of the pointer itself: pass {0}.", name)});
     else if (isAddressed && call.type(operand).find("std::vector") != std::string::npos)
-        message += ' ' + phrase("&{0} is the address of the vector itself: pass {0}.data().", name);
+        message = sentences({message, phrase("&{0} is the address of the vector itself: pass {0}.data().", name)});
     else if (object.allocatedAt != 0 && element && element->bytes > 1 && bytes == room * element->bytes)
-        message += ' ' + phrase("Was sizeof({}) left out of the allocation, or counted twice here?", element->name);
+        message = sentences(
+            {message, phrase("Was sizeof({}) left out of the allocation, or counted twice here?", element->name)});
     m_journal.addMistake(call.place, message);
     return address + room;
+}
+
+bool Space::holdsHostPointer(Block &block)
+{
+    const compile::Type &element = block.allocation.element;
+    if (std::exchange(block.isSearched, true) || element.bytes == 0 || element.bytes > block.allocation.bytes)
+        return block.holdsHostPointer;
+    const auto isHosts = [&](const compile::Field &field) {
+        uint64_t address = 0;
+        if (field.scalar == compile::Scalar::Pointer)
+            m_device.download(std::as_writable_bytes(std::span(&address, 1)), block.allocation.address + field.offset);
+        return address != 0 && !onDevice(address) && !onHost(address) && m_link.isHostMemory(address);
+    };
+    return block.holdsHostPointer = isHosts({.scalar = element.scalar}) || std::ranges::any_of(element.fields, isHosts);
 }
 
 void Space::guardDownloads(std::vector<PendingDownload> downloads)

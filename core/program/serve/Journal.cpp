@@ -33,6 +33,15 @@ Journal::Entry Journal::open(Allocation &allocation)
     return entry;
 }
 
+void Journal::rename(const Entry &entry, Allocation &allocation, const std::string &name)
+{
+    if (!entry.buffer || !m_namesakes.emplace(name, 1).second)
+        return;
+    m_outcome.buffers[*entry.buffer].allocation.name = allocation.name = name;
+    if (entry.recorded)
+        m_outcome.recording.allocations[*entry.recorded].name = name;
+}
+
 void Journal::close(const Entry &entry, const Allocation &allocation,
                     const std::function<void(std::span<std::byte>)> &read)
 {

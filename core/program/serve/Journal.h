@@ -18,6 +18,8 @@ public:
 
     /// Makes the allocation's name unique.
     Entry open(Allocation &allocation);
+    /// Does nothing if that name is taken.
+    void rename(const Entry &entry, Allocation &allocation, const std::string &name);
     /// Stores what has been learnt of an allocation. `read` is called if its values are to be kept.
     void close(const Entry &entry, const Allocation &allocation, const std::function<void(std::span<std::byte>)> &read);
 

@@ -139,6 +139,10 @@ std::vector<Block *> Session::bindPointers(const Call &call, const compile::Kern
                 std::memcpy(slot, &address, sizeof address);
             }
             if (block) {
+                if (!block->isNamedByLaunch && call.function.empty()) {
+                    const auto field = std::ranges::find(parameter.type.fields, offset, &compile::Field::offset);
+                    m_space.nameAfterArgument(*block, call.argument(index), parameter.isPointer ? "" : field->name);
+                }
                 if (parameter.isPointer && parameter.type.bytes > 0 && !std::exchange(block->isTypedByKernel, true))
                     block->allocation.element = parameter.type;
                 if (!parameter.isConst)
@@ -167,6 +171,24 @@ std::vector<Block *> Session::bindPointers(const Call &call, const compile::Kern
         }
     }
     return written;
+}
+
+void Session::doubtShallowCopies(const Call &call, const Step &step, std::vector<Finding> &doubts)
+{
+    for (const uint32_t index : step.buffers) {
+        Block *block = m_space.onDevice(m_outcome.recording.allocations[index].address);
+        if (block && m_space.holdsHostPointer(*block)) {
+            doubts.push_back(
+                {.kind = FindingKind::ApiMisuse,
+                 .file = call.place.file,
+                 .line = call.place.line,
+                 .buffer = block->name(),
+                 .message = phrase(
+                     "{} holds a pointer to host memory, which {} cannot reach. Copying a pointer does not copy what "
+                     "it points to: give that an allocation of its own on the device, and store its address.",
+                     block->name(), step.kernel)});
+        }
+    }
 }
 
 void Session::noteFault(const Call &call, Finding fault, uint32_t unit)
@@ -204,6 +226,7 @@ void Session::launch(const Call &call)
     readArguments(call, *known.kernel, step.launch);
     std::vector<Finding> doubts;
     m_space.lend(call, bindPointers(call, *known.kernel, step, doubts));
+    doubtShallowCopies(call, step, doubts);
     checkHostWrites();
     if (!m_options.mayLaunch(m_outcome.recording, step)) {
         m_hasFailed = m_isOver = true;

@@ -1,6 +1,7 @@
 #include "core/program/serve/Session.h"
 
 #include "core/base/Phrase.h"
+#include "core/base/Prose.h"
 #include "core/compile/scan/Tokens.h"
 
 #include <algorithm>
@@ -133,7 +134,7 @@ void Session::noteFailure(const Call &call, const Refusal &refusal)
                                          .file = call.place.file,
                                          .line = call.place.line,
                                          .count = 0,
-                                         .message = subject + ' ' + refusal.reason}});
+                                         .message = sentences({subject, refusal.reason})}});
     }
     ++same->finding.count;
     same->isChecked = !isUnchecked(call);
@@ -163,7 +164,7 @@ void Session::conclude(os::Child::Ending ending)
     for (Failure &failure : m_failures) {
         Finding &finding = failure.finding;
         if (!failure.isChecked)
-            finding.message += ' ' + phrase("The program does not check for this error.");
+            finding.message = sentences({finding.message, phrase("The program does not check for this error.")});
         if (failure.isChecked && endedWell)
             m_outcome.notes.push_back({Severity::Note, finding.file, finding.line, 0, finding.message});
         else
@@ -255,6 +256,10 @@ void Session::capture(const Call &call)
         return wanted != m_options.allocationOfArray.end() && candidate.allocation.name == wanted->second;
     });
     if (buffer == m_outcome.buffers.end() || !m_link.isHostMemory(call.values[0] + buffer->allocation.bytes - 1))
+        return;
+    const WgHostObject array = m_link.findHostObject(call.values[0]);
+    if (array.start != 0 &&
+        (array.freedAt != 0 || array.start + array.bytes - call.values[0] < buffer->allocation.bytes))
         return;
     m_space.settle();
     const std::shared_ptr<os::Memory> values = m_journal.newValues(buffer->allocation.bytes);

@@ -94,6 +94,7 @@ private:
     void readArguments(const Call &call, const compile::Kernel &kernel, device::Launch &launch);
     std::vector<Block *> bindPointers(const Call &call, const compile::Kernel &kernel, Step &step,
                                       std::vector<Finding> &doubts);
+    void doubtShallowCopies(const Call &call, const Step &step, std::vector<Finding> &doubts);
     void noteFault(const Call &call, Finding fault, uint32_t unit);
     void launch(const Call &call);
     void unconfigured(const Call &call);

@@ -5,6 +5,7 @@
 #include "core/compile/Types.h"
 #include "core/cpu/CpuDevice.h"
 
+#include <QRegularExpression>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -139,6 +140,7 @@ void Space::enter(const std::shared_ptr<Block> &block)
 Block &Space::allocate(const Call &call, uint64_t bytes, Block::Kind kind, std::vector<uint64_t> rows)
 {
     const auto block = std::make_shared<Block>(Block{kind, allocationFor(call, bytes)});
+    block->variable = block->name();
     block->allocation.rows = std::move(rows);
     if (kind == Block::Kind::Managed) {
         placeManaged(*block);
@@ -149,6 +151,25 @@ Block &Space::allocate(const Call &call, uint64_t bytes, Block::Kind kind, std::
     }
     enter(block);
     return *block;
+}
+
+void Space::nameAfterArgument(Block &block, const std::string &argument, const std::string &field)
+{
+    const auto isTwin = [&](const auto &entry) {
+        const Allocation &other = entry.second->allocation;
+        return entry.second.get() != &block && other.line == block.allocation.line &&
+               other.file == block.allocation.file && entry.second->variable == block.variable;
+    };
+    if (std::exchange(block.isNamedByLaunch, true) || !block.entry.buffer || std::ranges::none_of(m_byAddress, isTwin))
+        return;
+    // `a`, `a.data` or `a.get()`.
+    static const QRegularExpression plain(R"(^([A-Za-z_]\w*) *(?:(?:\.|->) *(?:\w+ *\( *\)|(\w+)))?$)");
+    const QRegularExpressionMatch match = plain.match(QString::fromStdString(argument));
+    QStringList parts{match.captured(1), match.captured(2), QString::fromStdString(variableIn('&' + field))};
+    parts.resize(field.empty() ? 2 : 3);
+    parts.removeAll(QString());
+    if (match.hasMatch())
+        m_journal.rename(block.entry, block.allocation, parts.join('_').toStdString());
 }
 
 void Space::addVariable(Allocation allocation, uint64_t hostAddress, bool isManaged)

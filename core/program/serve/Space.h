@@ -37,6 +37,10 @@ struct Block {
     bool isAhead = false;                ///< A kernel has run since then.
     bool isProtected = false;
     bool isTypedByKernel = false;
+    bool isNamedByLaunch = false;
+    bool isSearched = false; ///< For host pointers, since its last upload.
+    bool holdsHostPointer = false;
+    std::string variable; ///< Its name before that was made unique.
     int launchLine = 0;
     uint64_t copiedEnd[2] = {}; ///< How far uploads and downloads have reached.
     std::optional<Doubt> doubts[2];
@@ -84,6 +88,10 @@ public:
     Block *onHost(uint64_t address) const { return blockAt(m_byHostAddress, address); }
     /// "d_a, which was freed on line 31"; empty unless the address is in memory that was freed of late.
     std::string describeFreed(uint64_t address) const;
+    /// Allocations that one line makes, as in a wrapper class, are told apart by how a launch first spells them.
+    void nameAfterArgument(Block &block, const std::string &argument, const std::string &field);
+    /// Whether its first element has a pointer to memory that only the host can reach.
+    bool holdsHostPointer(Block &block);
     /// Gives pinned memory its device side, if it has none yet.
     device::Address deviceAddress(Block &block, uint64_t hostAddress);
 

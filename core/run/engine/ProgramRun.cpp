@@ -98,8 +98,8 @@ void compareWithHostArrays(const Request &request, const program::Outcome &outco
                 {.severity = report.status() == Status::Wrong ? Severity::Warning : Severity::Error,
                  .message = buffer == report.buffers.end()
                                 ? phrase("The program allocates no buffer named {}.", name)
-                                : phrase("{} could not be compared with {}: the program did not reach the end of that "
-                                         "array's life with both in place.",
+                                : phrase("{} could not be compared with {}: that array is smaller, or the program did "
+                                         "not reach the end of its life with both in place.",
                                          name, array)});
             continue;
         }
