@@ -4,6 +4,7 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QDir>
+#include <QPainter>
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <QTextBlock>
@@ -153,8 +154,9 @@ void MarkdownView::render()
         styleBlock(block);
         styleText(block);
         for (const QTextLayout::FormatRange &range : block.textFormats()) {
+            // With a palette, a picture would be dithered when it is scaled.
             if (const QString name = range.format.toImageFormat().name(); !name.isEmpty())
-                m_pictures.insert(name, QImage(QDir(m_folder).filePath(name)));
+                m_pictures.insert(name, QImage(QDir(m_folder).filePath(name)).convertToFormat(QImage::Format_RGB32));
         }
     }
     for (QTextFrame *frame : document()->rootFrame()->childFrames()) {
@@ -179,6 +181,10 @@ void MarkdownView::fitToWidth()
     for (auto picture = m_pictures.cbegin(); picture != m_pictures.cend(); ++picture) {
         const double width = std::min<double>(picture->width(), room);
         QImage fitted = picture->scaledToWidth(int(width * devicePixelRatio()), Qt::SmoothTransformation);
+        QPainter frame(&fitted);
+        frame.setPen(colors().mutedText);
+        frame.drawRect(fitted.rect().adjusted(0, 0, -1, -1));
+        frame.end();
         fitted.setDevicePixelRatio(devicePixelRatio());
         document()->addResource(QTextDocument::ImageResource, QUrl(picture.key()), fitted);
     }
