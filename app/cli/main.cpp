@@ -1,6 +1,7 @@
 #include "app/cli/Commands.h"
 #include "core/language/Language.h"
 #include "core/os/Process.h"
+#include "core/worker/remote/Prompts.h"
 #include "core/worker/server/Server.h"
 
 #include <QCoreApplication>
@@ -18,6 +19,9 @@ int main(int argc, char **argv)
     const QCoreApplication application(qtArgc, argv);
     // Qt has just adopted the user's locale, and NVRTC misreads numbers in one with a decimal comma.
     std::setlocale(LC_NUMERIC, "C");
+
+    if (const std::optional<int> exitCode = argc == 2 ? worker::askForSsh(argv[1]) : std::nullopt)
+        return *exitCode;
 
     const bool isJson = std::count(argv + 1, argv + argc, std::string_view("--json")) > 0;
     if (!isJson)

@@ -35,7 +35,7 @@ void BandwidthActivity::start()
 
 void BandwidthActivity::announceStop()
 {
-    emit m_client.bandwidthMeasured({.error = "The test was stopped."});
+    emit m_client.bandwidthMeasured({.error = phrase("The test was stopped.")});
 }
 
 } // namespace wg::worker

@@ -5,7 +5,28 @@
 namespace wg::worker {
 
 struct Client::Private {
-    Private(Client &client, const ClientOptions &options) : client(client), workers(options) {}
+    Private(Client &client, const ClientOptions &options) : client(client), workers(options)
+    {
+        workers.onLinkStarted = [this](Link &link) { follow(link); };
+    }
+
+    void follow(Link &link)
+    {
+        const auto announce = [this, &link] {
+            if (&link != workers.link())
+                return;
+            // Each job of a cluster may get another GPU.
+            if (link.status().state == LinkStatus::State::Open && workers.staysWarm())
+                client.listDevices();
+            emit client.linkChanged(link.status());
+        };
+        connect(&link, &Link::statusChanged, &client, announce);
+        connect(&link, &Link::prompted, &client, &Client::prompted);
+        QTimer::singleShot(0, &link, [&link, announce] {
+            if (link.status().isWaiting())
+                announce();
+        });
+    }
 
     template <class Kind>
     void begin(const run::Request &request)
@@ -57,7 +78,8 @@ void Client::prepare(const run::Request &request)
     if (isBusy())
         return;
     workers.keepSpareFor(request.device);
-    workers.running.submit(prepareTask(request, false));
+    if (workers.isWithinReach())
+        workers.running.submit(prepareTask(request, false));
     if (request.checks != run::Checks::Off)
         workers.checking.submit(prepareTask(request, true));
 }
@@ -84,8 +106,12 @@ void Client::measureBandwidth(const std::string &device)
 
 void Client::stop()
 {
-    if (const std::shared_ptr<Activity> activity = m_private->activity)
+    if (const std::shared_ptr<Activity> activity = m_private->activity) {
+        Link *waiting = linkStatus().isWaiting() ? m_private->workers.link() : nullptr;
         activity->stop();
+        if (waiting)
+            waiting->close();
+    }
 }
 
 bool Client::isBusy() const
@@ -114,7 +140,8 @@ void Client::doctor()
     m_private->workers.asking.submit(makeTask(
         DoctorJob{}, [this](const std::vector<run::Remedy> &remedies) { emit doctorFinished(remedies); },
         [](const Failure &failure) {
-            return std::vector<run::Remedy>{{"Worker", Severity::Error, failure.message(), "Install Warpglass again."}};
+            return std::vector<run::Remedy>{{phrase("Worker"), Severity::Error, failure.message(),
+                                             failure.isLinkLost ? "" : phrase("Install Warpglass again.")}};
         }));
 }
 
@@ -126,9 +153,51 @@ void Client::sampleDevice(const std::string &pciBusId)
         m_private->isSampling = false;
         emit deviceSampled(figures);
     };
+    if (!isWithinReach())
+        return QTimer::singleShot(0, this, [this, deliver] {
+            deliver({.problem = phrase("There is no link to {} now.", remote().name.toStdString())});
+        });
     m_private->workers.asking.submit(makeTask(SampleJob{pciBusId}, deliver, [](const Failure &failure) {
         return gpu::LiveFigures{.problem = failure.message()};
     }));
+}
+
+void Client::setRemote(const Remote &remote)
+{
+    stop();
+    m_private->workers.setRemote(remote);
+    m_private->isSampling = false;
+    emit devicesListed({});
+    emit linkChanged({});
+}
+
+const Remote &Client::remote() const
+{
+    return m_private->workers.remote();
+}
+
+LinkStatus Client::linkStatus() const
+{
+    return m_private->workers.linkStatus();
+}
+
+bool Client::isWithinReach() const
+{
+    return m_private->workers.isWithinReach();
+}
+
+void Client::closeLink()
+{
+    if (Link *link = m_private->workers.link()) {
+        stop();
+        link->close();
+    }
+}
+
+void Client::answerPrompt(const QString &text)
+{
+    if (Link *link = m_private->workers.link())
+        link->answerPrompt(text);
 }
 
 } // namespace wg::worker

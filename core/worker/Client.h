@@ -4,6 +4,7 @@
 #include "core/run/Devices.h"
 #include "core/run/Request.h"
 #include "core/run/Sweep.h"
+#include "core/worker/Remote.h"
 
 #include <QObject>
 
@@ -13,9 +14,7 @@ struct ClientOptions {
     QString program; ///< The `warpglass-cli` to start; if empty, the one beside this program.
     /// Starts workers ahead of need, and keeps a spare. Off for a client that does one thing and ends.
     bool staysWarm = true;
-    /// If not empty, devices and runs are those of `remoteCommand warpglass-cli worker`. Checks need no GPU, and stay
-    /// here.
-    QString remoteCommand;
+    QString remoteCommand; ///< If not empty, that of the first Remote.
 };
 
 /// Does all compiling and running, in worker processes that it starts, replaces and ends by itself.
@@ -45,7 +44,8 @@ public:
     void sweep(const run::Request &request);
     /// Gives bandwidthMeasured().
     void measureBandwidth(const std::string &device);
-    /// Ends the run, sweep or bandwidth test. Its last signal comes before this returns.
+    /// Ends the run, sweep or bandwidth test. Its last signal comes before this returns. If it was waiting for
+    /// a remote, the wait ends too.
     void stop();
     /// From one of those three until its last signal.
     bool isBusy() const;
@@ -57,6 +57,17 @@ public:
     void doctor();
     /// Gives deviceSampled(). Call it from a timer: it is ignored while an earlier sample is on its way.
     void sampleDevice(const std::string &pciBusId);
+
+    /// From now on devices and runs are that machine's, or this one's if it has no command. It stops all work, and
+    /// lists no devices. The link opens when a run, a snapshot or a question about devices needs it.
+    void setRemote(const Remote &remote);
+    const Remote &remote() const;
+    LinkStatus linkStatus() const;
+    /// Whether a run can start without a login.
+    bool isWithinReach() const;
+    /// Stops the work that needs the link, and ends the job on the remote, even one that is still queued.
+    void closeLink();
+    void answerPrompt(const QString &text);
 
 signals:
     void compiled(quint64 revision, const wg::run::Compilation &compilation);
@@ -76,6 +87,9 @@ signals:
     void devicesListed(const wg::run::DeviceList &list);
     void doctorFinished(const std::vector<wg::run::Remedy> &remedies);
     void deviceSampled(const wg::gpu::LiveFigures &figures);
+    void linkChanged(const wg::worker::LinkStatus &status);
+    /// ssh asks for a password or a decision. It waits for answerPrompt() or closeLink().
+    void prompted(const QString &question);
 
 private:
     struct Private;

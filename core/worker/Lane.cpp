@@ -1,7 +1,5 @@
 #include "core/worker/Lane.h"
 
-#include <fmt/core.h>
-
 namespace wg::worker {
 namespace {
 
@@ -19,20 +17,23 @@ std::string Failure::message() const
 {
     const bool wasCompiling = progress.stage == Stage::Compiling;
     if (timedOutAfter && wasCompiling)
-        return fmt::format("The compiler was stopped after {:g} s. Look for a template or a macro that expands without "
-                           "end, or a huge array with an initialiser.",
-                           *timedOutAfter);
+        return phrase("The compiler was stopped after {:g} s. Look for a template or a macro that expands without "
+                      "end, or a huge array with an initialiser.",
+                      *timedOutAfter);
+    if (timedOutAfter && progress.stage == Stage::HostCode)
+        return phrase("The host function was still going after {:g} s, and was stopped.", *timedOutAfter);
     if (timedOutAfter)
-        return fmt::format("{} was still going after {:g} s, and was stopped.",
-                           progress.stage == Stage::HostCode ? "The host function" : "The run", *timedOutAfter);
+        return phrase("The run was still going after {:g} s, and was stopped.", *timedOutAfter);
     if (!reason.empty())
         return reason;
     if (progress.stage == Stage::HostCode)
-        return "The host function crashed or ended its process. Look for an index outside a buffer, endless recursion, "
-               "a failed assert or a call of exit().";
-    return fmt::format("The {} ended unexpectedly: it was killed, ran out of memory or crashed. Run again to start a "
-                       "new one.",
-                       wasCompiling ? "compiler's process" : "worker process");
+        return phrase("The host function crashed or ended its process. Look for an index outside a buffer, endless "
+                      "recursion, a failed assert or a call of exit().");
+    if (wasCompiling)
+        return phrase("The compiler's process ended unexpectedly: it was killed, ran out of memory or crashed. Run "
+                      "again to start a new one.");
+    return phrase("The worker process ended unexpectedly: it was killed, ran out of memory or crashed. Run again to "
+                  "start a new one.");
 }
 
 Diagnostic Failure::diagnostic() const
@@ -43,8 +44,8 @@ Diagnostic Failure::diagnostic() const
     return diagnostic;
 }
 
-Lane::Lane(std::function<Connection *()> startWorker, bool restarts)
-    : m_startWorker(std::move(startWorker)), m_restarts(restarts)
+Lane::Lane(std::function<Connection *()> startWorker, bool restarts, Route route)
+    : m_startWorker(std::move(startWorker)), m_restarts(restarts), m_route(std::move(route))
 {
     m_limit.setSingleShot(true);
     m_limit.setTimerType(Qt::PreciseTimer);
@@ -55,6 +56,9 @@ Lane::Lane(std::function<Connection *()> startWorker, bool restarts)
 
 void Lane::submit(Task task)
 {
+    task.link = Link::holding(task.job);
+    if (!task.link && m_route)
+        task.link = m_route(task.job);
     std::erase_if(m_waiting, [](const Task &waiting) { return waiting.isDisposable; });
     if (m_current && m_current->isDisposable)
         *m_current = {
@@ -100,6 +104,9 @@ void Lane::advance()
     m_current = std::move(m_waiting.front());
     m_waiting.pop_front();
     m_progress = {};
+    m_link = m_current->link;
+    if (m_worker && m_worker->link() != m_link)
+        std::exchange(m_worker, nullptr)->close();
     if (!m_worker)
         adoptWorker();
     m_worker->send(m_current->job);
@@ -107,14 +114,14 @@ void Lane::advance()
 
 void Lane::adoptWorker()
 {
-    m_worker = m_startWorker();
-    connect(m_worker, &Connection::progressed, this, &Lane::onProgress);
-    connect(m_worker, &Connection::done, this, &Lane::onDone);
-    connect(m_worker, &Connection::lost, this, [this](const std::string &reason, const std::string &lastErrors) {
+    m_worker = m_link ? m_link->startWorker() : m_startWorker();
+    connect(m_worker, &Worker::progressed, this, &Lane::onProgress);
+    connect(m_worker, &Worker::done, this, &Lane::onDone);
+    connect(m_worker, &Worker::lost, this, [this](const Failure &failure) {
         // With no task to fail, it is not replaced now: a worker that cannot start would be replaced for ever.
         m_worker = nullptr;
         if (m_current)
-            fail({.reason = reason, .lastErrors = lastErrors});
+            fail(failure);
     });
 }
 
@@ -164,7 +171,7 @@ void Lane::onDone(const Done &done)
         return;
     const Task task = takeCurrent();
     // The answer goes first, because starting a worker takes a moment.
-    const QPointer<Connection> spent = done.isSpent ? std::exchange(m_worker, nullptr) : nullptr;
+    const QPointer<Worker> spent = done.isSpent ? std::exchange(m_worker, nullptr) : nullptr;
     if (spent)
         spent->close();
     if (task.onAnswer)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/base/Phrase.h"
 #include "core/worker/Connection.h"
+#include "core/worker/remote/Link.h"
 
 #include <QPointer>
 #include <QTimer>
@@ -8,17 +10,6 @@
 #include <deque>
 
 namespace wg::worker {
-
-/// Why a job got no answer.
-struct Failure {
-    run::Progress progress;              ///< The last that was heard of it.
-    std::optional<double> timedOutAfter; ///< Seconds, if it was killed for taking too long.
-    std::string reason;                  ///< A sentence, if the worker or the system gave one.
-    std::string lastErrors;              ///< What the worker last wrote to standard error.
-
-    std::string message() const;
-    Diagnostic diagnostic() const;
-};
 
 struct Task {
     Job job;
@@ -28,6 +19,7 @@ struct Task {
     std::optional<double> timeoutSeconds; ///< For the compile, and again for the rest.
     /// Only the newest such task matters. A later one displaces it, without a word.
     bool isDisposable = false;
+    QPointer<Link> link; ///< Null for this machine. The lane sets it.
 };
 
 /// A task whose answer has its job's type. `Failed` makes one of a failure.
@@ -40,7 +32,7 @@ Task makeTask(Kind job, Deliver deliver, Failed failed)
         if (const auto *result = std::get_if<Result>(&answer))
             deliver(*result);
         else
-            onFailure({.reason = "The worker answered another question."});
+            onFailure({.reason = phrase("The worker answered another question.")});
     };
     return {std::move(job), onAnswer, onFailure};
 }
@@ -50,8 +42,11 @@ Task makeTask(Kind job, Deliver deliver, Failed failed)
 class Lane : public QObject
 {
 public:
-    /// `startWorker` gives a worker that nobody else uses. `restarts` makes it do so ahead of need.
-    Lane(std::function<Connection *()> startWorker, bool restarts);
+    /// Gives the link over which a job is done, or null for this machine.
+    using Route = std::function<Link *(Job &)>;
+
+    /// `startWorker` gives a worker on this machine that nobody else uses. `restarts` makes it do so ahead of need.
+    Lane(std::function<Connection *()> startWorker, bool restarts, Route route = {});
 
     void submit(Task task);
     /// Drops every task. One that is under way and not disposable costs the worker.
@@ -72,7 +67,9 @@ private:
 
     std::function<Connection *()> m_startWorker;
     bool m_restarts;
-    QPointer<Connection> m_worker;
+    Route m_route;
+    QPointer<Link> m_link; ///< That of the last task.
+    QPointer<Worker> m_worker;
     std::optional<Task> m_current;
     std::deque<Task> m_waiting;
     run::Progress m_progress;

@@ -1,47 +1,28 @@
 #include "core/worker/Protocol.h"
 
+#include "core/base/Phrase.h"
 #include "core/worker/Archive.h"
-
-#include <fmt/core.h>
 
 namespace wg::worker {
 namespace {
 
-template <class Message>
-std::string frameOf(const Message &message, SharedValues *lent)
+Writing lendingTo(SharedValues &lent)
 {
-    Writer writer(lent);
-    writer.put(FrameLength{});
-    writer.put(message);
-    const FrameLength length = writer.bytes.size() - sizeof length;
-    std::memcpy(writer.bytes.data(), &length, sizeof length);
-    return std::move(writer.bytes);
+    return {[&lent](const run::Values &values) {
+        if (values->remote)
+            throw Error(phrase("That run was on another machine, which is out of reach now. Run again."));
+        std::string handle = values->handle();
+        if (!handle.empty())
+            lent[handle] = values;
+        return handle;
+    }};
 }
 
-template <class Message>
-Message messageIn(std::string_view payload, SharedValues *mapped)
+Reading mappingInto(SharedValues &mapped)
 {
-    Reader reader(payload, mapped);
-    auto message = reader.next<Message>();
-    Reader::require(reader.atEnd());
-    return message;
-}
-
-/// Whoever shows a buffer indexes its values by its layout.
-void requireConsistent(const run::Buffer &buffer)
-{
-    const buffer::ElementType &type = buffer.layout.type;
-    for (const buffer::Component &component : type.components)
-        Reader::require(component.scalar <= buffer::Scalar::F64 &&
-                        uint64_t{component.offset} + byteSize(component.scalar) <= type.bytes);
-    double bytes = type.bytes;
-    for (const uint64_t extent : buffer.layout.shape)
-        bytes *= double(extent);
-    Reader::require(buffer.layout.shape.size() <= buffer::maxDimensions);
-    for (const run::Values &values : {buffer.before, buffer.device, buffer.host})
-        Reader::require(!values || double(values->size()) == bytes);
-    Reader::require(!buffer.diff || (buffer.diff->tolerances.size() == type.components.size() &&
-                                     buffer.diff->firstIndex.value_or(0) <= buffer.layout.count()));
+    return {[&mapped](const std::string &handle, uint64_t bytes) {
+        return mapped[handle] = std::make_shared<os::Memory>(handle, bytes);
+    }};
 }
 
 } // namespace
@@ -56,40 +37,34 @@ run::Request *requestOf(Job &job)
     return std::visit(request, job);
 }
 
-std::string greeting()
+void requireIntact(bool condition)
 {
-    return fmt::format("{}{} {}\n", greetingStart, protocolVersion, WARPGLASS_VERSION);
+    if (!condition)
+        throw Error(phrase("A message between Warpglass and its worker was damaged."));
 }
+
+// A program's recording goes back to a worker from the client, which still holds its memory.
 
 std::string frame(const Order &order)
 {
-    return frameOf(order, nullptr);
-}
-
-std::string frame(const Reply &reply, SharedValues &lent)
-{
-    return frameOf(reply, &lent);
+    SharedValues lent;
+    return frameOf(order, lendingTo(lent));
 }
 
 Order readOrder(std::string_view payload)
 {
-    // A program's recording comes back from the client, which still holds its memory.
     SharedValues mapped;
-    return messageIn<Order>(payload, &mapped);
+    return messageIn<Order>(payload, mappingInto(mapped));
 }
 
-Reply readReply(std::string_view payload, SharedValues *mapped)
+std::string frame(const Reply &reply, SharedValues &lent)
 {
-    auto reply = messageIn<Reply>(payload, mapped);
-    if (const auto *progress = std::get_if<run::Progress>(&reply))
-        Reader::require(progress->stage <= run::Progress::Stage::Checking);
-    const auto *done = std::get_if<Done>(&reply);
-    if (const auto *report = done ? std::get_if<run::Report>(&done->answer) : nullptr) {
-        std::ranges::for_each(report->buffers, requireConsistent);
-        for (const Finding &finding : report->findings)
-            Reader::require(unsigned(finding.kind) <= unsigned(FindingKind::HostCrash));
-    }
-    return reply;
+    return frameOf(reply, lendingTo(lent));
+}
+
+Reply readReply(std::string_view payload, SharedValues &mapped)
+{
+    return messageIn<Reply>(payload, mappingInto(mapped));
 }
 
 } // namespace wg::worker

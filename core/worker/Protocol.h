@@ -3,7 +3,7 @@
 #include "core/gpu/Monitor.h"
 #include "core/replay/Answer.h"
 #include "core/run/Devices.h"
-#include "core/worker/Attachments.h"
+#include "core/run/Request.h"
 
 #include <variant>
 
@@ -13,7 +13,7 @@ namespace wg::worker {
 // one Done. Every message is a plain aggregate, sent field by field, so a new job needs its struct here and its
 // function in the server. Change the version with any change to a message.
 
-inline constexpr int protocolVersion = 1;
+inline constexpr int protocolVersion = 2;
 
 /// Loads the compiler, and opens the device if one is named. It alone gets no reply. Only a window sends it.
 struct WarmJob {
@@ -82,7 +82,6 @@ using Answer = std::variant<std::monostate, run::Compilation, run::Report, run::
 struct Order {
     Job job;
     std::vector<std::string> heldMemory; ///< The handles that the client still reads. The worker may reuse the rest.
-    std::optional<Attachments> files;    ///< For a worker on another machine.
 };
 
 struct Done {
@@ -100,18 +99,26 @@ using Reply = std::variant<run::Progress, Done, GivenUp>;
 /// The shared memory that a message names, by handle.
 using SharedValues = std::map<std::string, run::Values>;
 
-/// A line of text that begins with `greetingStart`, and names the protocol and the release.
-std::string greeting();
-inline constexpr std::string_view greetingStart = "warpglass-worker ";
+/// What differs between the ways that a message can go.
+struct Writing {
+    /// Empty for values that travel themselves.
+    std::function<std::string(const run::Values &)> handleOf;
+    std::function<std::string(const std::string &)> editText;
+};
 
-/// A frame is its payload's length, and then the payload.
-using FrameLength = uint64_t;
+struct Reading {
+    std::function<run::Values(const std::string &handle, uint64_t bytes)> valuesAt;
+    /// Gets each member, anywhere in the message, that is called `file`, `path` or `headers`.
+    std::function<void(std::string &)> vetPath;
+};
+
+/// Throws Error, about a damaged message, unless the condition holds.
+void requireIntact(bool condition);
 
 std::string frame(const Order &order);
 std::string frame(const Reply &reply, SharedValues &lent);
 /// These throw Error unless the payload is whole and its sizes and shapes agree.
 Order readOrder(std::string_view payload);
-/// With `mapped` null, the worker is on another machine and may name no memory.
-Reply readReply(std::string_view payload, SharedValues *mapped);
+Reply readReply(std::string_view payload, SharedValues &mapped);
 
 } // namespace wg::worker

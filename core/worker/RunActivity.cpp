@@ -19,7 +19,7 @@ run::CheckReport uncheckedBy(const Failure &failure)
         return {.findings = reportOf(failure).findings};
     run::CheckReport checks{.diagnostics = {failure.diagnostic()}};
     checks.diagnostics[0].severity = Severity::Warning;
-    checks.diagnostics[0].message.insert(0, "The checks did not finish. ");
+    checks.diagnostics[0].message = phrase("The checks did not finish. {}", failure.message());
     return checks;
 }
 

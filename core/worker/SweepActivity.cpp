@@ -3,8 +3,6 @@
 #include "core/lab/Tuning.h"
 #include "core/worker/Activity.h"
 
-#include <fmt/core.h>
-
 namespace wg::worker {
 namespace {
 
@@ -28,7 +26,7 @@ void SweepActivity::plan()
     const lab::Plan plan = lab::resolve(lab::parse(source), {.readsFiles = false});
     if (plan.sweeps.empty()) {
         m_sweep.diagnostics = plan.diagnostics;
-        throw Error("There is nothing to sweep: add a line such as //@ sweep threads = 64, 128, 256.");
+        throw Error(phrase("There is nothing to sweep: add a line such as //@ sweep threads = 64, 128, 256."));
     }
     m_sweep.pointCount = 1;
     for (const lab::Sweep &sweep : plan.sweeps) {
@@ -38,7 +36,7 @@ void SweepActivity::plan()
             m_sweep.sizes.push_back(sweep.name);
         m_sweep.pointCount *= sweep.values.size();
         if (m_sweep.pointCount > maxSweepPoints)
-            throw Error(fmt::format("This sweep has too many points: the limit is {}.", maxSweepPoints), sweep.line);
+            throw Error(phrase("This sweep has too many points: the limit is {}.", maxSweepPoints), sweep.line);
     }
 }
 
@@ -60,7 +58,12 @@ void SweepActivity::next()
         emit m_client.sweepProgressed(m_sweep);
     if (m_isOver)
         return;
-    if (m_sweep.points.size() == m_sweep.pointCount) {
+    // Each further point would log in again, and a wrong password would be tried as often.
+    if (!m_sweep.points.empty() && !m_workers.isWithinReach()) {
+        m_sweep.isStopped = true;
+        m_sweep.diagnostics.push_back({.message = m_workers.linkStatus().text});
+    }
+    if (m_sweep.isStopped || m_sweep.points.size() == m_sweep.pointCount) {
         end();
         emit m_client.sweepFinished(m_sweep);
         return;

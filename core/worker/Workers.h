@@ -14,16 +14,29 @@ public:
     /// From now on a spare stands ready, with this device open.
     void keepSpareFor(const std::string &device);
     bool staysWarm() const { return m_staysWarm; }
-    bool isRemote() const { return m_running.isRemote; }
+
+    /// Drops all tasks, and closes the link. The next job that needs the remote opens another.
+    void setRemote(const Remote &remote);
+    const Remote &remote() const { return m_remote; }
+    bool isRemote() const { return !m_remote.command.isEmpty(); }
+    /// Null until a job has needed one.
+    Link *link() const { return m_link; }
+    LinkStatus linkStatus() const;
+    /// Whether a job can start without a login.
+    bool isWithinReach() const { return !isRemote() || linkStatus().state == LinkStatus::State::Open; }
+
+    std::function<void(Link &)> onLinkStarted;
 
 private:
-    Connection *start(const Command &command, const std::optional<std::string> &warmDevice);
+    Lane::Route router();
+    Connection *start(const std::optional<std::string> &warmDevice);
     Connection *takeRunner();
 
-    QObject m_owner; ///< Of every connection. It outlives the lanes.
+    QObject m_owner; ///< Of every connection and link. It outlives the lanes.
     Command m_local;
-    Command m_running;
     bool m_staysWarm;
+    Remote m_remote;
+    Link *m_link = nullptr;
     std::string m_device;
     QPointer<Connection> m_spare;
     QTimer m_spareTimer;
@@ -31,7 +44,7 @@ private:
 public:
     Lane editing;
     Lane running;
-    Lane checking;
+    Lane checking; ///< On this machine, except for a remote's programs.
     Lane replaying;
     Lane asking; ///< About devices and the installation.
 };

@@ -6,7 +6,7 @@ using namespace wg::test;
 
 namespace {
 
-/// A script stands in for ssh. While its worker runs, the lab's own folder is out of reach.
+/// A script stands in for ssh. The tests in tests/remote use the real one.
 class Remote : public Cli
 {
 protected:
@@ -35,9 +35,7 @@ protected:
     }
 };
 
-/// It hides the files once the order is on its way.
-const QByteArray login =
-    "echo 'Welcome to the lab!'; head -c 8 > first; mv here gone; mv data.csv gone; cat first - | \"$@\"";
+const QByteArray login = "echo 'Welcome to the lab!'; cd /; exec \"$@\"";
 
 } // namespace
 

@@ -1,4 +1,5 @@
 #include "core/worker/Protocol.h"
+#include "core/worker/Frames.h"
 
 #include <gtest/gtest.h>
 
@@ -38,7 +39,7 @@ TEST(Protocol, SmallBuffersAreCopiedAndLargeOnesShared)
         SharedValues lent;
         SharedValues mapped;
         const std::string payload = payloadOf(frame(Done{sent}, lent));
-        const auto received = std::get<run::Report>(std::get<Done>(readReply(payload, &mapped)).answer);
+        const auto received = std::get<run::Report>(std::get<Done>(readReply(payload, mapped)).answer);
         EXPECT_LT(payload.size(), 2000U);
         EXPECT_EQ(mapped.size(), elements > 10 ? 1U : 0U);
         EXPECT_EQ(received.findings, sent.findings);
@@ -47,11 +48,30 @@ TEST(Protocol, SmallBuffersAreCopiedAndLargeOnesShared)
     }
 }
 
-TEST(Protocol, RefusesValuesOfTheWrongSizeAndARemoteWorkersHandles)
+TEST(Protocol, RefusesWhatAViewCouldNotIndex)
 {
     SharedValues shared;
-    EXPECT_THROW(readReply(payloadOf(frame(Done{reportWithBuffer(11, 40)}, shared)), &shared), Error);
-    EXPECT_THROW(readReply(payloadOf(frame(Done{reportWithBuffer(1 << 20, 4 << 20)}, shared)), nullptr), Error);
+    const auto arrives = [&](const Answer &answer) {
+        try {
+            readReply(payloadOf(frame(Done{answer}, shared)), shared);
+            return true;
+        } catch (const Error &) {
+            return false;
+        }
+    };
+    EXPECT_TRUE(arrives(reportWithBuffer(10, 40)));
+    EXPECT_FALSE(arrives(reportWithBuffer(11, 40)));
+    EXPECT_FALSE(arrives(reportWithBuffer((uint64_t{1} << 62) + 10, 40)));
+    EXPECT_TRUE(arrives(run::Compilation{.diagnostics = {{.severity = Severity::Error}}}));
+    EXPECT_FALSE(arrives(run::Compilation{.diagnostics = {{.severity = Severity(3)}}}));
+    EXPECT_FALSE(arrives(run::Compilation{.diagnostics = {{.severity = Severity(-1)}}}));
+    EXPECT_FALSE(arrives(replay::Answer(replay::Stop{})));
+
+    run::Report report = reportWithBuffer(10, 40);
+    report.buffers[0].diff = {.mismatches = 1, .firstIndex = 10, .tolerances = {{}}};
+    EXPECT_FALSE(arrives(report));
+    const program::Recording recording{.steps = {{.kind = program::Step::Kind::Upload, .target = {3}}}};
+    EXPECT_FALSE(arrives(run::Report{.program = {{.recording = std::make_shared<program::Recording>(recording)}}}));
 }
 
 TEST(Protocol, ADamagedMessageIsRefusedOrStillConsistent)
@@ -59,7 +79,7 @@ TEST(Protocol, ADamagedMessageIsRefusedOrStillConsistent)
     SharedValues lent;
     const std::string whole = payloadOf(frame(Done{reportWithBuffer(10, 40)}, lent));
     for (size_t length = 0; length < whole.size(); ++length)
-        EXPECT_THROW(readReply(whole.substr(0, length), nullptr), Error);
+        EXPECT_THROW(readReply(whole.substr(0, length), lent), Error);
 
     std::mt19937 random(1);
     for (int round = 0; round < 3000; ++round) {
@@ -67,7 +87,7 @@ TEST(Protocol, ADamagedMessageIsRefusedOrStillConsistent)
         damaged[random() % damaged.size()] = char(random());
         Reply reply;
         try {
-            reply = readReply(damaged, nullptr);
+            reply = readReply(damaged, lent);
         } catch (const Error &) {
             continue;
         }

@@ -276,7 +276,7 @@ void Commands::addToolBar()
     bar->addSeparator();
 
     QLabel *label = mutedLabel(tr("&Device"));
-    auto *devices = new DeviceChoice(m_window.runner());
+    auto *devices = new DeviceChoice(m_window.runner(), m_window.machines());
     label->setBuddy(devices);
     label->setContentsMargins(4, 0, 4, 0);
     bar->addWidget(label);

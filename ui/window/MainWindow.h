@@ -5,6 +5,7 @@
 #include "ui/window/Enlarger.h"
 #include "ui/window/Guide.h"
 #include "ui/window/Learning.h"
+#include "ui/window/Machines.h"
 #include "ui/window/Panels.h"
 #include "ui/window/Runner.h"
 #include "ui/window/Workspace.h"
@@ -31,6 +32,7 @@ public:
 
     Workspace &workspace() { return m_workspace; }
     Runner &runner() { return m_runner; }
+    Machines &machines() { return m_machines; }
     Docks &docks() { return m_docks; }
     Enlarger &enlarger() { return m_enlarger; }
     Panels &panels() { return m_panels; }
@@ -59,6 +61,7 @@ private:
     Debugging m_debugging{m_workspace, m_runner, m_docks, m_panels, m_settings};
     Learning m_learning;
     Guide m_guide{*this};
+    Machines m_machines{m_settings, m_runner, m_workspace.notice(), *this};
     VerdictLine *m_verdict;
 };
 

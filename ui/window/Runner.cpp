@@ -85,6 +85,10 @@ Runner::Runner(Workspace &workspace) : m_workspace(workspace)
         emit deviceChanged();
         emit verdictChanged();
     });
+    connect(&m_client, &Client::linkChanged, this, [this] {
+        m_pause.start(); // It may be compiled on another machine now.
+        emit verdictChanged();
+    });
     m_client.listDevices();
 }
 
@@ -154,9 +158,14 @@ void Runner::stop()
 Verdict Runner::verdict() const
 {
     const Page *page = m_workspace.subject();
-    const QString deviceName = !device()                    ? QString()
-                               : device()->properties.isGpu ? QString::fromStdString(device()->properties.name)
-                                                            : tr("the CPU device");
+    const QString remote = m_client.remote().name;
+    QString deviceName = !device()                    ? remote
+                         : device()->properties.isGpu ? QString::fromStdString(device()->properties.name)
+                                                      : tr("the CPU device");
+    if (device() && !remote.isEmpty())
+        deviceName = tr("%1 at %2").arg(deviceName, remote);
+    if (m_client.linkStatus().isWaiting())
+        return {Verdict::Tone::Busy, QString::fromStdString(m_client.linkStatus().text)};
     if (m_client.isBusy() && !(m_hasResults && m_running == page))
         return {Verdict::Tone::Busy,
                 deviceName.isEmpty() ? m_activity.text : tr("%1 · on %2").arg(m_activity.text, deviceName),
@@ -166,7 +175,7 @@ Verdict Runner::verdict() const
     if (m_sweepVerdict)
         return *m_sweepVerdict;
     if (!page->report() || (page->report()->status() == run::Status::Error && page->isEditedSinceRun()))
-        return {Verdict::Tone::Idle, device()
+        return {Verdict::Tone::Idle, !deviceName.isEmpty()
                                          ? tr("Press Run (F5) to run %1 on %2").arg(page->document().name(), deviceName)
                                          : tr("Looking for devices…")};
 
@@ -236,6 +245,8 @@ void Runner::runAfterEdit()
     Page *page = m_workspace.subject();
     if (!m_runsOnEdit || !m_isEdited || !page || !page->isCompiled() || (m_client.isBusy() && m_wasAsked))
         return;
+    if (!m_client.isWithinReach())
+        return; // A prompt for a password would take the keys from the editor.
     if (!compileRequestFor(*page).unsavedHeaders.empty())
         return; // A run reads headers from disk.
     if (!page->document().plan().lab->hasDirectives() && compile::outline(page->document().text()).hasMain)
@@ -323,7 +334,8 @@ run::Request Runner::requestFor(const Page &page) const
 {
     run::Request request = page.newRequest();
     // A stored choice may name a GPU that is not there today.
-    if (m_deviceChoice == "cpu" || (device() && device()->id == m_deviceChoice))
+    if (m_deviceChoice == "cpu" || (!device() && !m_client.isWithinReach()) ||
+        (device() && device()->id == m_deviceChoice))
         request.device = m_deviceChoice;
     request.checks = m_checks;
     request.risksWatchdog = false;

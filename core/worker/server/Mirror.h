@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/worker/Protocol.h"
+#include "core/worker/remote/Messages.h"
 
+#include <QDateTime>
 #include <QTemporaryDir>
 
 namespace wg::worker {
@@ -10,16 +11,26 @@ namespace wg::worker {
 class Mirror
 {
 public:
-    /// Writes the files, and points the request at them. Throws Error.
-    Mirror(const Attachments &files, run::Request &request);
+    /// Each file's size and time, by the client's path.
+    using Inventory = std::map<std::string, std::pair<qint64, QDateTime>>;
 
-    /// Makes the paths in an answer the client's again.
-    void restorePaths(Answer &answer) const;
+    /// These three throw Error.
+    Mirror();
+    void store(const FileCopy &copy) const;
+    /// Points the order's request at the copies.
+    void redirect(ChannelOrder &order) const;
+
+    /// The text with its paths made the client's again.
+    std::string restore(std::string text) const;
+    Inventory inventory() const;
+    /// Adds those of the outputs that have changed since then to the reply, and a warning on any other new file.
+    void collect(const Inventory &before, const std::vector<std::string> &outputs, ChannelReply &reply) const;
 
 private:
     QString mirrored(const std::string &path) const;
 
-    QTemporaryDir m_root;
+    QTemporaryDir m_folder;
+    std::string m_root;
 };
 
 } // namespace wg::worker

@@ -1,11 +1,12 @@
 #include "core/worker/server/Server.h"
 
+#include "core/base/Phrase.h"
 #include "core/os/Process.h"
 #include "core/run/engine/Jobs.h"
 #include "core/run/engine/Replays.h"
-#include "core/worker/server/Mirror.h"
-
-#include <fmt/core.h>
+#include "core/worker/Connection.h"
+#include "core/worker/Frames.h"
+#include "core/worker/server/Hub.h"
 
 #include <algorithm>
 #include <atomic>
@@ -61,8 +62,6 @@ private:
     run::Replays m_replays{m_bench};
     SharedValues m_lent;
     bool m_servesWindow = false;
-    std::mutex m_mirroring;
-    std::optional<Mirror> m_mirror;
     const run::ProgressSink m_progress = [this](const run::Progress &progress) { reply(progress); };
 };
 
@@ -75,9 +74,9 @@ void Server::serve()
         for (;;)
             carryOut(nextOrder());
     } catch (const std::bad_alloc &) {
-        giveUp("This machine ran out of memory. Make the buffers smaller, or close other programs.");
+        giveUp(phrase("This machine ran out of memory. Make the buffers smaller, or close other programs."));
     } catch (const std::exception &error) {
-        giveUp(fmt::format("The worker could not go on: {}", error.what()));
+        giveUp(phrase("The worker could not go on: {}", error.what()));
     }
 }
 
@@ -127,9 +126,9 @@ void Server::guardCompiler()
         const uint64_t limit = std::min(maxCompilerBytes, os::availableMemory() / 4 * 3);
         for (; m_isCompiling; std::this_thread::sleep_for(100ms)) {
             if (os::usedMemory() > start + limit && m_isCompiling)
-                giveUp(fmt::format("The compiler was stopped when it had taken {} of memory. Look for a template or a "
-                                   "macro that expands without end, or a huge array with an initialiser.",
-                                   run::formatBytes(limit)));
+                giveUp(phrase("The compiler was stopped when it had taken {} of memory. Look for a template or a "
+                              "macro that expands without end, or a huge array with an initialiser.",
+                              run::formatBytes(limit)));
         }
     }
 }
@@ -157,23 +156,13 @@ void Server::giveUp(const std::string &reason)
 
 void Server::end()
 {
-    m_mirroring.lock();
-    m_mirror.reset();
     os::endWorker();
 }
 
 void Server::carryOut(Order order)
 {
-    if (run::Request *request = requestOf(order.job); request && order.files) {
-        const std::lock_guard lock(m_mirroring);
-        m_mirror.emplace(*std::exchange(order.files, {}), *request);
-    }
     std::erase_if(m_lent, [&](const auto &entry) { return std::ranges::count(order.heldMemory, entry.first) == 0; });
     Answer result = std::visit([this](const auto &job) { return answer(job); }, order.job);
-    if (const std::lock_guard lock(m_mirroring); m_mirror) {
-        m_mirror->restorePaths(result);
-        m_mirror.reset();
-    }
     if (!std::holds_alternative<WarmJob>(order.job))
         reply(Done{std::move(result), m_bench.isSpent()});
     if (m_bench.pool.idleBytes() > 0)
@@ -222,6 +211,8 @@ Answer Server::answer(const CheckJob &job)
 
 void serve()
 {
+    if (!qEnvironmentVariableIsSet(localWorkerVariable))
+        serveLink();
     Server().serve();
 }
 

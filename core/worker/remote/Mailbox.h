@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/worker/remote/Messages.h"
+
+#include <QPointer>
+
+#include <condition_variable>
+#include <mutex>
+
+namespace wg::worker {
+
+class Link;
+class Session;
+
+/// Takes other threads' messages to a link's session, and brings their responses back. It outlives both for as long as
+/// anything holds values from that link.
+class Mailbox
+{
+public:
+    /// `lateMessage` is what those are told who cannot wait for a slow link.
+    Mailbox(Link *link, Session *session, std::string lateMessage);
+
+    /// Only for the link's own thread.
+    Link *link() const;
+
+    /// Does nothing once it is closed.
+    void post(ToHub message);
+    /// Blocks, and throws as cells::RemoteValues does. The session's thread must not call it.
+    Response ask(Question question, const std::stop_token &stop);
+
+    void deliver(Response response);
+    /// From now on every question fails with this sentence.
+    void close(const std::string &reason);
+
+private:
+    QPointer<QObject> m_link;
+    std::string m_lateMessage;
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    Session *m_session; ///< Null once it is closed.
+    std::string m_reason;
+    std::map<uint64_t, std::optional<Response>> m_open;
+    uint64_t m_lastNumber = 0;
+    std::chrono::steady_clock::time_point m_lateUntil; ///< So that a hundred reads in a row do not each wait in vain.
+};
+
+} // namespace wg::worker

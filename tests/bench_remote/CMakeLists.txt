@@ -1,0 +1,5 @@
+if(WARPGLASS_BENCHMARKS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_executable(bench_remote main.cpp)
+    target_link_libraries(bench_remote PRIVATE wg_ui_inspector wg_worker wg_test_cluster wg_test_widgets)
+    add_dependencies(bench_remote warpglass-cli)
+endif()

@@ -1,0 +1,6 @@
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_subdirectory(cluster)
+    warpglass_test(remote OWN_MAIN USES wg_ui_window wg_test_widgets wg_test_cluster NEEDS warpglass-cli mock_cuda)
+    target_sources(test_remote PRIVATE ../window/Driver.cpp)
+    target_compile_definitions(test_remote PRIVATE MOCK_CUDA_FOLDER="$<TARGET_FILE_DIR:mock_cuda>")
+endif()
