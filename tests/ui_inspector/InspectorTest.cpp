@@ -230,7 +230,7 @@ TEST_F(Inspector, KeepsItsPlaceAcrossRunsAndShowsWhatChanged)
     show(next);
     show(next);
     EXPECT_EQ(grid()->rectOf(475), place);
-    EXPECT_TRUE(says("a[15][25]  ·  device 7  ·  previous run 475"));
+    EXPECT_TRUE(says("a[15][25]  ·  device 7  ·  was 475 last run"));
     chooseEntry(panel, "Values", "Changes");
     EXPECT_EQ(view()->content().overview->counts().of(cells::Changed), 1u);
 

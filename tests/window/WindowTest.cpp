@@ -409,6 +409,7 @@ TEST_F(Window, APanelFillsTheWindowAndGivesItBack)
         press(Qt::CTRL | Qt::Key_M);
         EXPECT_TRUE(eventually([&] { return buffers->width() > 1300; }));
         EXPECT_FALSE(editor().isVisible());
+        EXPECT_TRUE(qobject_cast<ui::PlaneView *>(QApplication::focusWidget()));
         press(back);
         EXPECT_TRUE(eventually([&] { return buffers->size() == usual; }));
         EXPECT_TRUE(editor().isVisible());

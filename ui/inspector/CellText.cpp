@@ -87,11 +87,11 @@ QString CellText::describe(const cells::Subject &subject, cells::Cell cell, buff
             parts << (differs(buffer.host) ? tr("off by %1, within tolerance").arg(gap) : tr("equal"));
     }
     if (differs(buffer.before))
-        parts << tr("before the launch %1").arg(storedText(buffer, buffer.before, cell, notation));
+        parts << tr("started as %1").arg(storedText(buffer, buffer.before, cell, notation));
     const bool knowsPrevious = subject.previous && (!buffer.device || subject.has(cells::Source::Change));
     if (knowsPrevious && differs(subject.previous) &&
         !buffer.view(subject.previous).isPoison(cell.element, cell.component))
-        parts << tr("previous run %1").arg(storedText(buffer, subject.previous, cell, notation));
+        parts << tr("was %1 last run").arg(storedText(buffer, subject.previous, cell, notation));
     return parts.join(partSeparator);
 }
 

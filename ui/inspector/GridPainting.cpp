@@ -234,9 +234,13 @@ void GridView::paintRulers(QPainter &painter) const
     };
     painter.setPen(colors().mutedText);
 
-    const double labelWidth = metrics.horizontalAdvance(columnLabel(squares.x + squares.width - 1)) + 14;
-    const double squaresPerLabel = labelWidth / m_camera.squareSize().width();
     const uint64_t lanes = plane().lanes() / cellsPerSquare();
+    double labelWidth = 0;
+    for (uint64_t back = 1; back <= std::min<uint64_t>({lanes, squares.x + squares.width, 64}); ++back)
+        labelWidth =
+            std::max(labelWidth, metrics.horizontalAdvance(columnLabel(squares.x + squares.width - back)) + 14.0);
+    const double squaresPerLabel = labelWidth / m_camera.squareSize().width();
+
     const uint64_t across = squaresPerLabel <= 1 ? 1 : stepFor(squaresPerLabel / double(lanes)) * lanes;
     for (uint64_t x = squares.x / across * across; x < squares.x + squares.width; x += across) {
         const double middle = m_camera.toPixel({double(x) + 0.5, 0}).x();

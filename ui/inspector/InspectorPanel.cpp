@@ -44,6 +44,16 @@ InspectorPanel::~InspectorPanel()
     delete m_private->pages;
 }
 
+void InspectorPanel::resizeEvent(QResizeEvent * /*event*/)
+{
+    const Private &d = *m_private;
+    d.splitter->setOrientation(width() * 5 >= (height() - 60) * 4 ? Qt::Horizontal : Qt::Vertical);
+    const bool isWide = width() * 2 > height() * 3;
+    d.views->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    static_cast<QBoxLayout *>(d.strip->layout())
+        ->setDirection(isWide ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+}
+
 QWidget *InspectorPanel::Private::makeBody()
 {
     auto *body = new QWidget;
@@ -52,9 +62,11 @@ QWidget *InspectorPanel::Private::makeBody()
     layout->setSpacing(0);
     splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
-    layout->addWidget(splitter, 3);
+    views = new QVBoxLayout;
+    layout->addLayout(views, 1);
+    views->addWidget(splitter, 3);
     strip = new LitStrip(scene);
-    layout->addWidget(strip, 2);
+    views->addWidget(strip, 2);
     active = addPane();
     slider = new LaunchSlider;
     layout->addWidget(slider);
@@ -135,7 +147,7 @@ void InspectorPanel::Private::setSplit(bool isSplit)
 
 void InspectorPanel::Private::startSecondPane()
 {
-    splitter->setOrientation(panel->width() * 5 >= (panel->height() - 60) * 4 ? Qt::Horizontal : Qt::Vertical);
+
     splitter->setSizes({10000, 10000});
     panes.back()->complement(*panes.front());
 }

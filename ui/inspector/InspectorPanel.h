@@ -75,6 +75,9 @@ signals:
     /// The user wants the buffers as they were after this many launches.
     void snapshotRequested(quint64 launches);
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     struct Private;
     std::unique_ptr<Private> m_private;

@@ -2,6 +2,7 @@
 
 #include "ui/inspector/Pane.h"
 
+class QBoxLayout;
 class QLineEdit;
 class QSplitter;
 class QToolButton;
@@ -53,6 +54,7 @@ struct InspectorPanel::Private {
     std::map<QString, Shelved> shelf;
 
     QStackedWidget *pages = nullptr;
+    QBoxLayout *views = nullptr; ///< The splitter and the strip.
     QSplitter *splitter = nullptr;
     std::vector<Pane *> panes;
     Pane *active = nullptr;

@@ -129,10 +129,20 @@ void Docks::enter(QWidget *panel)
     panel->activateWindow();
     if (panel->focusProxy() && panel->focusProxy()->isVisible())
         return panel->setFocus(Qt::ShortcutFocusReason);
+    // The content, such as a chart, comes before the controls above it.
+    QWidget *chosen = nullptr;
     for (QWidget *next = panel->nextInFocusChain(); next != panel; next = next->nextInFocusChain()) {
-        if (panel->isAncestorOf(next) && next->isVisible() && next->isEnabled() && (next->focusPolicy() & Qt::TabFocus))
-            return next->setFocus(Qt::TabFocusReason);
+        if (!panel->isAncestorOf(next) || !next->isVisible() || !next->isEnabled() ||
+            !(next->focusPolicy() & Qt::TabFocus))
+            continue;
+        const bool isContent = next->width() * next->height() * 6 > panel->width() * panel->height();
+        if (isContent || !chosen)
+            chosen = next;
+        if (isContent)
+            break;
     }
+    if (chosen)
+        chosen->setFocus(Qt::TabFocusReason);
 }
 
 bool Docks::eventFilter(QObject * /*watched*/, QEvent *event)
