@@ -237,7 +237,7 @@ __global__ void k(int *out, int n)
 
 TEST(History, IsTheSameInHotLoopsAsWhenTheyAreStepped)
 {
-    // Every row of threads adds to the same cells, and each thread reads what its neighbour has just stored.
+    // Every row of threads adds to the same cells, so rows that ran one after another would leave four times as much.
     Replayed lab(R"(//@ buffer int out[32] = zeros
 //@ buffer int last[1]
 //@ launch race<<<8, dim3(32, 4)>>>(out)

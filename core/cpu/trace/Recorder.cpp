@@ -236,7 +236,7 @@ private:
         }
         addStep(Step::Kind::Locate, op, {&address, 1}).low = m_trace.windows.size();
         m_trace.windows.push_back({reach.pattern, reach.region->space, op.kind == OpKind::Store, overreads, bytes,
-                                   op.offset, op.offset, reach.region});
+                                   op.offset, op.offset, reach.region->address, reach.region});
         const Trace::Scalar pointer = newScalar(0);
         newScalar(0);
         return pointer;
@@ -260,6 +260,27 @@ private:
         return shuffle && (op.kind == OpKind::Load || (storesWords && !shuffle->repeatsPlaces)) ? &*shuffle : nullptr;
     }
 
+    /// A loop finishes one chunk before the next, where the interpreter finishes one op before the next. A race could
+    /// tell them apart, unless each lane only comes back to a place that is its own.
+    bool staysInStep(const Op &op, const Symbol &address, const Reach &reach, uint32_t bytes) const
+    {
+        const auto hasOwnPlaces = [&] {
+            std::vector<int32_t> offsets;
+            m_gang.workshop.patterns.threads().mask.forEach(
+                [&](unsigned lane) { offsets.push_back(reach.offsets[lane]); });
+            std::sort(offsets.begin(), offsets.end());
+            return std::adjacent_find(offsets.begin(), offsets.end()) == offsets.end();
+        };
+        return std::all_of(m_trace.steps.begin(), m_trace.steps.end(), [&](const Step &step) {
+            if (step.kind != Step::Kind::Locate)
+                return true;
+            const Trace::Window &window = m_trace.windows[step.low];
+            return window.region != reach.region || (!window.writes && op.kind == OpKind::Load) ||
+                   (step.inputs[0] == address.index && window.pattern == reach.pattern && window.bytes == bytes &&
+                    window.firstOffset == op.offset && window.lastOffset == op.offset && hasOwnPlaces());
+        });
+    }
+
     bool addAccess(const Op &op)
     {
         const bool isLoad = op.kind == OpKind::Load;
@@ -273,11 +294,7 @@ private:
             reach.region->origin == Region::Origin::Heap)
             return false;
         const ptx::Space space = reach.region->space;
-        // A loop finishes one chunk before the next. Only a race can tell, but an observed one must not.
-        if (m_gang.observer && space != ptx::Space::Local &&
-            std::any_of(m_trace.windows.begin(), m_trace.windows.end(), [&](const Trace::Window &window) {
-                return window.space == space && (window.writes || !isLoad);
-            }))
+        if (m_gang.observer && space != ptx::Space::Local && !staysInStep(op, address, reach, bytes))
             return false;
         if (m_memory.isOnePlace(reach)) {
             // Scalars are read before the loop has stored anything.

@@ -53,6 +53,8 @@ struct Trace {
         uint32_t bytes;
         int64_t firstOffset;
         int64_t lastOffset;
+        uint64_t recordedRegion; ///< Its address. An observed trace holds only there, as it relies on which windows
+                                 ///< share one.
 
         // Of the region that it was last in.
         const Region *region = nullptr;

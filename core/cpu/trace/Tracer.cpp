@@ -87,7 +87,7 @@ bool Tracer::relocate(const Trace::Step &step, Trace::Window &window, uint64_t a
         const auto [region, offset] = m_memory.locator().placeOf(first, step.op->space);
         if (!region || region->freed || region->space != window.space || region->origin == Region::Origin::Heap ||
             (window.space == ptx::Space::Local && region->offset % window.bytes != 0) ||
-            uint64_t(offset) >= region->bytes)
+            uint64_t(offset) >= region->bytes || (m_gang.observer && region->address != window.recordedRegion))
             return false;
         window.region = region;
         window.regionAddress = first - offset;
