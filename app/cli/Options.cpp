@@ -109,16 +109,17 @@ std::optional<Options> parseOptions(int argc, char **argv)
         return added->footer("warpglass-cli --help lists the options that all commands take.");
     };
     addProgramOptions(*addWithFile(Command::Run, "run", "Compile, launch, check and compare"), options);
-    addWithFile(Command::Compile, "compile", "Show diagnostics, kernels and their resources")
-        ->add_flag("--ptx", options.showsPtx, "Show the PTX too");
-    addWithFile(Command::Why, "why", "List every write to one element")
-        ->add_option("ELEMENT", options.cell, "Such as 'product[17]' or 'C[3][5]'")
-        ->required();
+    CLI::App *compile = addWithFile(Command::Compile, "compile", "Show diagnostics, kernels and their resources");
+    compile->add_flag("--ptx", options.showsPtx, "Show the PTX too");
+    CLI::App *why = addWithFile(Command::Why, "why", "List every write to one element");
+    why->add_option("ELEMENT", options.cell, "Such as 'product[17]' or 'C[3][5]'")->required();
     CLI::App *trace = addWithFile(Command::Trace, "trace", "Show one thread's lines and variables, step by step");
     addPosition(*trace, "--block", "The thread's block; what is left out is 0", options.thread.block);
     addPosition(*trace, "--thread", "The thread in its block; likewise", options.thread.thread);
     trace->add_option("--launch", options.launch, "Which launch, from 0")
         ->check(CLI::Range(0, INT_MAX).description(""));
+    for (CLI::App *command : {compile, why, trace})
+        addProgramOptions(*command, options);
     addWithFile(Command::Sweep, "sweep", "Time the lab over the values of its sweep lines");
     for (CLI::App *command :
          {addWithFile(Command::Import, "import", "Make a lab of the kernel in a PyCUDA or CuPy script"),

@@ -330,6 +330,10 @@ TEST_F(Program, TakesSourcesArgumentsAndInput)
     const Outcome overrun = run("2");
     EXPECT_EQ(summary(overrun), "1 out-of-bounds:4") << overrun;
     EXPECT_TRUE(overrun.finding()["file"].toString().endsWith("k.cu"));
+    const Outcome why = call({"why", "main.cu", "d[0]", "k.cu", "--json", "--device", "cpu", "--", "1", ""},
+                             {"/bin/sh", "-c", "\"$@\" < input", "sh"});
+    EXPECT_EQ(why["writes"][0]["line"], 4) << why;
+    EXPECT_TRUE(why["writes"][0]["file"].toString().endsWith("k.cu"));
 }
 
 TEST_F(Program, ItsBuffersCanBeComparedAndExplained)

@@ -15,7 +15,7 @@ SourceLine sourceLineOf(const Program &program, const ptx::Instruction &instruct
     const int kernelFile = placed == body.end() ? 0 : placed->outermost.file;
     const bool isOwn = instruction.location.file == kernelFile && instruction.location.line != 0;
     const ptx::Location &place = isOwn ? instruction.location : instruction.outermost;
-    const bool named = place.file != kernelFile && size_t(place.file) < program.module->files.size();
+    const bool named = place.file > 1 && size_t(place.file) < program.module->files.size();
     return {named ? program.module->files[place.file] : std::string(), place.line};
 }
 

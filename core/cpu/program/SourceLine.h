@@ -12,7 +12,7 @@ struct Op;
 struct Program;
 
 struct SourceLine {
-    std::string file; ///< Empty for the kernel's own file.
+    std::string file; ///< Empty for the source itself, which is `.file` 1.
     int line = 0;
 };
 

@@ -127,6 +127,7 @@ std::unique_ptr<device::Module> Stage::load(std::string_view image)
     m_current->names = std::make_unique<check::Names>(std::string(image));
     m_current->debug = ptx::readDebugInfo(m_current->names->module());
     m_current->source = m_scenario.sourceOf(image);
+    m_current->file = m_scenario.fileOf(image);
     for (size_t index = 0; index < m_current->debug.variables.size(); ++index) {
         const ptx::Variable &variable = m_current->names->module().variables[index];
         if (const auto range =

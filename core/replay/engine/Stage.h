@@ -33,6 +33,8 @@ public:
     virtual uint64_t launchCount() const = 0;
     /// The text of `.file` 1 of PTX that it loads.
     virtual std::string_view sourceOf(std::string_view ptx) const = 0;
+    /// Its path, if that is not the source itself.
+    virtual std::string fileOf(std::string_view /*ptx*/) const { return {}; }
     /// The user's files besides the source itself.
     virtual const std::vector<std::string> &headers() const = 0;
     /// The constants that expressions can use.
@@ -85,6 +87,7 @@ public:
     const std::optional<Finding> &fault() const { return m_fault; }
     const ptx::DebugInfo &debugInfo() const { return m_current->debug; }
     std::string_view source() const { return m_current->source; }
+    const std::string &file() const { return m_current->file; }
     const check::Kernel &kernel(device::Module &module, const std::string &symbol, bool literal);
 
 private:
@@ -92,6 +95,7 @@ private:
         std::unique_ptr<check::Names> names;
         ptx::DebugInfo debug;
         std::string_view source;
+        std::string file;
     };
 
     void save(Recap &recap, uint64_t block) const;

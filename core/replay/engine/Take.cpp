@@ -121,7 +121,7 @@ const Array *Take::arrayOf(const cpu::Region &region) const
 
 Place Take::placeOf(check::Place place) const
 {
-    return {place.file <= 1 ? std::string() : kernel().program->module->files[place.file], place.line};
+    return {place.file <= 1 ? m_stage.file() : kernel().program->module->files[place.file], place.line};
 }
 
 /// Any aligned word of an argument may be a pointer, since a struct can hold several.

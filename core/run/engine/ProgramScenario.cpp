@@ -35,11 +35,22 @@ const buffer::Layout &ProgramScenario::layoutOf(const std::string &buffer) const
         {phrase("The program has no buffer called {}.", buffer), names.empty() ? "" : phrase("It has {}.", names)}));
 }
 
+size_t ProgramScenario::unitOf(std::string_view ptx) const
+{
+    const auto isIt = [ptx](const program::Code &each) { return each && each->ptx == ptx; };
+    return std::ranges::find_if(m_codes, isIt) - m_codes.begin();
+}
+
 std::string_view ProgramScenario::sourceOf(std::string_view ptx) const
 {
-    const auto code =
-        std::ranges::find_if(m_codes, [ptx](const program::Code &each) { return each && each->ptx == ptx; });
-    return code == m_codes.end() ? std::string_view() : m_request.recording->units[code - m_codes.begin()].source;
+    const size_t unit = unitOf(ptx);
+    return unit == m_codes.size() ? std::string_view() : m_request.recording->units[unit].source;
+}
+
+std::string ProgramScenario::fileOf(std::string_view ptx) const
+{
+    const size_t unit = unitOf(ptx);
+    return unit == 0 || unit == m_codes.size() ? std::string() : m_request.recording->units[unit].path;
 }
 
 void ProgramScenario::play(replay::Stage &stage)

@@ -20,11 +20,15 @@ public:
     void play(replay::Stage &stage) override;
     uint64_t launchCount() const override { return m_request.recording->launches; }
     std::string_view sourceOf(std::string_view ptx) const override;
+    std::string fileOf(std::string_view ptx) const override;
     const std::vector<std::string> &headers() const override { return m_headers; }
     const lab::Scope &scope() const override { return m_scope; }
     const buffer::Layout &layoutOf(const std::string &buffer) const override;
 
 private:
+    /// One past the last if there is none.
+    size_t unitOf(std::string_view ptx) const;
+
     ProgramRequest m_request;
     std::vector<program::Code> m_codes;
     std::vector<std::string> m_headers;
