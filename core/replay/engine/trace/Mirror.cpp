@@ -29,7 +29,7 @@ size_t Mirror::bytes() const
     size_t total = sizeof *this + state.bytes().size() + m_scratch.size() + m_setLanes.size() * sizeof(uint32_t);
     for (const auto &functions : m_registers)
         for (const std::vector<Register> &registers : functions)
-            total += sizeof registers + sizeof(Activation) + registers.size() * sizeof(Register);
+            total += sizeof(Activation) + registers.size() * sizeof(Register);
     return total;
 }
 
