@@ -2,7 +2,7 @@
 
 #include "core/base/Phrase.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace wg {
 

@@ -81,7 +81,8 @@ HWY_INLINE void forEachVector(D d, size_t count, hn::TFromD<D> padding, Step ste
         step(hn::LoadU(d, arrays + i)...);
     const auto padded = [&](const hn::TFromD<D> *array) HWY_ATTR {
         hn::TFromD<D> lanes[hn::MaxLanes(D())];
-        std::fill(std::copy(array + i, array + count, lanes), std::end(lanes), padding);
+        for (size_t lane = 0; lane < std::size(lanes); ++lane)
+            lanes[lane] = i + lane < count ? array[i + lane] : padding;
         return hn::LoadU(d, lanes);
     };
     if (i < count)

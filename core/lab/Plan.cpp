@@ -6,7 +6,7 @@
 #include "core/lab/Helpers.h"
 #include "core/lab/Resolver.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

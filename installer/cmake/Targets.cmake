@@ -11,6 +11,10 @@ target_include_directories(wg_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(wg_options INTERFACE
     -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
     $<$<BOOL:${WARPGLASS_WERROR}>:-Werror>)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+    # Without this, its <fmt/core.h> no longer declares fmt::format.
+    target_compile_definitions(wg_options INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 if(CMAKE_UNITY_BUILD)
     # GCC takes the sources that a unity build includes for headers, where this warning would be right.
     target_compile_options(wg_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

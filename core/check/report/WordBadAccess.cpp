@@ -3,7 +3,7 @@
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
