@@ -19,6 +19,9 @@ namespace {
 
 constexpr size_t maxKernelText = size_t{8} << 20;
 
+/// Around a kernel's text, these leave its meaning alone. The last is in the scripts that we export.
+constexpr std::string_view harmlessWords[] = {".", "string", "Template", "textwrap", "dedent", "in_ascii"};
+
 bool isPythonWord(char c)
 {
     return std::isalnum(uint8_t(c)) || c == '_' || uint8_t(c) >= 0x80;
@@ -273,8 +276,7 @@ std::string PythonScript::text(Tokens expression, int depth) const
         } else if (isMethod && (expression[0] == "format" || expression[0].text.ends_with("substitute"))) {
             const char style = group()[0] == "format" ? '{' : '$';
             piece = fillFields(piece, style, group(), item[0], depth);
-        } else if (item[0] != "." && item[0] != "string" && item[0] != "Template" && item[0] != "textwrap" &&
-                   item[0] != "dedent") {
+        } else if (std::ranges::count(harmlessWords, item[0].text) == 0) {
             piece = inner(assigned(item[0].text, item[0]));
         }
         if (whole.size() + piece.size() > maxKernelText)

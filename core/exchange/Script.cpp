@@ -11,6 +11,11 @@ namespace {
 
 constexpr std::string_view scriptSupport = R"(
 
+def in_ascii(source: str) -> str:
+    """PyCUDA saves the source in the system's encoding, which may be any."""
+    return "".join(c if c.isascii() else f"\\U{ord(c):08x}" for c in source)
+
+
 def download(pointer: Any, size: int) -> bytes:
     values = np.empty(size, np.uint8)
     cuda.memcpy_dtoh(values, pointer)
@@ -67,10 +72,9 @@ public:
     std::string writeMain()
     {
         line("folder = Path(__file__).resolve().parent");
-        line("# PyCUDA saves the source in the system's encoding, which may be any.");
-        line(R"py(source = "".join(c if c.isascii() else f"\\U{ord(c):08x}" for c in SOURCE))py");
-        line(fmt::format("module = SourceModule(source, no_extern_c=True, options=[{}], include_dirs=[str(folder)])",
-                         optionList()));
+        line(fmt::format(
+            "module = SourceModule(in_ascii(SOURCE), no_extern_c=True, options=[{}], include_dirs=[str(folder)])",
+            optionList()));
         writeFills();
         for (const auto &[name, symbol] : m_recipe.lab.variables) {
             line(fmt::format("cuda.memcpy_dtod(module.get_global(\"{}\")[0], d_{}, {})", symbol, name,

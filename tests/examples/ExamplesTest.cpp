@@ -157,6 +157,7 @@ __global__ void k(float *a, int n, float4 v, char c, half h) { *a = v.w; })");
     const QByteArray script = read("script.py");
     EXPECT_TRUE(script.contains(R"(np.int32(7), np.void(4), np.void(bytes.fromhex("0000803f)")) << script.data();
     EXPECT_TRUE(script.contains(R"(np.int8(8), np.void(1), np.void(bytes.fromhex("0040")), grid)"));
+    EXPECT_EQ(call({"import", "script.py", "back.cu"}).exitCode, 0);
     EXPECT_TRUE(script.contains(R"(options=["-I" + str(folder / "include")])"));
 }
 
