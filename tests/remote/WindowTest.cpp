@@ -144,8 +144,7 @@ TEST_F(RemoteWindow, APasswordIsAskedForAndNotStored)
     for (const char *password : {"wrong", Cluster::password}) {
         auto &dialog = awaitDialog<ui::PromptDialog>();
         EXPECT_PRED2(mentions, visibleText(dialog).toStdString(), "password");
-        typeInto(widget<QLineEdit>(dialog), password);
-        clickButton(dialog, "Log in");
+        typeInto(widget<QLineEdit>(dialog), QString(password) + '\n');
     }
     ASSERT_TRUE(isOpenSoon());
     EXPECT_EQ(run().status(), run::Status::Pass);

@@ -28,17 +28,17 @@ PromptDialog::PromptDialog(const QString &remoteName, const QString &question, Q
         buttons->addButton(isDecision ? tr("&Yes, trust it") : tr("&Log in"), QDialogButtonBox::AcceptRole);
     if (isDecision) {
         layout->addWidget(mutedLabel(tr("Compare the fingerprint with the one that the machine's owners publish.")));
-        buttons->button(QDialogButtonBox::Cancel)->setDefault(true);
     } else {
         m_secret = new QLineEdit;
         m_secret->setEchoMode(QLineEdit::Password);
         m_secret->setAccessibleName(text->text());
         layout->addWidget(m_secret);
         layout->addWidget(mutedLabel(tr("It goes to ssh, and is not stored.")));
-        accept->setDefault(true);
     }
     layout->addWidget(buttons);
-    (isDecision ? static_cast<QWidget *>(buttons->button(QDialogButtonBox::Cancel)) : m_secret)->setFocus();
+    QPushButton *usual = isDecision ? buttons->button(QDialogButtonBox::Cancel) : accept;
+    usual->setDefault(true); // Only once it is in the dialog.
+    (isDecision ? static_cast<QWidget *>(usual) : m_secret)->setFocus();
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
