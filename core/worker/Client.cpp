@@ -21,6 +21,10 @@ struct Client::Private {
             emit client.linkChanged(link.status());
         };
         connect(&link, &Link::statusChanged, &client, announce);
+        connect(&link, &Link::sending, &client, [this](double fraction) {
+            if (activity)
+                emit client.progressed({run::Progress::Stage::Starting, fraction});
+        });
         connect(&link, &Link::prompted, &client, &Client::prompted);
         QTimer::singleShot(0, &link, [&link, announce] {
             if (link.status().isWaiting())

@@ -63,7 +63,9 @@ bool isSound(const replay::SharedArray &array)
 
 bool isSound(const replay::Stop &stop)
 {
-    return !stop.frames.empty();
+    return !stop.frames.empty() && std::ranges::all_of(stop.warp, [&](const replay::WarpLane &lane) {
+        return lane.values.size() >= stop.warpColumns.size();
+    });
 }
 
 } // namespace wg::worker

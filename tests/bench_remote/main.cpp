@@ -25,7 +25,7 @@ using namespace wg;
 using Clock = std::chrono::steady_clock;
 
 /// Every cell is wrong by a random amount, which is the picture that compresses least.
-constexpr const char *lab = R"(//@ buffer float a[5000][5000] = randn(1)
+constexpr const char *noisyLab = R"(//@ buffer float a[5000][5000] = randn(1)
 //@ buffer float b[5000][5000]
 //@ launch k<<<dim3(20, 5000), 250>>>(b, a)
 //@ expect b[y][x] = 2 * a[y][x]
@@ -140,7 +140,7 @@ int main(int argc, char **argv)
     Figures cell{cluster};
     for (int round = 0; round < 5; ++round) {
         panel.clear();
-        client.run({.source = lab, .checks = run::Checks::Off});
+        client.run({.source = noisyLab, .checks = run::Checks::Off});
         const run::Report report = test::awaitSignal(client, &worker::Client::finished);
         if (report.status() != run::Status::Wrong) {
             std::puts(report.verdict().c_str());

@@ -47,6 +47,28 @@ TEST_F(OverSlurm, TheCommandLineRunsALabAndLeavesNoJob)
     EXPECT_TRUE(farSideClears());
 }
 
+TEST_F(OverSlurm, InATerminalSshAsksForThePasswordAndCtrlCLeavesTheQueue)
+{
+    cluster->occupyNode("other");
+    QProcess terminal;
+    terminal.setProcessChannelMode(QProcess::MergedChannels);
+    terminal.start("script", {"--quiet", "--command",
+                              QString("exec '%1/warpglass-cli' devices --remote '%2 srun'")
+                                  .arg(QCoreApplication::applicationDirPath(), cluster->ssh("guarded")),
+                              "/dev/null"});
+    QByteArray screen;
+    const auto shows = [&](const char *words) {
+        return eventually([&] { return (screen += terminal.readAll()).contains(words); });
+    };
+    ASSERT_TRUE(shows("password:")) << screen.toStdString();
+    terminal.write(QByteArray(Cluster::password) + '\n');
+    ASSERT_TRUE(shows("queued and waiting")) << screen.toStdString();
+    EXPECT_FALSE(screen.contains(Cluster::password));
+    terminal.write("\x03");
+    EXPECT_TRUE(terminal.waitForFinished());
+    EXPECT_TRUE(jobsBecome({"RUNNING"}));
+}
+
 TEST_F(OverSlurm, AWaitInTheQueueIsShownAndCanBeCancelledOrWaitedOut)
 {
     cluster->occupyNode("other");

@@ -120,11 +120,16 @@ TEST_F(OverSsh, FilesTravelOnceAndAgainWhenTheyChange)
         return report.buffers.empty() ? report.verdict() : report.buffers[0].view(report.buffers[0].device).format(0);
     };
     QByteArray numbers = "5\n";
-    for (uint32_t i = 0, x = 1; i < 50'000; ++i)
+    for (uint32_t i = 0, x = 1; i < 200'000; ++i)
         numbers += QByteArray::number((x = x * 1664525 + 1013904223) >> 2) + '\n';
     write("data.csv", numbers);
     write("k.h", "__global__ void k(int *a) { a[0] *= 2; }");
+    bool showedProgress = false;
+    QObject::connect(&client, &Client::progressed, [&](const run::Progress &progress) {
+        showedProgress |= progress.stage == run::Progress::Stage::Starting && progress.fraction;
+    });
     EXPECT_EQ(firstCell(), "10");
+    EXPECT_TRUE(showedProgress);
     const uint64_t carried = cluster->bytesCarried();
     write("k.h", "__global__ void k(int *a) { a[0] *= 3; }");
     EXPECT_EQ(firstCell(), "15");
@@ -211,6 +216,8 @@ TEST_F(OverSsh, AMissingOrDifferentWarpglassGetsAdvice)
 {
     use(cluster->ssh() + " PATH=/nowhere");
     EXPECT_PRED2(mentions, finish(smallLab).compilation.diagnostics.at(0).message, "not installed there");
+    use(cluster->ssh("-tt lab"));
+    EXPECT_PRED2(mentions, finish(smallLab).compilation.diagnostics.at(0).message, "leave out");
     write("warpglass-cli", "echo warpglass-worker 1 0.0.7; cat > /dev/null");
     use(cluster->ssh() + " sh " + path("warpglass-cli"));
     const std::string message = finish(smallLab).compilation.diagnostics.at(0).message;

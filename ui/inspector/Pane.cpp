@@ -279,6 +279,7 @@ void Pane::present(Kind kind, const Content &content)
         const Place place = isSameShape ? old->place() : Place();
         if (old)
             old->setContent({});
+        showCurrent(); // A table that gets the focus with no current cell would pick its first.
         m_stack->setCurrentWidget(view);
         view->setPlace(place);
         if (hadFocus)

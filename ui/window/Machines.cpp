@@ -74,15 +74,10 @@ void Machines::showStatus(const LinkStatus &status)
         m_notice.say(severity, QString::fromStdString(status.text + '\n' + status.details).trimmed(), answers);
         m_lastNotice = m_notice.accessibleName();
     };
-    const NoticeBar::Answer useLocal{tr("Use this co&mputer"), [this] { choose({}); }};
     if (status.state == LinkStatus::State::Queued)
         say(Severity::Note, {{tr("&Cancel the job"), [this] { m_runner.client().closeLink(); }}});
-    else if (status.cause == LinkStatus::Cause::Idleness)
-        say(Severity::Note, {});
-    else if (status.cause == LinkStatus::Cause::Failure)
-        say(Severity::Error, {{tr("C&onnect"), [this] { choose(m_runner.client().remote().name); }},
-                              {tr("Edit…"), [this] { edit(); }},
-                              useLocal});
+    else if (status.cause != LinkStatus::Cause::Wish)
+        say(status.cause == LinkStatus::Cause::Failure ? Severity::Error : Severity::Note, {});
     emit changed();
 }
 

@@ -106,6 +106,7 @@ Link::Link(const Remote &remote, const QString &program, bool staysWarm, QObject
 
     Session *session = m_session.get();
     connect(session, &Session::changed, this, &Link::setStatus);
+    connect(session, &Session::sending, this, &Link::sending);
     connect(session, &Session::used, this, &Link::noteUse);
     connect(session, &Session::received, this, [this](const std::shared_ptr<const FromHub> &message) {
         const auto *reply = std::get_if<ChannelReply>(message.get());

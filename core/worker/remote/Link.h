@@ -35,6 +35,7 @@ public:
 
 signals:
     void statusChanged();
+    void sending(double fraction);
     void prompted(const QString &question);
 
 private:

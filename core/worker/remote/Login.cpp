@@ -47,6 +47,8 @@ Command loginCommand(const QString &command)
 QString nameOf(const QString &command)
 {
     const QStringList words = QProcess::splitCommand(command);
+    if (words.isEmpty())
+        return {};
     return words.size() >= 2 && isSsh(words[0]) && !words[1].startsWith('-') ? words[1] : '`' + command + '`';
 }
 
@@ -79,6 +81,8 @@ std::string loginFailure(const Remote &remote, int exitCode, const QByteArray &e
 std::string releaseMismatch(const Remote &remote, const std::string &itsGreeting)
 {
     const std::string name = remote.name.toStdString();
+    if (itsGreeting.ends_with("\r\n"))
+        return phrase("The command for {} puts a terminal in the way: leave out ssh's -t and srun's --pty.", name);
     const std::string its = releaseIn(itsGreeting);
     const std::string ours = releaseIn(greeting());
     return its == ours ? phrase("{} has another build of Warpglass {}. {}", name, its, installAdvice())

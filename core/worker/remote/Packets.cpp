@@ -12,6 +12,13 @@ constexpr qsizetype packedBytes = 64 << 10;
 
 } // namespace
 
+void Outbox::add(std::string frame)
+{
+    m_addedBytes = (isEmpty() ? 0 : m_addedBytes) + frame.size();
+    m_waitingBytes += frame.size();
+    m_frames.push_back(std::move(frame));
+}
+
 QByteArray Outbox::take()
 {
     QByteArray bytes;
@@ -24,6 +31,7 @@ QByteArray Outbox::take()
             m_taken = 0;
         }
     }
+    m_waitingBytes -= bytes.size();
     return bytes;
 }
 

@@ -17,14 +17,19 @@ inline constexpr uint64_t maxPacketBytes = 128 << 10;
 class Outbox
 {
 public:
-    void add(std::string frame) { m_frames.push_back(std::move(frame)); }
+    void add(std::string frame);
     bool isEmpty() const { return m_frames.empty(); }
+    /// Of all that was added since it was last empty.
+    double fractionTaken() const { return 1 - double(m_waitingBytes) / double(m_addedBytes); }
+    uint64_t waitingBytes() const { return m_waitingBytes; }
     /// The next bytes, as many as a packet holds.
     QByteArray take();
 
 private:
     std::deque<std::string> m_frames;
     size_t m_taken = 0; ///< Of the first.
+    uint64_t m_addedBytes = 0;
+    uint64_t m_waitingBytes = 0;
 };
 
 QByteArray pack(const QByteArray &bytes);

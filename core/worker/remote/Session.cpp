@@ -129,6 +129,11 @@ void Session::flush()
 {
     while (m_isGreeted && !m_isClosed && !m_outbox.isEmpty() && m_process->bytesToWrite() < qint64(maxPacketBytes))
         m_process->write(pack(m_outbox.take()));
+    if (m_isGreeted && m_outbox.waitingBytes() > maxPacketBytes) {
+        const int percent = int(m_outbox.fractionTaken() * 100);
+        if (std::exchange(m_percentSent, percent) != percent)
+            emit sending(m_outbox.fractionTaken());
+    }
 }
 
 void Session::beat()

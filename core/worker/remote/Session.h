@@ -34,6 +34,8 @@ signals:
     void received(const std::shared_ptr<const wg::worker::FromHub> &message);
     /// A view has asked about some values.
     void used();
+    /// Large files are on their way.
+    void sending(double fraction);
     void ended();
 
 private:
@@ -58,6 +60,7 @@ private:
     QByteArray m_frames;
     QByteArray m_errors;
     std::optional<std::string> m_queuedJob;
+    int m_percentSent = 0;
     int m_silentBeats = 0;
     bool m_isGreeted = false;
     bool m_isClosed = false;
