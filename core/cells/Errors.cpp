@@ -3,6 +3,8 @@
 #include "core/cells/Remote.h"
 #include "core/cells/Scan.h"
 
+#include <tbb/enumerable_thread_specific.h>
+
 #include <array>
 #include <atomic>
 #include <bit>
@@ -19,8 +21,10 @@ void forEachPair(const Plane &device, const std::stop_token &stop, const PairVis
     Subject alone = *device.subject();
     alone.buffer.diff.reset();
     const Plane host(std::make_shared<Subject>(std::move(alone)), Source::Host);
+    // Not thread_local, whose storage MinGW frees before it calls the destructor.
+    tbb::enumerable_thread_specific<Samples> scratch;
     forEachPiece((device.size() + pieceCells - 1) / pieceCells, stop, [&](uint64_t piece, Samples &cells) {
-        thread_local Samples hostCells;
+        Samples &hostCells = scratch.local();
         const uint64_t first = piece * pieceCells;
         device.read(cells, first, std::min(pieceCells, device.size() - first));
         host.read(hostCells, first, cells.values.size());

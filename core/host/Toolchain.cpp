@@ -1,6 +1,8 @@
 #include "core/host/Toolchain.h"
 
 #include "core/host/HostFunctions.h"
+#include "core/host/LineTable.h"
+#include "core/host/PrivateCompiler.h"
 #include "core/os/ScratchFile.h"
 
 #include <QCryptographicHash>
@@ -32,6 +34,8 @@ QString compilerProgram()
 {
     if (const QString chosen = qEnvironmentVariable("WARPGLASS_CXX"); !chosen.isEmpty())
         return findTool(chosen);
+    if (QString own = privateCompiler(); !own.isEmpty())
+        return own;
     for (const char *name : {"g++", "c++", "clang++"}) {
         if (QString path = findTool(name); !path.isEmpty())
             return path;
@@ -66,14 +70,16 @@ bool runTool(const QString &program, const QStringList &arguments, const std::st
     QProcess process;
     process.setProcessEnvironment(environment);
     process.setProcessChannelMode(QProcess::MergedChannels);
-    process.start(program, arguments);
+    const bool isPrivate = program == privateCompiler();
+    process.start(program, isPrivate ? privateCompilerArguments(arguments) : arguments);
     process.write(input.data(), qint64(input.size()));
     process.closeWriteChannel();
     while (!process.waitForFinished(20) && process.state() != QProcess::NotRunning) {
         if (stop.stop_requested() || process.bytesAvailable() > maxLogBytes)
             process.kill();
     }
-    output = QString::fromUtf8(process.read(maxLogBytes)).toStdString();
+    const QString log = QString::fromUtf8(process.read(maxLogBytes));
+    output = (isPrivate ? privateCompilerLog(log) : log).toStdString();
     if (process.error() == QProcess::FailedToStart)
         output = (program + ": error: " + process.errorString()).toStdString();
     return process.error() != QProcess::FailedToStart && process.exitStatus() == QProcess::NormalExit &&
@@ -155,7 +161,8 @@ Artifact makeArtifact(const QStringList &inputs, const std::string &inputKeys, c
     hash.addData(arguments.join('\n').toUtf8());
     hash.addData(QByteArrayView(inputKeys));
     hash.addData(QByteArrayView(source));
-    const std::string key = hash.result().toHex().left(32).toStdString();
+    // Windows loads no library whose name lacks an extension.
+    const std::string key = hash.result().toHex().left(32).toStdString() + ".bin";
     if (Artifact cached = cache.find(key))
         return cached;
 
@@ -216,6 +223,8 @@ Artifact link(const std::vector<Artifact> &objects, const std::vector<std::strin
 
 std::vector<std::string> linesAt(const Artifact &executable, const std::vector<uint64_t> &addresses)
 {
+    if (QByteArray image = contentsOf(QString::fromStdString(executable.path)); image.startsWith("MZ"))
+        return linesInWindowsProgram(image.toStdString(), addresses);
     QStringList arguments{"-e", QString::fromStdString(executable.path)};
     for (const uint64_t address : addresses)
         arguments += QString::number(address, 16);

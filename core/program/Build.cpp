@@ -287,7 +287,7 @@ void buildInto(Program &program, const BuildRequest &request)
     if (runtimeOptions.empty())
         throw Error(
             phrase("A program needs the CUDA headers, and there are none beside NVRTC: install the CUDA Toolkit."));
-    runtimeOptions.insert(runtimeOptions.end(), {"-std=gnu++17", "-w"});
+    runtimeOptions.insert(runtimeOptions.end(), {"-std=gnu++17", "-w", "-ftls-model=local-exec"});
 
     for (const Source &source : std::span(request.sources).subspan(1))
         program.files.push_back(source.path);

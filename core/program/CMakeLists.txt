@@ -1,9 +1,10 @@
 # The runtime is compiled on the user's machine, against the headers that came with their NVRTC, so we carry its text.
 set(embedded "")
-foreach(file Wire.h Interface.hxx Channel.cxx HostObjects.cxx Api.cxx Linux.cxx SampleHelpers.hxx)
+foreach(file Wire.h Interface.hxx Channel.cxx HostObjects.cxx Api.cxx ${CMAKE_SYSTEM_NAME}.cxx SampleHelpers.hxx)
     file(READ runtime/${file} text)
     string(REPLACE "#pragma once" "" text "${text}")
     cmake_path(GET file STEM name)
+    string(REPLACE ${CMAKE_SYSTEM_NAME} System name ${name})
     string(APPEND embedded "constexpr std::string_view runtime${name} = R\"embedded(${text})embedded\";\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS runtime/${file})
 endforeach()

@@ -220,7 +220,7 @@ HostText makeCText(const compile::Scan &scan, const BuildRequest &request)
 std::string runtimeSource()
 {
     return fmt::format("#line 1 \"<warpglass>\"\n#include <cuda_runtime_api.h>\n{}{}{}{}{}{}", runtimeWire,
-                       runtimeInterface, runtimeChannel, runtimeHostObjects, runtimeApi, runtimeLinux);
+                       runtimeInterface, runtimeChannel, runtimeHostObjects, runtimeApi, runtimeSystem);
 }
 
 } // namespace wg::program

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tests/support/System.h"
+
 #include <QDir>
 #include <QFile>
 #include <QJsonArray>
@@ -54,7 +56,7 @@ protected:
         // An empty environment would stand for ours.
         m_environment.insert("WARPGLASS_TEST", "1");
         keepVariable("WARPGLASS_NVRTC");
-        keepVariable("LD_LIBRARY_PATH");
+        keepVariable(libraryPathVariable);
     }
 
     void write(const QString &name, const QByteArray &bytes)

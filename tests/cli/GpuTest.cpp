@@ -7,10 +7,7 @@ namespace {
 class MockGpu : public Cli
 {
 protected:
-    MockGpu()
-    {
-        m_environment.insert("LD_LIBRARY_PATH", MOCK_CUDA_FOLDER ":" + m_environment.value("LD_LIBRARY_PATH"));
-    }
+    MockGpu() { m_environment.insert(libraryPathVariable, libraryPathWith(MOCK_CUDA_FOLDER)); }
 
     Outcome runNamed(const QByteArray &kernel, const QByteArray &statement, const QStringList &options = {})
     {

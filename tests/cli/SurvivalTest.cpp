@@ -24,12 +24,6 @@ QByteArray withHostFunction(const QByteArray &body)
     return multiply() + "//@ host reference(product)\nvoid reference(volatile float *p) { " + body + " }\n";
 }
 
-QByteArray contentsOf(const QString &path)
-{
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
 } // namespace
 
 TEST_F(Cli, ABufferThatCannotFitIsRefusedWithBothSizes)
@@ -114,14 +108,12 @@ TEST_F(Cli, ADoomedLaunchShowsItsMistakesAndAnEstimateAndItsWorkersDieWithIt)
         text += process.readAll();
     }
 
-    const QList<QByteArray> workers =
-        contentsOf(QString("/proc/%1/task/%1/children").arg(process.processId())).trimmed().split(' ');
+    const QList<qint64> workers = processes().keys(process.processId());
     EXPECT_EQ(workers.size(), 2);
     process.kill();
     process.waitForFinished();
-    for (const QByteArray &worker : workers) {
-        // A process that is gone, or only waits to be reaped, has no command line.
-        while (!contentsOf("/proc/" + worker + "/cmdline").isEmpty()) {
+    for (const qint64 worker : workers) {
+        while (processes().contains(worker)) {
             ASSERT_FALSE(deadline.hasExpired());
             QThread::msleep(20);
         }

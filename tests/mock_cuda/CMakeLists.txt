@@ -1,4 +1,9 @@
-# Stands in for NVIDIA's driver in a process whose LD_LIBRARY_PATH names its folder.
+# Stands in for NVIDIA's driver in a process whose library path names its folder.
 add_library(mock_cuda SHARED MockCuda.cpp)
 target_link_libraries(mock_cuda PRIVATE wg_options)
 set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+if(WIN32)
+    # Beside the programs, it would be every test's driver.
+    set_target_properties(mock_cuda PROPERTIES
+        OUTPUT_NAME nvcuda PREFIX "" RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} WINDOWS_EXPORT_ALL_SYMBOLS ON)
+endif()

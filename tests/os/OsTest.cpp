@@ -5,7 +5,9 @@
 
 #include <gtest/gtest.h>
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 using namespace wg;
 
@@ -29,6 +31,7 @@ TEST(Memory, SmallAndPrivateMemoryHasNoHandleAndIsAligned)
     EXPECT_EQ(os::Memory(1 << 20, os::Memory::Sharing::Private).handle(), "");
 }
 
+#ifndef _WIN32
 TEST(Memory, WhatIsAvailableHeedsTheProcessLimit)
 {
     rlimit original{};
@@ -40,6 +43,7 @@ TEST(Memory, WhatIsAvailableHeedsTheProcessLimit)
     EXPECT_GT(available, 0U);
     EXPECT_LT(available, capped.rlim_cur);
 }
+#endif
 
 TEST(Parallel, ReachesTheLastByteOfAnOddSize)
 {

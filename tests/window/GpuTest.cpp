@@ -1,3 +1,4 @@
+#include "tests/support/System.h"
 #include "tests/window/Driver.h"
 #include "tests/window/Labs.h"
 
@@ -62,18 +63,18 @@ class DisplayCard : public testing::Test, public Driver
 protected:
     DisplayCard()
     {
-        qputenv("LD_LIBRARY_PATH", MOCK_CUDA_FOLDER ":" + m_libraryPath);
+        qputenv(test::libraryPathVariable, test::libraryPathWith(MOCK_CUDA_FOLDER));
         qputenv("MOCK_CUDA", "display");
     }
 
     ~DisplayCard() override
     {
-        qputenv("LD_LIBRARY_PATH", m_libraryPath);
+        qputenv(test::libraryPathVariable, m_libraryPath);
         qunsetenv("MOCK_CUDA");
     }
 
 private:
-    const QByteArray m_libraryPath = qgetenv("LD_LIBRARY_PATH");
+    const QByteArray m_libraryPath = qgetenv(test::libraryPathVariable);
 };
 
 TEST_F(DisplayCard, ALaunchThatMayOutlastTheWatchdogWaitsForAnAnswer)

@@ -1,5 +1,6 @@
 #include "core/worker/Client.h"
 #include "core/os/Process.h"
+#include "tests/support/System.h"
 #include "tests/support/Waiting.h"
 
 #include <QCoreApplication>
@@ -29,12 +30,9 @@ run::Request labWith(const std::string &statement)
 const run::Request passing = labWith("a[i] = a[i] + 1;");
 const run::Request endless = labWith("while (a[i] >= 0) {}");
 
-QList<QByteArray> childProcesses()
+QList<qint64> childProcesses()
 {
-    QFile file(QString("/proc/self/task/%1/children").arg(QCoreApplication::applicationPid()));
-    QList<QByteArray> ids = file.open(QIODevice::ReadOnly) ? file.readAll().split(' ') : QList<QByteArray>();
-    ids.removeAll("");
-    return ids;
+    return test::processes().keys(QCoreApplication::applicationPid());
 }
 
 class WorkerClient : public testing::Test
@@ -128,8 +126,8 @@ TEST_F(WorkerClient, ARunReplacesTheOneInProgress)
 TEST_F(WorkerClient, KilledWorkersGiveOneMessageAndTheNextRunPasses)
 {
     launch(endless);
-    for (const QByteArray &id : childProcesses())
-        os::killWorker(id.toLongLong());
+    for (const qint64 id : childProcesses())
+        os::killWorker(id);
     const run::Report report = awaitSignal(m_client, &Client::finished);
     EXPECT_EQ(report.status(), Status::Error);
     EXPECT_NE(report.verdict().find("ended unexpectedly"), std::string::npos) << report.verdict();
@@ -157,9 +155,9 @@ TEST_F(WorkerClient, ASnapshotBeforeTheFirstLaunchHoldsTheFill)
 
 TEST_F(WorkerClient, ALaunchThatWouldOutlastTheWatchdogWaitsForConsent)
 {
-    const QByteArray libraries = qgetenv("LD_LIBRARY_PATH");
-    const QScopeGuard restore([&] { qputenv("LD_LIBRARY_PATH", libraries); });
-    qputenv("LD_LIBRARY_PATH", MOCK_CUDA_FOLDER ":" + libraries);
+    const QByteArray libraries = qgetenv(test::libraryPathVariable);
+    const QScopeGuard restore([&] { qputenv(test::libraryPathVariable, libraries); });
+    qputenv(test::libraryPathVariable, test::libraryPathWith(MOCK_CUDA_FOLDER));
     qputenv("MOCK_CUDA", "display");
     run::Request request{.source = "//@ buffer int a[512]\n//@ launch k<<<dim3(65535, 65535), 512>>>(a)\n"
                                    "__global__ void k(volatile int *a) { a[threadIdx.x] = blockIdx.x; }",

@@ -93,6 +93,25 @@ private:
     bool m_isOpen = false;
 };
 
+Handle openInputFile(const ScratchFile &file, const std::string &text)
+{
+    std::ofstream(wide(file.path()), std::ios::binary) << text;
+    return own(CreateFileW(wide(file.path()).c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, &inheritable,
+                           OPEN_EXISTING, 0, nullptr));
+}
+
+/// Returns the child's end.
+Handle openInputPipe(Handle &ours)
+{
+    HANDLE readEnd = nullptr;
+    HANDLE writeEnd = nullptr;
+    if (!CreatePipe(&readEnd, &writeEnd, nullptr, pipeBytes))
+        refuseStart();
+    SetHandleInformation(readEnd, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    ours = own(writeEnd);
+    return own(readEnd);
+}
+
 /// The C library splits this into the same arguments again: backslashes are doubled only before a quote.
 std::wstring commandLine(const std::vector<std::string> &arguments)
 {
@@ -119,7 +138,7 @@ std::vector<BYTE> descriptorTable(const std::array<HANDLE, 4> &files, int channe
     std::memcpy(table.data(), &count, sizeof count);
     for (int index = 0; index < 4; ++index) {
         const int descriptor = index == 3 ? channel : index;
-        table[sizeof count + descriptor] = index == 0 ? isOpen : isOpen | isPipe;
+        table[sizeof count + descriptor] = GetFileType(files[index]) == FILE_TYPE_PIPE ? isOpen | isPipe : isOpen;
         std::memcpy(&table[sizeof count + count + descriptor * sizeof(HANDLE)], &files[index], sizeof(HANDLE));
     }
     return table;
@@ -202,12 +221,21 @@ struct Child::State {
 Child::Child(const Command &command, std::function<void(std::string_view, bool)> onOutput)
     : m_state(std::make_unique<State>()), m_onOutput(std::move(onOutput))
 {
-    const std::filesystem::path path = wide(m_state->input.path());
-    std::ofstream(path, std::ios::binary) << command.input;
-    const Handle input = own(CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, &inheritable,
-                                         OPEN_EXISTING, 0, nullptr));
+    Handle feed;
+    const Handle input = command.moreInput ? openInputPipe(feed) : openInputFile(m_state->input, command.input);
     m_state->process = spawnChild(command, {input.get(), m_state->output.open().get(), m_state->error.open().get(),
                                             m_state->channel.open().get()});
+    if (!feed)
+        return;
+    // A write that waits for room fails when the child ends.
+    m_feeder = std::jthread([feed = std::move(feed), more = command.moreInput](const std::stop_token &stop) mutable {
+        DWORD count = 0;
+        for (std::string text; !(text = more(stop)).empty();) {
+            if (!WriteFile(feed.get(), text.data(), DWORD(text.size()), &count, nullptr))
+                break;
+        }
+        feed.reset();
+    });
 }
 
 Child::~Child()

@@ -106,11 +106,19 @@ uint64_t usedMemory()
     return counters.PagefileUsage;
 }
 
+void limitMemory(uint64_t bytes)
+{
+    joinJob(0, bytes);
+}
+
 uint64_t availableMemory()
 {
     MEMORYSTATUSEX status{.dwLength = sizeof status};
     GlobalMemoryStatusEx(&status);
-    return std::min(status.ullAvailPhys, status.ullAvailPageFile);
+    uint64_t room = std::min(status.ullAvailPhys, status.ullAvailPageFile);
+    if (const uint64_t limit = jobMemoryLimit(); limit > 0)
+        room = std::min(room, limit - std::min(limit, usedMemory()));
+    return room;
 }
 
 } // namespace wg::os

@@ -2,6 +2,7 @@
 
 #include "core/os/windows/Win32.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include <fcntl.h>
@@ -94,13 +95,7 @@ void prepareProcess()
 
 Streams becomeWorker()
 {
-    // Its children join the job, which ends them when its only handle closes with this process.
-    HANDLE job = CreateJobObjectW(nullptr, nullptr);
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-    limits.BasicLimitInformation.LimitFlags =
-        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
-    AssignProcessToJobObject(job, GetCurrentProcess());
+    joinJob(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION, jobMemoryLimit());
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     SetUnhandledExceptionFilter([](EXCEPTION_POINTERS *fault) -> LONG {
         return TerminateProcess(GetCurrentProcess(), fault->ExceptionRecord->ExceptionCode);
@@ -136,6 +131,13 @@ bool isTerminal(std::FILE *stream)
 {
     DWORD mode = 0;
     return GetConsoleMode(handleOf(_fileno(stream)), &mode) != 0;
+}
+
+std::string readStandardInput()
+{
+    std::string text(1 << 14, '\0');
+    text.resize(size_t(std::max(_read(0, text.data(), unsigned(text.size())), 0)));
+    return text;
 }
 
 OutputCapture::OutputCapture() : m_file(capturePipe().file), m_output(_dup(1)), m_error(_dup(2))

@@ -1,13 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <system_error>
 
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
 namespace wg::os {
@@ -21,6 +18,25 @@ using Handle = std::unique_ptr<void, HandleCloser>;
 inline Handle own(HANDLE handle)
 {
     return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
+}
+
+/// What each process of this one's job may hold, or 0.
+inline uint64_t jobMemoryLimit()
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    QueryInformationJobObject(nullptr, JobObjectExtendedLimitInformation, &limits, sizeof limits, nullptr);
+    return (limits.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_PROCESS_MEMORY) != 0 ? limits.ProcessMemoryLimit
+                                                                                            : 0;
+}
+
+/// Puts this process and its future children in a new job, whose only handle closes when this process ends.
+inline void joinJob(DWORD flags, uint64_t memoryLimit)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{.ProcessMemoryLimit = memoryLimit};
+    limits.BasicLimitInformation.LimitFlags = flags | (memoryLimit > 0 ? JOB_OBJECT_LIMIT_PROCESS_MEMORY : 0);
+    HANDLE job = CreateJobObjectW(nullptr, nullptr);
+    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    AssignProcessToJobObject(job, GetCurrentProcess());
 }
 
 /// Why the last call failed, without a full stop.

@@ -2,6 +2,12 @@
 
 #include <typeinfo>
 
+#ifdef _WIN32
+// Its C library lacks these, and the runtime has them.
+extern "C" void *aligned_alloc(size_t alignment, size_t bytes) noexcept;
+extern "C" int posix_memalign(void **p, size_t alignment, size_t bytes) noexcept;
+#endif
+
 struct WgSite {
     int unit, line;
     const char *file, *text;
