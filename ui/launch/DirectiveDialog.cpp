@@ -142,7 +142,7 @@ void DirectiveDialog::addRows(lab::RepeatDirective &repeat)
         return;
     const OuterSteps steps = outerSteps(*m_document.plan().lab);
     m_firstStep = addPlace(tr("From"), steps.starts, 0);
-    m_lastStep = addPlace(tr("Up to and with"), steps.ends, qsizetype(steps.ends.size()) - 1);
+    m_lastStep = addPlace(tr("Through"), steps.ends, qsizetype(steps.ends.size()) - 1);
     connect(m_firstStep, &QComboBox::currentIndexChanged, this,
             [this](int first) { m_lastStep->setCurrentIndex(std::max(first, m_lastStep->currentIndex())); });
     connect(m_lastStep, &QComboBox::currentIndexChanged, this,
