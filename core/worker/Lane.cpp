@@ -104,6 +104,7 @@ void Lane::advance()
     m_current = std::move(m_waiting.front());
     m_waiting.pop_front();
     m_progress = {};
+    m_resends = 0;
     m_link = m_current->link;
     if (m_worker && m_worker->link() != m_link)
         std::exchange(m_worker, nullptr)->close();
@@ -117,12 +118,7 @@ void Lane::adoptWorker()
     m_worker = m_link ? m_link->startWorker() : m_startWorker();
     connect(m_worker, &Worker::progressed, this, &Lane::onProgress);
     connect(m_worker, &Worker::done, this, &Lane::onDone);
-    connect(m_worker, &Worker::lost, this, [this](const Failure &failure) {
-        // With no task to fail, it is not replaced now: a worker that cannot start would be replaced for ever.
-        m_worker = nullptr;
-        if (m_current)
-            fail(failure);
-    });
+    connect(m_worker, &Worker::lost, this, &Lane::onLost);
 }
 
 void Lane::dropWorker()
@@ -179,6 +175,20 @@ void Lane::onDone(const Done &done)
     if (!m_worker && m_restarts)
         adoptWorker();
     advance();
+}
+
+void Lane::onLost(const Failure &failure)
+{
+    // With no task to fail, it is not replaced now: a worker that cannot start would be replaced for ever.
+    m_worker = nullptr;
+    if (!m_current)
+        return;
+    // One that was started ahead of need may have died unnoticed, and so may the spare. Neither has begun the task.
+    const bool neverBegan = m_restarts && !m_link && failure.reason.empty() && m_progress.stage == Stage::Starting;
+    if (!neverBegan || ++m_resends > 2)
+        return fail(failure);
+    adoptWorker();
+    m_worker->send(m_current->job);
 }
 
 void Lane::fail(Failure failure)

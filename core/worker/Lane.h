@@ -61,6 +61,7 @@ private:
     void dropWorker();
     void onProgress(const run::Progress &progress);
     void onDone(const Done &done);
+    void onLost(const Failure &failure);
     void fail(Failure failure);
     void dropIfOvertaken();
     Task takeCurrent();
@@ -73,6 +74,7 @@ private:
     std::optional<Task> m_current;
     std::deque<Task> m_waiting;
     run::Progress m_progress;
+    int m_resends = 0; ///< Of the current task.
     double m_limitSeconds = 0;
     QTimer m_limit;
     QTimer m_grace; ///< Runs while a disposable task is still worth waiting for.

@@ -135,6 +135,17 @@ TEST_F(WorkerClient, KilledWorkersGiveOneMessageAndTheNextRunPasses)
     EXPECT_EQ(finish(passing).status(), Status::Pass);
 }
 
+TEST_F(WorkerClient, WorkersThatDiedUnnoticedCostNoRun)
+{
+    finish(passing);
+    test::pause(100); // The spare starts.
+    for (const QByteArray &id : childProcesses())
+        os::killWorker(id.toLongLong());
+    const run::Report report = finish(passing);
+    EXPECT_EQ(report.status(), Status::Pass) << report.verdict();
+    EXPECT_EQ(report.checks, run::CheckState::Done);
+}
+
 TEST_F(WorkerClient, ASweepJudgesEachPoint)
 {
     m_client.sweep(passing);

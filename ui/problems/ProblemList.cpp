@@ -16,6 +16,8 @@
 #include <QToolButton>
 #include <QTreeWidget>
 
+#include <cmath>
+
 namespace wg::ui {
 namespace {
 
@@ -46,7 +48,7 @@ public:
         context.palette = blank.palette;
         painter->save();
         painter->translate(option.rect.left(),
-                           option.rect.top() + int(option.rect.height() - text->size().height()) / 2);
+                           option.rect.top() + std::floor((option.rect.height() - text->size().height()) / 2));
         text->documentLayout()->draw(painter, context);
         painter->restore();
     }
