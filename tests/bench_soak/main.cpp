@@ -1,6 +1,7 @@
 // Edits and runs in one window, kills its workers at random, and watches what it holds: bench_soak [ROUNDS [SEED]]
 // It fails if any text is lost, or if a run that nobody disturbed has the wrong outcome.
 
+#include "tests/support/System.h"
 #include "tests/support/Waiting.h"
 #include "tests/window/Driver.h"
 #include "tests/window/Labs.h"
@@ -106,7 +107,7 @@ public:
         test::pause(1000);
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         checkStoredText();
-        const std::vector<qint64> workers = test::childProcesses();
+        const QList<qint64> workers = test::childProcesses();
         double workerMemory = 0;
         for (const qint64 worker : workers)
             workerMemory += residentMebibytes(worker);
@@ -133,8 +134,8 @@ private:
 
     void killAWorker()
     {
-        if (const std::vector<qint64> workers = test::childProcesses(); !workers.empty())
-            m_kills += kill(pid_t(workers[below(workers.size())]), SIGKILL) == 0;
+        if (const QList<qint64> workers = test::childProcesses(); !workers.empty())
+            m_kills += kill(pid_t(workers[qsizetype(below(workers.size()))]), SIGKILL) == 0;
     }
 
     void lookAround(Lab &lab)

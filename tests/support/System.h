@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QFile>
 #include <QMap>
@@ -53,6 +54,11 @@ inline QByteArray libraryPathWith(const char *folder)
 {
     return (QDir::toNativeSeparators(folder) + QDir::listSeparator() + qEnvironmentVariable(libraryPathVariable))
         .toUtf8();
+}
+
+inline QList<qint64> childProcesses()
+{
+    return processes().keys(QCoreApplication::applicationPid());
 }
 
 } // namespace wg::test

@@ -6,7 +6,6 @@
 
 #include <QAbstractButton>
 #include <QApplication>
-#include <QDir>
 #include <QSignalSpy>
 #include <QTest>
 
@@ -35,20 +34,6 @@ void typeInto(QWidget *widget, const QString &text)
             QTest::sendKeyEvent(QTest::Click, widget, Qt::Key(character.toUpper().unicode()), QString(character), {});
     }
 }
-
-#ifdef Q_OS_LINUX
-std::vector<qint64> childProcesses()
-{
-    const QByteArray ourChild = "PPid:\t" + QByteArray::number(QCoreApplication::applicationPid()) + '\n';
-    std::vector<qint64> children;
-    for (const QString &process : QDir("/proc").entryList({"[1-9]*"})) {
-        QFile status("/proc/" + process + "/status");
-        if (status.open(QIODevice::ReadOnly) && status.readAll().contains(ourChild))
-            children.push_back(process.toLongLong());
-    }
-    return children;
-}
-#endif
 
 void Driver::start(const QStringList &files)
 {

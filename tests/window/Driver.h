@@ -27,11 +27,6 @@ private:
 /// Sends each character as a key, and a line break as Return.
 void typeInto(QWidget *widget, const QString &text);
 
-#ifdef Q_OS_LINUX
-/// The workers, with any that have ended and not been waited for.
-std::vector<qint64> childProcesses();
-#endif
-
 /// Uses the real window, with real workers, as a user would.
 class Driver : public Files
 {

@@ -1,6 +1,7 @@
 #include "tests/window/Driver.h"
 #include "tests/window/Labs.h"
 
+#include "tests/support/System.h"
 #include "tests/support/Waiting.h"
 #include "ui/charts/ErrorPanel.h"
 #include "ui/charts/SweepPanel.h"

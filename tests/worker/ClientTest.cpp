@@ -30,10 +30,7 @@ run::Request labWith(const std::string &statement)
 const run::Request passing = labWith("a[i] = a[i] + 1;");
 const run::Request endless = labWith("while (a[i] >= 0) {}");
 
-QList<qint64> childProcesses()
-{
-    return test::processes().keys(QCoreApplication::applicationPid());
-}
+using test::childProcesses;
 
 class WorkerClient : public testing::Test
 {
@@ -139,8 +136,8 @@ TEST_F(WorkerClient, WorkersThatDiedUnnoticedCostNoRun)
 {
     finish(passing);
     test::pause(100); // The spare starts.
-    for (const QByteArray &id : childProcesses())
-        os::killWorker(id.toLongLong());
+    for (const qint64 id : childProcesses())
+        os::killWorker(id);
     const run::Report report = finish(passing);
     EXPECT_EQ(report.status(), Status::Pass) << report.verdict();
     EXPECT_EQ(report.checks, run::CheckState::Done);
