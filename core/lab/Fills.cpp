@@ -107,7 +107,7 @@ std::optional<Fill> plainFill(const Environment &environment, Tokens tokens, con
 
 } // namespace
 
-std::optional<std::string> filePath(const Part &part, const std::string &folder)
+std::optional<std::string> filePath(const Part &part, const Context &context)
 {
     const std::vector<Token> tokens = tokenize(part);
     if (tokens.size() < 2 || tokens[0] != "file" || tokens[1] != "(")
@@ -120,14 +120,16 @@ std::optional<std::string> filePath(const Part &part, const std::string &folder)
                              .replace("\\\"", "\"")
                              .replace("\\\\", "/")
                              .replace(u'\\', u'/');
-    return QDir(QString::fromStdString(folder)).filePath(path).toStdString();
+    if (const auto copy = context.fileCopies.find(path.toStdString()); copy != context.fileCopies.end())
+        return copy->second;
+    return QDir(QString::fromStdString(context.folder)).filePath(path).toStdString();
 }
 
 void resolveContents(const Environment &environment, const Context &context, const BufferDirective &directive,
                      Buffer &buffer)
 {
     buffer::Layout &layout = buffer.layout;
-    const std::optional<std::string> path = filePath(directive.fill, context.folder);
+    const std::optional<std::string> path = filePath(directive.fill, context);
     const bool takesShape = directive.dimensions.size() == 1 && directive.dimensions[0].empty() &&
                             (path || directive.fill.text.starts_with('{'));
     if (path) {

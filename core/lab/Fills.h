@@ -6,7 +6,7 @@
 namespace wg::lab {
 
 /// The path with the folder, if the part is `file("...")`.
-std::optional<std::string> filePath(const Part &part, const std::string &folder);
+std::optional<std::string> filePath(const Part &part, const Context &context);
 
 /// Settles the buffer's shape and where its values come from. It has its type. Throws as Environment does.
 void resolveContents(const Environment &environment, const Context &context, const BufferDirective &directive,

@@ -129,8 +129,7 @@ private:
             if (std::ranges::find(expect.indices, name.text, &Part::text)->offset != name.offset)
                 throw errorAt(name, phrase("two indices are named `{}`", name.text));
         }
-        m_plan.expectations.push_back(
-            {index, filePath(expect.value, m_context.folder).value_or(""), whole().line, m_at});
+        m_plan.expectations.push_back({index, filePath(expect.value, m_context).value_or(""), whole().line, m_at});
     }
 
     void use(const HostDirective &host)

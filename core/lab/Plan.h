@@ -19,6 +19,7 @@ struct Context {
     std::optional<std::map<std::string, buffer::ElementType>> types;
     /// If false, no file is opened, and a `[]` buffer has an empty shape.
     bool readsFiles = true;
+    std::map<std::string, std::string> fileCopies; ///< Read in place of the files that the lab names so.
 };
 
 // Each `directive` below indexes Lab::directives, and each `buffer` indexes Plan::buffers.

@@ -14,7 +14,6 @@ struct ExecuteOptions {
     device::LaunchControl control; ///< The deadline is for the whole program.
     /// How many bytes of the allocations' last values to keep.
     uint64_t keptBytes = 0;
-    os::Memory::Sharing sharing = os::Memory::Sharing::Private;
     /// The allocation that each of BuildRequest::capturedArrays is as large as.
     std::map<std::string, std::string> allocationOfArray;
     /// As it prints; and with no text, a few times a second while it does not.

@@ -17,8 +17,7 @@ enum class Checks : uint8_t { Off, Sampled, All };
 /// How the buffers' values reach whoever reads the report.
 enum class Delivery : uint8_t {
     Shared,
-    Copied, ///< Through the worker's stream, as from another machine.
-    None,   ///< Only the diffs are wanted, which is quickest.
+    None, ///< Only the diffs are wanted, which is quickest.
 };
 
 /// What only a whole program needs.
@@ -56,6 +55,8 @@ struct Request {
     bool checksOptimizedBuild = false;
 
     ProgramRequest program;
+    /// On another machine: where the data files are that the lab names by an absolute path of the client's.
+    std::map<std::string, std::string> fileCopies;
 
     // For a compile alone.
     /// Texts to read in place of these files, by their paths in Compilation::headers.

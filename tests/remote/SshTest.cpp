@@ -149,6 +149,21 @@ TEST_F(OverSsh, FilesTravelOnceAndAgainWhenTheyChange)
     EXPECT_PRED2(mentions, firstCell(), "data.csv");
 }
 
+TEST_F(OverSsh, AnUnsavedLabGetsItsDataByAnAbsolutePath)
+{
+    // The far side is this machine too, so the test looks for the copy.
+    const QString data = write("data.csv", "7\n");
+    run::Request request = requestFor("//@ buffer int a[] = file(\"" + data.toStdString() +
+                                      "\")\n//@ launch k<<<1, 1>>>(a)\n//@ expect a[i] = 9\n"
+                                      "__global__ void k(int *a) { ++a[0]; }");
+    request.path.clear();
+    EXPECT_EQ(finish(request).buffers.at(0).firstDeviceValue, "8");
+    const QDir there(cluster->temporaryFolder());
+    QFile copy(there.filePath(there.entryList({"warpglass-*"}).value(0)) + data);
+    ASSERT_TRUE(copy.open(QIODevice::WriteOnly | QIODevice::ExistingOnly) && copy.write("8\n") > 0 && copy.flush());
+    EXPECT_EQ(finish(request).status(), Status::Pass);
+}
+
 TEST_F(OverSsh, AProgramHasItsFilesAndIsCheckedAndReplayedThere)
 {
     write("in.txt", "21");

@@ -33,10 +33,7 @@ public:
     bool countAgain(const host::Place &place);
 
     Outcome &outcome() { return m_outcome; }
-    std::shared_ptr<os::Memory> newValues(uint64_t bytes) const
-    {
-        return std::make_shared<os::Memory>(bytes, m_options.sharing);
-    }
+    std::shared_ptr<os::Memory> newValues(uint64_t bytes) const { return std::make_shared<os::Memory>(bytes); }
     /// Room for bytes that are passing through, until the next call.
     std::span<std::byte> scratch(uint64_t bytes);
 

@@ -113,7 +113,7 @@ Build buildSource(std::string source, const Request &request, const Target &targ
 {
     Build build;
     const lab::Lab lab = lab::parse(std::move(source));
-    lab::Context context{.folder = folderOf(request.path)};
+    lab::Context context{.folder = folderOf(request.path), .fileCopies = request.fileCopies};
     build.plan = lab::resolve(lab, context);
     build.request = compileRequest(build.plan, request, target);
     build.code = cache.compile(build.request);

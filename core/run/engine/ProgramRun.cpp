@@ -157,11 +157,6 @@ void reportOutcome(const Request &request, program::Outcome outcome, Report &rep
     report.program->recording = std::make_shared<const program::Recording>(std::move(outcome.recording));
 }
 
-os::Memory::Sharing sharingFor(const Request &request)
-{
-    return request.delivery == Delivery::Copied ? os::Memory::Sharing::Private : os::Memory::Sharing::Shared;
-}
-
 void executeProgram(Workbench &bench, const program::Program &program, device::Device &device, const Request &request,
                     const ProgressSink &progress, Report &report)
 {
@@ -171,7 +166,6 @@ void executeProgram(Workbench &bench, const program::Program &program, device::D
                                     .input = request.program.input,
                                     .folder = request.program.folder,
                                     .keptBytes = keepsValues ? os::availableMemory() / 4 : 0,
-                                    .sharing = sharingFor(request),
                                     .onOutput = std::ref(relay)};
     if (options.folder.empty())
         options.folder = request.path.substr(0, request.path.rfind('/') + 1);
@@ -219,7 +213,7 @@ void snapshotProgram(Workbench &bench, const Request &request, const ProgressSin
     replay.keepBuffers();
     const auto keep = [&](Values Buffer::*member) {
         for (uint32_t index = 0; index < report.buffers.size(); ++index) {
-            const auto values = std::make_shared<os::Memory>(recording.allocations[index].bytes, sharingFor(request));
+            const auto values = std::make_shared<os::Memory>(recording.allocations[index].bytes);
             if (replay.address(index) != 0)
                 device.download(values->bytes(), replay.address(index));
             report.buffers[index].*member = values;

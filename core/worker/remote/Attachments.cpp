@@ -51,16 +51,17 @@ public:
         m_sources << compile::decodeSource(m_request.source);
         // With no folder, each path stays as the user wrote it.
         const lab::Plan plan = lab::resolve(lab::parse(m_sources.first()), {.readsFiles = false});
+        for (const lab::Buffer &buffer : plan.buffers)
+            addData(buffer.path);
+        for (const lab::Expectation &expectation : plan.expectations)
+            addData(expectation.path);
+        if (m_request.path.empty())
+            return;
+
         const auto ifRelative = [&](const std::string &path, const auto &use) {
             if (const QString name = QString::fromStdString(path); !name.isEmpty() && QDir::isRelativePath(name))
                 use(m_folder.filePath(name));
         };
-        const auto addFile = [&](const QString &path) { add(path); };
-        for (const lab::Buffer &buffer : plan.buffers)
-            ifRelative(buffer.path, addFile);
-        for (const lab::Expectation &expectation : plan.expectations)
-            ifRelative(expectation.path, addFile);
-
         m_searchFolders += m_folder;
         for (const std::string &option : compile::joinOptionValues(plan.options)) {
             if (option.starts_with("-I"))
@@ -106,6 +107,7 @@ public:
     }
 
     std::map<std::string, QString> files;
+    std::map<std::string, std::string> absoluteData; ///< As in Request::fileCopies.
 
 private:
     /// False if it is there already, or is no file.
@@ -119,6 +121,18 @@ private:
             throw Error(phrase("With {}, the lab's files are too large to send to another machine: the limit is {}.",
                                cleanKey(path), run::formatBytes(maxAttachedBytes)));
         return true;
+    }
+
+    /// One that is named by an absolute path, and is not here or could not be sent, may be the remote's own.
+    void addData(const std::string &path)
+    {
+        const QFileInfo file(QString::fromStdString(path));
+        if (file.isRelative() && !path.empty() && !m_request.path.empty()) {
+            add(m_folder.filePath(file.filePath()));
+        } else if (file.isAbsolute() && file.isFile() && uint64_t(file.size()) <= maxAttachedBytes) {
+            add(file.filePath());
+            absoluteData[path] = cleanKey(file.filePath());
+        }
     }
 
     void addSource(const QString &path)
@@ -150,12 +164,14 @@ private:
 
 std::vector<FileCopy> Attachments::prepare(ChannelOrder &order)
 {
-    const run::Request *request = requestOf(order.job);
-    if (!request || request->path.empty())
+    run::Request *request = requestOf(order.job);
+    if (!request)
         return {};
     Collector collector(*request);
     collector.addLab();
-    if (std::holds_alternative<RunJob>(order.job) && request->runsHostCode && !request->launchLimit)
+    request->fileCopies = collector.absoluteData;
+    if (std::holds_alternative<RunJob>(order.job) && request->runsHostCode && !request->launchLimit &&
+        !request->path.empty())
         order.outputs = collector.addProgramFiles();
     m_outputs[order.channel] = order.outputs;
     m_named.insert(order.outputs.begin(), order.outputs.end());

@@ -14,9 +14,9 @@ inline constexpr uint64_t maxAttachedBytes = uint64_t{1} << 30;
 class Attachments
 {
 public:
-    /// Sets the order's outputs, and gives what brings the hub's copies up to date for it. They are the data files and
-    /// headers that a lab names by a relative path, and the files that a program's strings and arguments name. One that
-    /// is missing is left to the worker to report. Throws Error if they are too large.
+    /// Sets the order's outputs, and gives what brings the hub's copies up to date for it. They are a lab's data
+    /// files, the headers that it names by a relative path, and the files that a program's strings and arguments name.
+    /// One that is missing is left to the worker to report. Throws Error if they are too large.
     std::vector<FileCopy> prepare(ChannelOrder &order);
 
     /// Makes a path from the hub that no lab has named into a mere label, which no view can open.

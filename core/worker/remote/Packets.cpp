@@ -46,7 +46,7 @@ QByteArray unpack(const QByteArray &payload)
 {
     // Qt puts the length first.
     requireIntact(payload.size() > 5 && qFromBigEndian<quint32>(payload.constData()) <= packedBytes);
-    const QByteArray bytes = qUncompress(payload.chopped(1));
+    QByteArray bytes = qUncompress(payload.chopped(1));
     requireIntact(!bytes.isEmpty() && bytes.size() <= packedBytes);
     return bytes;
 }

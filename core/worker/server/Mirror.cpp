@@ -44,6 +44,8 @@ void Mirror::redirect(ChannelOrder &order) const
     const auto move = [this](std::string &path) { path = path.empty() ? path : mirrored(path).toStdString(); };
     move(request->path);
     std::ranges::for_each(request->program.moreSources, move);
+    for (auto &[name, copy] : request->fileCopies)
+        move(copy);
     if (std::string &folder = request->program.folder; !folder.empty())
         folder = QFileInfo(mirrored(folder + "/file")).path().toStdString();
     for (const auto &[path, text] : std::exchange(request->unsavedHeaders, {}))
