@@ -38,6 +38,7 @@ constexpr std::string_view alwaysPresent = R"(
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <initializer_list>
 #undef __launch_bounds__
 #undef __grid_constant__
 #define __launch_bounds__(...)
@@ -99,6 +100,15 @@ std::string HostSource::prelude(bool isProgram) const
     }
     if (std::ranges::any_of(m_reach.names(), compile::isMathName))
         text += extraMathematics;
+    // nvcc's own headers bring these in, so programs come to rely on them.
+    const auto usesAny = [&](std::initializer_list<std::string_view> names) {
+        return std::ranges::any_of(names, [&](std::string_view name) { return m_reach.uses(name); });
+    };
+    if (m_reach.uses("std") && usesAny({"min", "max", "swap", "move", "forward", "pair", "make_pair", "numeric_limits",
+                                        "is_same", "enable_if"}))
+        text += "#include <cmath>\n#include <limits>\n#include <utility>\n";
+    if (usesAny({"isalpha", "isalnum", "isdigit", "isspace", "islower", "isupper", "tolower", "toupper"}))
+        text += "#include <ctype.h>\n";
     // Some of the standard library's headers use this word for something else, so it is a macro only where needed.
     if (m_reach.uses("__noinline__"))
         text += "#include <memory>\n#undef __noinline__\n#define __noinline__\n";

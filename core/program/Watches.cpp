@@ -32,14 +32,29 @@ public:
                 watchFunctions(declaration);
             else if (!declaration.has(compile::IsOnDevice | compile::IsTemplate))
                 announce({declaration.range.begin, declaration.range.end - 1}, true);
-            else if (declaration.has(compile::IsDevice | compile::IsConstant) &&
-                     !declaration.has(compile::IsManaged | compile::IsShared | compile::IsConstexpr))
+            else if (declaration.has(compile::IsDevice | compile::IsConstant | compile::IsManaged) &&
+                     !declaration.has(compile::IsShared | compile::IsConstexpr))
                 noteDeviceVariables(declaration);
         }
         return m_places;
     }
 
 private:
+    struct DeviceVariable {
+        size_t rank = 0;
+        bool isManaged = false;
+        bool isVolatile = false;
+    };
+    using DeviceVariables = std::map<std::string_view, DeviceVariable>;
+
+    size_t countSubscripts(size_t name) const
+    {
+        size_t count = 0;
+        for (size_t at = name + 1; m_code[at] == "["; at = m_code[at].partner + 1)
+            ++count;
+        return count;
+    }
+
     bool mentions(TokenRange range, std::initializer_list<std::string_view> words) const
     {
         return std::any_of(&m_code[range.begin], &m_code[range.end],
@@ -56,7 +71,8 @@ private:
     {
         for (size_t at = declaration.range.begin; at < declaration.range.end; at = m_code[at].partner + 1) {
             if (declaration.declares(m_code[at].text) && !m_scan.findMacro(m_code[at].text))
-                m_isDeviceArray.emplace(m_code[at].text, m_code[at + 1] == "[");
+                m_deviceVariables[m_code[at].text] = {countSubscripts(at), declaration.has(compile::IsManaged),
+                                                      mentions(declaration.range, {"volatile"})};
         }
     }
 
@@ -162,10 +178,10 @@ private:
         return before.isName() && !startsStatement(before) && before != "sizeof";
     }
 
-    /// The device's variables that no parameter or local of this function seems to hide, as in m_isDeviceArray.
-    std::map<std::string_view, bool> visibleVariables(const Declaration &function, TokenRange body) const
+    /// The device's variables that no parameter or local of this function seems to hide.
+    DeviceVariables visibleVariables(const Declaration &function, TokenRange body) const
     {
-        std::map<std::string_view, bool> visible = m_isDeviceArray;
+        DeviceVariables visible = m_deviceVariables;
         for (size_t at = function.parameters; at < body.begin; ++at)
             visible.erase(m_code[at].text);
         for (size_t at = body.begin; at < body.end && !visible.empty(); ++at) {
@@ -183,22 +199,23 @@ private:
 
     void watchDeviceVariables(const Declaration &function, TokenRange body)
     {
-        const std::map<std::string_view, bool> isArray = visibleVariables(function, body);
+        const DeviceVariables visible = visibleVariables(function, body);
         std::vector<size_t> opens;
-        for (size_t at = body.begin; at < body.end && !isArray.empty(); ++at) {
+        for (size_t at = body.begin; at < body.end && !visible.empty(); ++at) {
             while (!opens.empty() && m_code[opens.back()].partner <= at)
                 opens.pop_back();
             if (m_code[at].isOneOf({"sizeof", "decltype", "alignof"}))
                 at = m_code[at + 1].partner;
             else if (m_code[at].partner > at)
                 opens.push_back(at);
-            else if (const auto variable = isArray.find(m_code[at].text); variable != isArray.end() && !opens.empty())
+            else if (const auto variable = visible.find(m_code[at].text); variable != visible.end() && !opens.empty())
                 watchUse(at, variable->second, opens.back());
         }
     }
 
-    void watchUse(size_t at, bool isArray, size_t open)
+    void watchUse(size_t at, const DeviceVariable &variable, size_t open)
     {
+        const bool isArray = variable.rank > 0;
         size_t start = at;
         while (m_code[start - 1] == "::")
             start -= m_code[start - 2].isName() && !startsStatement(m_code[start - 2]) ? 2 : 1;
@@ -217,8 +234,11 @@ private:
         size_t after = at + 1;
         while (m_code[after].isOneOf({"[", "."}))
             after = m_code[after] == "[" ? m_code[after].partner + 1 : after + 2;
-        const bool isWrite =
-            m_code[after].isOneOf({"=", "+=", "-=", "*="}) || (isCopied && start == open + 1 && callee != "memcmp");
+        // The host may take a managed row's or member's address at any time, and poll what is volatile.
+        const bool isExcused = variable.isManaged && (variable.isVolatile || m_code[after - 2] == "." ||
+                                                      (!isCopied && countSubscripts(at) < variable.rank));
+        const bool isWrite = isExcused || m_code[after].isOneOf({"=", "+=", "-=", "*="}) ||
+                             (isCopied && start == open + 1 && callee != "memcmp");
         insert(
             m_code[start], m_code[start].begin(),
             fmt::format("(wgUseVariable(WG_HERE(\"\"), &{}, {}), ", compile::spell(m_code, {start, at + 1}), isWrite));
@@ -229,7 +249,7 @@ private:
     const Tokens &m_code;
     compile::Rewriter &m_rewriter;
     std::vector<host::Place> m_places;
-    std::map<std::string_view, bool> m_isDeviceArray; ///< Of the device's variables so far.
+    DeviceVariables m_deviceVariables; ///< Those declared so far.
     // Of the function at hand:
     std::set<std::string_view> m_passed;    ///< The names that it does more with than index them.
     std::set<std::string_view> m_addressed; ///< Those whose address it gives to a copy.

@@ -63,6 +63,8 @@ INSTANTIATE_TEST_SUITE_P(Programs, ProgramMistake, testing::Values(
     HostMistake{"LargeBlock", "twice<<<1, 2048>>>(d, 8);\ncudaFree(d);", "1 api-misuse:5", "does not check"},
     HostMistake{"LongCopy", "if (cudaMemcpy(h, d, 64, cudaMemcpyDeviceToHost)) return 3;", "1 api-misuse:5", "d has only 32"},
     HostMistake{"ShortCopy", "cudaMemcpy(h, d, 8, cudaMemcpyDeviceToHost);\ncudaFree(d);", "1 api-misuse:5", "8 * sizeof(int)"},
+    HostMistake{"SizeOfAnotherType", "cudaMemcpy(h, d, 8 * sizeof(short), cudaMemcpyDeviceToHost);\ncudaFree(d);", "1 api-misuse:5", "has sizeof(short), but the elements are of type int"},
+    HostMistake{"FreedPinned", "int *p; cudaMallocHost(&p, 32); cudaFreeHost(p);\nh[0] = p[1];", "1 host-crash:6", "p, which was freed on line 5"},
     HostMistake{"MissingWait", "int *m; cudaMallocManaged(&m, 4); *m = 1;\ntwice<<<1, 1>>>(m, 1);\nprintf(\"%d\", *m);\ncudaDeviceReset();", "1 api-misuse:7", "cudaDeviceSynchronize"},
     HostMistake{"Assertion", "\nassert(h[0] == 2);", "1 host-crash:6", "h[0] == 2"},
     HostMistake{"StackOverrun", "int few[4]; [&](int *to) {\ncudaMemcpy(to, d, 32, cudaMemcpyDeviceToHost); }(few); cudaFree(d);", "1 api-misuse:6", "32 bytes into few, which has room for only 16"},
@@ -91,6 +93,45 @@ cudaMemcpyAsync(p + 9, d, 4, cudaMemcpyDeviceToHost); cudaStreamSynchronize(0);
 printf("%d %d %d %d", pair.b[3], rows[1][3], m[7], p[7] + p[8] + p[9]); cudaFreeHost(p); cudaFree(d);)");
     EXPECT_EQ(summary(outcome), "0") << outcome;
     EXPECT_EQ(outcome["stdout"], "8 8 4 14");
+}
+
+TEST_F(Program, ACopyThatFillsAHostVariableIsNotShort)
+{
+    const Outcome outcome = runMain(R"(
+int two[2], *e, one, *p; cudaMemcpy(two, d, sizeof(two), cudaMemcpyDeviceToHost);
+cudaMalloc(&e, 16); cudaMemset(e, 0, 16); cudaMemcpy(&one, e, 4, cudaMemcpyDeviceToHost);
+for (int i = 0; i < 300; ++i) cudaMallocHost(&p, 5000), memset(p, 1, 5000), cudaFreeHost(p);
+std::swap(one, two[1]); printf("%d%c", one, toupper('a')); cudaFree(d); cudaFree(e);)");
+    EXPECT_EQ(summary(outcome), "0") << outcome;
+    EXPECT_EQ(outcome["stdout"], "2A");
+    EXPECT_TRUE(outcome["diagnostics"].toArray().isEmpty());
+}
+
+TEST_F(Program, WarnsOfResultsThatNothingWrote)
+{
+    const Outcome outcome = runMain("int *e; cudaMalloc(&e, 32); cudaMemset(e, 0, 8);\n"
+                                    "cudaMemcpy(h, e, 32, cudaMemcpyDeviceToHost); cudaDeviceReset();");
+    EXPECT_EQ(summary(outcome), "0") << outcome;
+    EXPECT_EQ(outcome.diagnostic()["line"], 6);
+    EXPECT_TRUE(says(outcome.diagnostic(), "the last 6 of the 8 elements"));
+}
+
+TEST_F(Program, AManagedVariableIsReadOnlyAfterAWait)
+{
+    const Outcome outcome = runLab(R"(__managed__ int total, rows[2][2], step = 2; __managed__ volatile int done;
+__global__ void add(int *row) { total += step; row[0] = 1; done = 1; }
+int main() {
+    add<<<1, 1>>>(rows[0]);
+    add<<<1, 1>>>(rows[step - 1]);
+    while (!done) {}
+    cudaDeviceSynchronize();
+    printf("%d %d", total, rows[1][0]);
+    add<<<1, 1>>>(rows[0]);
+    return total == 0;
+})");
+    EXPECT_EQ(summary(outcome), "1 api-misuse:10") << outcome;
+    EXPECT_TRUE(says(outcome.finding(), "launched on line 9"));
+    EXPECT_EQ(outcome["stdout"], "4 1");
 }
 
 TEST_F(Program, TheHostsCopyOfADeviceVariableIsWrongOnceItDiffers)

@@ -13,6 +13,7 @@ struct HeapBlock {
     size_t bytes;
     void *allocatedAt, *freedAt;
     bool isPinned;
+    bool hasOwnPages; // So the host's use of it faults once it is freed, as with CUDA's pinned memory.
 };
 
 void *heapTree;
@@ -72,6 +73,12 @@ HeapBlock *blockToFree(void *p)
     return block;
 }
 
+void protectPages(const HeapBlock *block, bool refuses)
+{
+    if (block->hasOwnPages)
+        protect(block->start, (block->bytes + wgPageBytes - 1) / wgPageBytes * wgPageBytes, refuses);
+}
+
 void release(void *p, void *caller)
 {
     HeapBlock *block = p && !isInHeap ? blockToFree(p) : nullptr;
@@ -84,9 +91,11 @@ void release(void *p, void *caller)
         HeapBlock *oldest = heldBlocks[firstHeld++ % maxHeldBlocks];
         void *start = oldest->start;
         heldBytes -= oldest->bytes;
+        protectPages(oldest, false);
         forget(oldest), systemFree(start);
     }
     block->freedAt = caller;
+    protectPages(block, true);
     heldBytes += block->bytes;
     heldBlocks[(firstHeld + heldCount++) % maxHeldBlocks] = block;
 }
@@ -103,7 +112,7 @@ void markPinned(void *p, bool isPinned, size_t bytes = 0)
 {
     const HeapLock guard;
     if (HeapBlock *block = findBlock(p))
-        block->isPinned = isPinned, block->bytes = isPinned ? bytes : block->bytes;
+        block->isPinned = isPinned, block->hasOwnPages = true, block->bytes = isPinned ? bytes : block->bytes;
 }
 
 WgHostObject findHostObject(char *address)

@@ -2,6 +2,10 @@
 
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
+#include "core/buffer/View.h"
+#include "core/compile/Types.h"
+
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <chrono>
@@ -38,6 +42,13 @@ void forEachRun(bool isContiguous, uint64_t bytes, uint64_t rows, const std::fun
 {
     for (uint64_t row = 0; row < (isContiguous ? 1 : rows); ++row)
         work(row, isContiguous ? bytes * rows : bytes);
+}
+
+/// The built-in type whose size a count takes.
+std::optional<compile::Type> typeSizedIn(const std::string &count)
+{
+    static const QRegularExpression size(R"(\bsizeof *\( *(\w[\w ]*?) *\))");
+    return compile::builtInType(size.match(QString::fromStdString(count)).captured(1).toStdString());
 }
 
 } // namespace
@@ -89,6 +100,26 @@ void Space::download(Step step, Block &block, Rows to, Rows from)
     });
     forEachRun(to.pitch == step.bytes, step.bytes, step.rows,
                [&](uint64_t row, uint64_t bytes) { writeHost(to, row, data.subspan(row * step.bytes, bytes)); });
+    noteUnwritten(step, block, data);
+}
+
+/// Only the end is looked at, which costs a right program nothing. That is what a grid that is too small leaves.
+void Space::noteUnwritten(const Step &step, const Block &block, std::span<const std::byte> data)
+{
+    const uint32_t elementBytes = block.allocation.element.bytes;
+    const auto isHere = [&](const Diagnostic &other) { return other.line == step.line && other.file == step.file; };
+    if (elementBytes < sizeof(int) || !block.allocation.rows.empty() || std::ranges::any_of(unwrittenDownloads, isHere))
+        return;
+    const auto written =
+        std::find_if(data.rbegin(), data.rend(), [](std::byte each) { return each != buffer::poison; });
+    const uint64_t count = uint64_t(written - data.rbegin()) / elementBytes;
+    if (count == 0)
+        return;
+    unwrittenDownloads.push_back(
+        {Severity::Warning, step.file, step.line, 0,
+         phrase("Nothing has written the last {} of the {} elements that this copies from {}. If the host uses them, "
+                "check that the grid covers them all, and that each count before this is in bytes.",
+                count, data.size() / elementBytes, block.name())});
 }
 
 /// Null for host memory. Managed memory counts as that: the device gets its changes at the next launch.
@@ -156,7 +187,8 @@ void Space::checkDirection(const Call &call, Rows to, Rows from, uint64_t direct
     m_journal.addMistake(call.place, reason);
 }
 
-void Space::noteCopy(const Call &call, Block &block, Rows rows, uint64_t bytes, uint64_t count, bool isDownload)
+void Space::noteCopy(const Call &call, Block &block, Rows rows, Rows host, uint64_t bytes, uint64_t count,
+                     bool isDownload)
 {
     uint64_t &end = block.copiedEnd[isDownload];
     end = std::max(end, rows.address - block.allocation.address + extentOf(rows, bytes, count));
@@ -164,8 +196,14 @@ void Space::noteCopy(const Call &call, Block &block, Rows rows, uint64_t bytes, 
         block.allocation.element =
             call.pointee(isDownload ? 0 : 1).value_or(call.pointee(isDownload ? 1 : 0).value_or(compile::Type()));
     if (call.function == "cudaMemcpy" && rows.address == block.allocation.address && bytes < block.allocation.bytes &&
-        !block.doubts[isDownload])
-        block.doubts[isDownload] = {call.place, call.argument(2), bytes};
+        !block.doubts[isDownload]) {
+        // A copy of all of a host variable is as long as it can be.
+        const WgHostObject object = m_link.findHostObject(host.address);
+        if (object.name[0] != 0 && object.bytes == bytes)
+            return;
+        block.doubts[isDownload] = {call.place, call.argument(2), bytes,
+                                    call.pointee(isDownload ? 0 : 1).value_or(compile::Type()).bytes};
+    }
     std::string size = block.doubts[isDownload] ? block.doubts[isDownload]->count : "";
     std::erase(size, ' ');
     if (bytes == sizeof(void *) &&
@@ -184,8 +222,20 @@ void Space::reportShortCopies(const Block &block)
     const Allocation &allocation = block.allocation;
     for (const bool isDownload : {false, true}) {
         const std::optional<Block::Doubt> &doubt = block.doubts[isDownload];
-        if (!doubt || doubt->bytes != block.copiedEnd[isDownload] ||
-            doubt->bytes * allocation.element.bytes != allocation.bytes)
+        if (!doubt || doubt->bytes != block.copiedEnd[isDownload])
+            continue;
+        const uint64_t scaled = doubt->bytes * allocation.element.bytes;
+        if (const std::optional<compile::Type> sized = typeSizedIn(doubt->count);
+            sized && doubt->bytes > sized->bytes && scaled == allocation.bytes * sized->bytes &&
+            doubt->hostElementBytes == allocation.element.bytes) {
+            m_journal.addMistake(
+                doubt->place,
+                phrase(
+                    "This copies {} of the {} bytes of {}: the count has sizeof({}), but the elements are of type {}.",
+                    doubt->bytes, allocation.bytes, block.name(), sized->name, allocation.element.name),
+                block.name());
+        }
+        if (scaled != allocation.bytes)
             continue;
         // A count that is said to be in bytes may just happen to be that share of the whole.
         const auto says = [&](const char *word) { return doubt->count.find(word) != std::string::npos; };
@@ -224,13 +274,13 @@ void Space::copy(const Call &call, Rows to, Rows from, uint64_t bytes, uint64_t 
             m_device.copy(to.address + row * to.pitch, from.address + row * from.pitch, count);
         });
     } else if (target) {
-        noteCopy(call, *target, to, bytes, rows, false);
+        noteCopy(call, *target, to, from, bytes, rows, false);
         upload(step, *target, to, [&](std::span<std::byte> data) {
             forEachRun(from.pitch == bytes, bytes, rows,
                        [&](uint64_t row, uint64_t count) { readHost(data.subspan(row * bytes, count), from, row); });
         });
     } else if (source) {
-        noteCopy(call, *source, from, bytes, rows, true);
+        noteCopy(call, *source, from, to, bytes, rows, true);
         download(step, *source, to, from);
     } else {
         forEachRun(isContiguous, bytes, rows, [&](uint64_t row, uint64_t count) {

@@ -140,6 +140,8 @@ void Session::useVariable(const Call &call)
         return;
     load();
     Block *variable = m_space.onHost(call.values[0]);
+    if (variable && variable->kind == Block::Kind::ManagedVariable)
+        return m_space.touchVariable(call, *variable, call.values[1] == 0);
     if (!variable || variable->kind != Block::Kind::Variable || variable->hostAddress != call.values[0])
         return;
     const std::string &name = variable->name();

@@ -52,6 +52,8 @@ void Space::lend(const Call &call, const std::vector<Block *> &written)
         if (!isUntouched)
             reconcile(*block, call.place);
         m_isLent = block->isAhead = true;
+        if (block->kind == Block::Kind::ManagedVariable)
+            block->launchLine = call.place.line;
     }
     for (Block *block : written) {
         block->launchLine = call.place.line;
@@ -93,14 +95,29 @@ bool Space::touch(const Call &call, uint64_t address)
                                             .first(std::min(nearby, block->shared->size() - offset / nearby * nearby));
     const std::vector<std::byte> before(around.begin(), around.end());
     reconcile(*block, {});
-    if (!std::ranges::equal(before, around)) {
-        m_journal.addMistake(m_link.placeOfBacktrace(call),
-                             phrase("The host uses {} while the kernel launched on line {} may still be writing it. A "
-                                    "launch does not wait: call cudaDeviceSynchronize() first.",
-                                    block->name(), block->launchLine),
-                             block->name());
-    }
+    if (!std::ranges::equal(before, around))
+        reportEarlyUse(m_link.placeOfBacktrace(call), *block);
     return true;
+}
+
+void Space::touchVariable(const Call &call, Block &block, bool isRead)
+{
+    if (!block.isAhead || !m_hasDevice)
+        return;
+    std::vector<std::byte> devices(block.allocation.bytes);
+    m_device.download(devices, block.allocation.address);
+    if (isRead && !std::ranges::equal(devices, block.agreed->bytes()))
+        reportEarlyUse(call.place, block);
+    reconcile(block, call.place);
+}
+
+void Space::reportEarlyUse(const host::Place &place, const Block &block)
+{
+    m_journal.addMistake(place,
+                         phrase("The host uses {} while the kernel launched on line {} may still be writing it. A "
+                                "launch does not wait: call cudaDeviceSynchronize() first.",
+                                block.name(), block.launchLine),
+                         block.name());
 }
 
 } // namespace wg::program

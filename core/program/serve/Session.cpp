@@ -178,6 +178,8 @@ void Session::conclude(os::Child::Ending ending)
                    return finding.line == note.line && finding.file == note.file;
                });
     });
+    if (m_outcome.findings.empty())
+        std::ranges::copy(m_space.unwrittenDownloads, std::back_inserter(m_outcome.notes));
     m_space.loseHost();
     m_space.clear(endedWell && !hasFailedCalls);
 }

@@ -76,6 +76,12 @@ std::string Space::describeFreed(uint64_t address) const
     return found == m_freed.end() ? std::string() : found->description;
 }
 
+void Space::rememberFree(const Block &block, uint64_t address, int line)
+{
+    m_freed.push_front({address, block.allocation.bytes, phrase("{}, which was freed on line {}", block.name(), line)});
+    m_freed.resize(std::min(m_freed.size(), rememberedFrees));
+}
+
 device::Address Space::allocateOnDevice(const Allocation &allocation, uint64_t bytes)
 {
     try {
@@ -223,8 +229,11 @@ void Space::free(const Call &call, uint64_t address)
 void Space::unpin(const Call &call, uint64_t address, Block::Kind kind)
 {
     const auto found = m_byHostAddress.find(address);
-    if (found != m_byHostAddress.end() && found->second->kind == kind)
+    if (found != m_byHostAddress.end() && found->second->kind == kind) {
+        if (kind == Block::Kind::Pinned && call.place.line > 0)
+            rememberFree(*found->second, address, call.place.line);
         return retire(found->second, call.place);
+    }
     if (kind == Block::Kind::Registered)
         throw Refusal{Status::NotRegistered, phrase("That memory was not registered.")};
     throw Refusal{Status::InvalidValue,
@@ -250,9 +259,7 @@ void Space::retire(std::shared_ptr<Block> block, const host::Place &place)
     if (place.line > 0) {
         m_journal.add(
             {Step::Kind::Free, place.file, place.line, 0, {block->entry.recorded.value_or(0)}, {}, allocation.bytes});
-        m_freed.push_front({allocation.address, allocation.bytes,
-                            phrase("{}, which was freed on line {}", block->name(), place.line)});
-        m_freed.resize(std::min(m_freed.size(), rememberedFrees));
+        rememberFree(*block, allocation.address, place.line);
     }
     if (block->shared && m_hasHost)
         m_link.unmap(allocation.address, block->shared->size());

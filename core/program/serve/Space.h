@@ -24,6 +24,7 @@ struct Block {
         host::Place place;
         std::string count;
         uint64_t bytes = 0;
+        uint32_t hostElementBytes = 0; ///< 0 if that is not known.
     };
 
     Kind kind = Kind::Device;
@@ -106,12 +107,17 @@ public:
     /// The host has touched an address without waiting. False unless that is managed or pinned memory.
     bool touch(const Call &call, uint64_t address);
 
+    /// The host uses a `__managed__` variable, and gets what kernels have written. A read that needs that is a mistake.
+    void touchVariable(const Call &call, Block &block, bool isRead);
+
     /// The host may not touch these, as far as they go to pinned memory, until they are released.
     void guardDownloads(std::vector<PendingDownload> downloads);
     std::vector<PendingDownload> releaseDownloads();
 
     /// The time that the device has spent on copies.
     double milliseconds = 0;
+    /// A warning for each copy that has brought the host elements that nothing had written.
+    std::vector<Diagnostic> unwrittenDownloads;
 
 private:
     using Blocks = std::map<uint64_t, std::shared_ptr<Block>>;
@@ -127,6 +133,9 @@ private:
     void placeManaged(Block &block);
     void enter(const std::shared_ptr<Block> &block);
     void retire(std::shared_ptr<Block> block, const host::Place &place);
+    void rememberFree(const Block &block, uint64_t address, int line);
+    void noteUnwritten(const Step &step, const Block &block, std::span<const std::byte> data);
+    void reportEarlyUse(const host::Place &place, const Block &block);
     void reportShortCopies(const Block &block);
     void protectDownloads(bool refuses);
     void touchPinned(const Call &call, const Block &block, uint64_t address);
@@ -137,7 +146,8 @@ private:
     void readHost(std::span<std::byte> to, Rows from, uint64_t row);
     void writeHost(Rows to, uint64_t row, std::span<const std::byte> from);
     void checkDirection(const Call &call, Rows to, Rows from, uint64_t direction);
-    void noteCopy(const Call &call, Block &block, Rows rows, uint64_t bytes, uint64_t count, bool isDownload);
+    void noteCopy(const Call &call, Block &block, Rows rows, Rows host, uint64_t bytes, uint64_t count,
+                  bool isDownload);
     void upload(Step step, Block &block, Rows to, const std::function<void(std::span<std::byte>)> &fetch);
     void download(Step step, Block &block, Rows to, Rows from);
     /// Does the work once for each run of adjacent rows, times it, and records the step.
