@@ -248,7 +248,7 @@ void printFailure(const Diagnostic &diagnostic, const std::string &file, bool as
     if (asJson)
         printJson(toJson(run::Report{.compilation = {.diagnostics = {diagnostic}}}, file), Status::Error);
     else
-        print(stderr, Listing("warpglass-cli", {}).text({diagnostic}));
+        print(stderr, Listing(diagnostic.line > 0 ? file : "warpglass-cli", {}).text({diagnostic}));
 }
 
 } // namespace wg::cli

@@ -101,25 +101,77 @@ PythonScript::PythonScript(std::string_view text)
     int line = 1;
     int depth = 0;
     bool startsStatement = true;
+    size_t lineStart = 0;
+    std::vector<Token> statement;
+    std::map<std::string_view, std::string_view> aliases;
     for (size_t at = 0; at < text.size();) {
         if (uint8_t(text[at]) <= ' ' || text[at] == '\\') {
             startsStatement |= text[at] == '\n' && depth == 0 && (at == 0 || text[at - 1] != '\\');
-            line += text[at++] == '\n';
+            if (text[at++] == '\n') {
+                ++line;
+                lineStart = at;
+            }
             continue;
         }
         const auto [kind, length] = measurePython(text.substr(at));
-        const Token token{kind, text.substr(at, length), at, line, 0, startsStatement};
+        Token token{kind, text.substr(at, length), at, line, 0, startsStatement};
         at += length;
         line += int(std::ranges::count(token.text, '\n'));
         if (kind == Token::Kind::Comment)
             continue;
+        if (startsStatement) {
+            token.column = int(at - length - lineStart) + 1;
+            addStatement(std::exchange(statement, {}));
+        }
         startsStatement = token == ";";
         depth = std::max(0, depth + token.opens() - token.closes());
-        if (token == "=" && !m_tokens.empty() && m_tokens.back().startsLine)
-            m_assignments[m_tokens.back().text].push_back(m_tokens.size() - 1);
-        if (token != ";" || m_tokens.empty())
-            m_tokens.push_back(token);
+        if (statement.size() > 3 && statement[0] == "from" && statement.back() == "as")
+            aliases[token.text] = statement[statement.size() - 2].text;
+        else if (const auto alias = aliases.find(token.text); alias != aliases.end())
+            token.text = alias->second;
+        if (token != ";")
+            statement.push_back(token);
     }
+    addStatement(std::move(statement));
+}
+
+void PythonScript::addStatement(std::vector<Token> statement)
+{
+    if (statement.empty())
+        return;
+    const Token name = statement[0];
+    const auto made = [&](Token::Kind kind, std::string_view text) {
+        return Token{kind, text, name.offset, name.line, 0, false};
+    };
+    const auto mark = [&](std::string_view text) { return made(Token::Kind::Punctuation, text); };
+    const auto equals = std::ranges::find(statement, std::string_view("="), &Token::text);
+    const std::string_view second = statement.size() > 2 ? statement[1].text : "";
+    const bool isSplit = second == "//" && statement[2] == "=";
+    if (second == ":" && equals != statement.end() && name != "else" && name != "try" && name != "finally")
+        statement.erase(statement.begin() + 1, equals);
+    const bool isUpdate =
+        isSplit || second == "+=" || second == "-=" || second == "*=" || second == "/=" || second == "%=";
+    if (isUpdate) {
+        // `n *= 2` is `n = n * (2)`. Under a loop or a condition, only running tells how often it is done.
+        const bool isCertain = m_columns[name.text] == name.column;
+        statement.erase(statement.begin() + 1, statement.begin() + 2 + isSplit);
+        if (second != "%=") {
+            statement.insert(statement.begin() + 1, mark("("));
+            statement.push_back(mark(")"));
+        }
+        statement.insert(statement.begin() + 1, {mark("="), made(Token::Kind::Name, isCertain ? name.text : "?"),
+                                                 mark(second.substr(0, 1 + isSplit))});
+    }
+    size_t last = 0;
+    while (last + 2 < statement.size() && statement[last + 1] == ",")
+        last += 2;
+    const bool isAssignment = last + 2 < statement.size() && statement[last + 1] == "=";
+    for (size_t at = 0; isAssignment && at <= last; at += 2) {
+        m_assignments[statement[at].text].push_back({m_tokens.size() + last + 2, at / 2, last / 2 + 1});
+        if (!isUpdate)
+            m_columns[statement[at].text] = name.column;
+    }
+    m_tokens.insert(m_tokens.end(), statement.begin(), statement.end());
 }
 
 Tokens PythonScript::Call::argument(std::string_view keyword, size_t position) const
@@ -147,9 +199,10 @@ std::vector<PythonScript::Call> PythonScript::calls(std::initializer_list<std::s
 std::string_view PythonScript::receiver(const Call &call) const
 {
     const Token *token = call.function;
-    while (!token->startsLine && *token != "=")
+    while (!token->startsLine)
         --token;
-    return *token == "=" && token > m_tokens.data() ? token[-1].text : "";
+    const Token *equals = std::find(token, call.function, "=");
+    return equals != call.function && equals != token ? equals[-1].text : "";
 }
 
 Tokens PythonScript::assigned(std::string_view name, const Token &before) const
@@ -158,13 +211,17 @@ Tokens PythonScript::assigned(std::string_view name, const Token &before) const
     if (places == m_assignments.end() || --m_budget < 0)
         return {};
     for (size_t nth = places->second.size(); nth-- > 0;) {
-        const size_t place = places->second[nth];
-        if (&m_tokens[place] >= &before)
+        const Assignment &assignment = places->second[nth];
+        if (&m_tokens[assignment.value] >= &before)
             continue;
-        const auto first = m_tokens.begin() + ptrdiff_t(place) + 2;
+        const auto first = m_tokens.begin() + ptrdiff_t(assignment.value);
         const auto end = std::ranges::find_if(first, m_tokens.end(), &Token::startsLine);
-        if (end - m_tokens.begin() <= &before - m_tokens.data())
+        if (end - m_tokens.begin() > &before - m_tokens.data())
+            continue;
+        if (assignment.count == 1)
             return {first, end};
+        const std::vector<Tokens> values = lab::splitAtCommas({first, end});
+        return values.size() == assignment.count ? values[assignment.index] : Tokens();
     }
     return {};
 }
@@ -176,18 +233,38 @@ Tokens PythonScript::follow(Tokens expression) const
     return expression;
 }
 
-std::optional<std::string> PythonScript::number(Tokens expression, int depth) const
+std::optional<std::string> PythonScript::number(Tokens expression, int depth, const Token *place) const
 {
     std::string text;
-    for (const Token &token : expression) {
-        if (token == "int" || token == "ceil" || token == "min" || token == "max" || !token.isName()) {
+    std::string operand; // The last token, if that was a number or a name.
+    for (size_t at = 0; at < expression.size(); ++at) {
+        const Token &token = expression[at];
+        const std::string base = std::exchange(operand, {});
+        if (token == "**") {
+            const int power =
+                ++at < expression.size() ? QByteArray(std::string(expression[at].text).c_str()).toInt() : 0;
+            if (base.empty() || power < 1 || power > 62)
+                return {};
+            text.insert(text.size() - base.size(), "(");
+            for (int factor = 1; factor < power; ++factor)
+                text += '*' + base;
+            text += ')';
+        } else if (token.kind == Token::Kind::Number) {
+            operand = token.text;
+            std::erase(operand, '_');
+            text += operand;
+        } else if (token == "int32" || token == "uint32") {
+            text += "int";
+        } else if (token == "int" || token == "ceil" || token == "min" || token == "max" || !token.isName()) {
             // Python's `/` never rounds.
             text += token == "//" ? "/" : token == "/" ? "* 1.0 /" : token == "." ? "" : token.text;
         } else if (token != "math" && token != "np" && token != "numpy") {
-            const auto value = depth < 20 ? number(assigned(token.text, token), depth + 1) : std::nullopt;
+            const auto value =
+                depth < 20 ? number(assigned(token.text, place ? *place : token), depth + 1) : std::nullopt;
             if (!value)
                 return {};
-            text += fmt::format("({})", *value);
+            operand = fmt::format("({})", *value);
+            text += operand;
         }
     }
     try {
@@ -205,8 +282,8 @@ std::optional<std::string> PythonScript::number(Tokens expression, int depth) co
 std::string PythonScript::fillFields(const std::string &pattern, char style, Tokens values, const Token &place,
                                      int depth) const
 {
-    static const QRegularExpression percent(R"(%%|%(?:\((\w+)\))?[sdifg])");
-    static const QRegularExpression braces(R"(\{\{|\}\}|\{(\w*)\})");
+    static const QRegularExpression percent(R"(%%|%(?:\((\w+)\))?([sdiufg]|\.\d\d?f))");
+    static const QRegularExpression braces(R"(\{\{|\}\}|\{([^{}:\n]*)(?::([df]|\.\d\d?f))?\})");
     static const QRegularExpression dollars(R"(\$\$|\$(?|\{(\w+)\}|(\w+)))");
     const bool isTuple = !values.empty() && values[0] == "(";
     const std::vector<Tokens> positional =
@@ -222,11 +299,17 @@ std::string PythonScript::fillFields(const std::string &pattern, char style, Tok
         if (isEscape)
             continue;
         const std::string key = field.captured(1).toStdString();
-        Tokens value =
-            key.empty() ? (next < positional.size() ? positional[next++] : Tokens()) : valueOfKey(values, key);
+        bool isNumbered = false;
+        const size_t numbered = field.captured(1).toUInt(&isNumbered);
+        const size_t position = key.empty() ? next++ : isNumbered ? numbered : SIZE_MAX;
+        Tokens value = position < positional.size() ? positional[position] : valueOfKey(values, key);
         if (value.empty())
             value = assigned(key, place);
-        const std::optional<std::string> figure = number(value);
+        std::optional<std::string> figure =
+            value.empty() && values.empty() ? number(PythonScript(key).m_tokens, 0, &place) : number(value);
+        if (const QString form = field.captured(2); figure && form.endsWith(u'f'))
+            figure = fmt::format("{:.{}f}", QString::fromStdString(*figure).toDouble(),
+                                 form.size() > 1 ? form.chopped(1).mid(1).toInt() : 6);
         const Tokens literal = follow(value);
         if (!figure && (literal.empty() || literal[0].kind != Token::Kind::String))
             throw lab::errorAt(place, phrase("the value of `{}` in the kernel's text is known only when the "
@@ -268,11 +351,33 @@ std::string PythonScript::text(Tokens expression, int depth) const
         } else if (item[0] == "+") {
             whole += std::exchange(piece, {});
         } else if (item[0] == "%" && !expression.empty()) {
-            const Tokens values = follow(expression);
-            return whole +
-                   fillFields(piece, '%',
-                              !values.empty() && (values[0].opens() || values[0] == "dict") ? values : expression,
-                              item[0], depth);
+            const Token *first = expression.data();
+            while (!expression.empty() && expression[0] != "+")
+                group();
+            const Tokens written(first, expression.data());
+            const Tokens values = follow(written);
+            piece =
+                fillFields(piece, '%', !values.empty() && (values[0].opens() || values[0] == "dict") ? values : written,
+                           item[0], depth);
+        } else if (item[0] == "str" && !expression.empty()) {
+            const std::optional<std::string> figure = number(group());
+            piece = figure ? *figure : throw refuse();
+        } else if (isMethod && expression[0] == "strip" && expression[2] == ")") {
+            expression = expression.subspan(3);
+            piece = QByteArray::fromStdString(piece).trimmed().toStdString();
+        } else if (isMethod && expression[0] == "replace") {
+            group();
+            const Tokens list = group();
+            const std::vector<Tokens> pair =
+                list.size() > 2 ? lab::splitAtCommas(list.subspan(1, list.size() - 2)) : std::vector<Tokens>();
+            if (pair.size() != 2)
+                throw refuse();
+            const QByteArray before = QByteArray::fromStdString(inner(pair[0]));
+            const QByteArray after = QByteArray::fromStdString(inner(pair[1]));
+            QByteArray bytes = QByteArray::fromStdString(piece);
+            if (size_t(bytes.count(before) * after.size()) > maxKernelText)
+                throw lab::errorAt(place, phrase("the kernel's text is longer than 8 MiB"));
+            piece = bytes.replace(before, after).toStdString();
         } else if (isMethod && (expression[0] == "format" || expression[0].text.ends_with("substitute"))) {
             const char style = group()[0] == "format" ? '{' : '$';
             piece = fillFields(piece, style, group(), item[0], depth);

@@ -27,18 +27,28 @@ public:
     /// The expression, or if it is a name, the one last assigned to it further up.
     lab::Tokens follow(lab::Tokens expression) const;
     /// Literals and arithmetic, over names that have such values.
-    std::optional<std::string> number(lab::Tokens expression, int depth = 0) const;
-    /// String literals, with their `%`, `format`, `substitute` and f-string fields filled in. Throws Error.
+    /// Tokens that are not the script's own, as in an f-string, need the `place` where they stand.
+    std::optional<std::string> number(lab::Tokens expression, int depth = 0, const lab::Token *place = nullptr) const;
+    /// String literals, with their `%`, `format`, `substitute` and f-string fields filled in, and their
+    /// `replace` calls done. Throws Error.
     std::string text(lab::Tokens expression, int depth = 0) const;
 
 private:
+    struct Assignment {
+        size_t value = 0; ///< Its first token.
+        size_t index = 0; ///< Of the name, in `a, b = 1, 2`.
+        size_t count = 1;
+    };
+
+    void addStatement(std::vector<lab::Token> statement);
     lab::Tokens assigned(std::string_view name, const lab::Token &before) const;
     std::string fillFields(const std::string &pattern, char style, lab::Tokens values, const lab::Token &place,
                            int depth) const;
 
     std::vector<lab::Token> m_tokens;
-    std::map<std::string_view, std::vector<size_t>> m_assignments; ///< Where each name stands before an `=`.
-    mutable int m_budget = 10'000;                                 ///< Expressions that may still be followed.
+    std::map<std::string_view, std::vector<Assignment>> m_assignments;
+    std::map<std::string_view, int> m_columns; ///< Of the last plain assignment to each name.
+    mutable int m_budget = 10'000;             ///< Expressions that may still be followed.
 };
 
 } // namespace wg::exchange

@@ -42,7 +42,8 @@ TEST(Import, TakesTheKernelAndItsLiteralSizes)
     expectLab("m = SourceModule('__global__ void twice(float *a) { threadIdx.y; }')\nf = m.get_function('twice')\nf(a, "
               "block=(5, 5, 1))",
               {"n = 5\n", "a[n][n]", "<<<dim3(1, 1), dim3(5, 5)>>>"});
-    expectLab("f = SourceModule('__global__ void k(int *a) { blockIdx.x; }').get_function('k')\nf(a, block=(96, 1, 1), "
+    expectLab("f = SourceModule('__global__ void k(int *a) { blockIdx.x; }', keep=True).get_function('k')\nf(a, "
+              "block=(96, 1, 1), "
               "grid=(size(), 1))",
               {"<<<ceil_div(n, 96), 96>>>"});
     expectLab("m = SourceModule('__global__ void k(int *a) {}')\nm.get_function('k')(a, block=(64, 1, 1), grid=(4, 1))",
@@ -61,6 +62,20 @@ TEST(Import, FillsInTemplates)
               {"{ a[1] = 2; }"});
     expectLab("head = '#define N {n}\\n'.format(n=3)\nSourceModule(head + '" + kernel + "' '{}')",
               {"#define N 3\n__global__"});
+}
+
+TEST(Import, FollowsHowAScriptBuildsItsTextAndSizes)
+{
+    const std::string kernel = "src: str = '__global__ void k(T *a) { a[blockIdx.x] = V; }'\n";
+    expectLab(
+        "from pycuda.compiler import SourceModule as SM\n" + kernel +
+            "w, h = 2**3, 1_0\nw *= 1 + 1\nh //= 3\nm = SM(src.replace('T', 'int').replace('V', str(w)).strip())\n"
+            "m.get_function('k')(a, block=(w, 1, 1), grid=(h, 1))",
+        {"(int *a) { a[blockIdx.x] = 16; }", "<<<3, 16>>>"});
+    expectLab("s = '#define N %d\\n' % 4 + '#define X %.1ff\\n' % (2,) + '//a\\n'\ns += '//b'\nSourceModule(s)",
+              {"#define N 4\n#define X 2.0f\n//a\n//b"});
+    expectLab("B = 8\nSourceModule(f'// {B * 2} {B:d}' + ' {1} {0:.2f}'.format(0.5, B))", {"// 16 8 8 0.50"});
+    EXPECT_THROW(importScript("s = ''\nfor i in range(3):\n    s += 'x'\nSourceModule(s)"), Error);
 }
 
 TEST(Import, SaysWhatOnlyRunningCouldTell)
