@@ -113,7 +113,7 @@ TEST_F(DataFile, ReadsTablesAsPeopleSaveThem)
          {"0.5,1.5,2.5\n3.5,-4.5,5.5"s,
           "\xef\xbb\xbf"
           "0.5, 1.5, 2.5,\r\n\r\n,,\r\n3.5, -4.5, 5.5,\r\n"s,
-          "Results 2024;;\rx;y;z\r0,5;1,5;2,5\r3,5;-4,5;5,5\r"s, "# saved\n5.0e-01 1.5e+00   2.5\n  3.5 -4.5 +5.5\n"s,
+          "Results 2024;;\rx;y;z\r0,5;1,5;2,5\r3,5;-4,5;5,5\r"s, "# saved\n5.0e-01 1.5D+00   2.5\n  3.5 -4.5 +5.5\n"s,
           "\"0,5\",\"1,5\",\"2,5\"\n\"3,5\",\"\xe2\x88\x92"
           "4,5\",\"5,5\"\n"s,
           "Results 2024\n0.5 1.5 2.5\n3.5 -4.5 5.5\n"s, "Heat at 0.5\n0.5 1.5 2.5\n3.5 -4.5 5.5\n"s,
@@ -142,6 +142,9 @@ TEST_F(DataFile, RefusesWhatItCouldMisread)
         {"1,,3\n4,5,6\n", "line 1: a cell is empty"},
         {"1,x,3\n4,5,6\n", "line 1: `x` is not a number"},
         {"1,2\n#N/A,3\n", "line 2: `#N/A`"},
+        {"1;2\n#WERT!;3\n4;5\n", "line 2: `#WERT!`"},
+        {"1\n#ДЕЛ/0!\n3\n", "line 2: `#ДЕЛ/0!`"},
+        {"#NV\n2\n3\n", "line 1: `#NV`"},
         {"NA\n1\n2\n", "line 1: `NA`"},
         {"mass\nabout 0.5\n2\n", "line 2: `about 0.5`"},
         {"1\n\"\"\n2\n", "line 2: a cell is empty"},

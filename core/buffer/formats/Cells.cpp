@@ -135,14 +135,20 @@ std::optional<Number> parseCell(std::string_view cell, bool exact)
     if (plain.starts_with(minusSign))
         plain.replace(0, minusSign.size(), "-");
     std::ranges::replace(plain, ',', '.');
+    // Fortran writes 1.0D+03.
+    if (const size_t mark = std::min(plain.find("D+"), plain.find("D-")); mark != plain.npos)
+        plain[mark] = 'E';
     return parsePlainNumber(plain, exact);
 }
 
 bool isMissingValue(std::string_view cell)
 {
-    constexpr std::string_view marks[] = {"NA", "N/A",  "n/a",     "NULL",    "null",  "None",  "-",
-                                          "?",  "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"};
-    return std::ranges::count(marks, cell) > 0;
+    constexpr std::string_view marks[] = {"NA", "N/A",  "n/a",  "NULL", "null", "None", "-",
+                                          "?",  "#N/A", "#N/B", "#N/D", "#NV",  "#Н/Д"};
+    // Spreadsheets write their errors in the user's language: #DIV/0!, #WERT!, #NOM?.
+    const bool isError = cell.size() > 3 && cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')) &&
+                         std::ranges::none_of(cell, [](char c) { return c >= 'a' && c <= 'z'; });
+    return isError || cell.starts_with("Err:") || std::ranges::count(marks, cell) > 0;
 }
 
 bool isDigits(std::string_view text)
@@ -159,8 +165,8 @@ std::string notANumber(std::string_view cell)
 {
     if (cell.empty())
         return phrase("a cell is empty; write a number, or nan");
-    const bool isGrouped =
-        cell.find_first_not_of("0123456789+-.,' \xc2\xa0\xe2\x80\xaf") == cell.npos && cell.size() > 4;
+    const bool isGrouped = cell.find_first_not_of("0123456789+-.,' \xc2\xa0\xe2\x80\xaf") == cell.npos &&
+                           cell.size() > 4 && cell.find('-', 1) == cell.npos;
     return isGrouped ? phrase("`{}` is not a number; save it without thousands separators", cell.substr(0, 40))
                      : phrase("`{}` is not a number", cell.substr(0, 40));
 }
