@@ -273,6 +273,10 @@ private:
             buffer.dimensions.push_back(std::ceil(factor) == double(extentOf(m_shape[0]))
                                             ? m_shape[0]
                                             : Part{fmt::format("{}", std::ceil(factor))});
+        // A sparse matrix's offsets end with one for the row after the last.
+        else if (buffer.dimensions.size() == 1 && double(m_reach[parameter.name]) == count &&
+                 nameMatches(parameter.name, "ptr|offset|start|row"))
+            buffer.dimensions[0].text += " + 1";
     }
 
     enum class Role : uint8_t { Input, Output, InPlace, Unknown };

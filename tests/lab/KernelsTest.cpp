@@ -117,6 +117,9 @@ TEST(Propose, MakesRoomForWhatTheKernelReaches)
                              "(y * w + x) * 3; rgb[at + 2]; }",
                              {pointer("char", "rgb"), value("int", "w"), value("int", "h")}),
                     "rgb[h][w][3]"));
+    EXPECT_TRUE(has(proposed("k() { int r = blockIdx.x * blockDim.x + threadIdx.x; rowPtr[r + 1]; }",
+                             {pointer("int", "rowPtr"), value("int", "n")}),
+                    "rowPtr[n + 1]"));
     EXPECT_TRUE(has(proposed("k() { __shared__ float s[128]; blockIdx.x; }", {pointer("float", "a")}), ", 128>>>"));
     EXPECT_TRUE(has(proposed("//@ buffer float a[8]\nk() { blockIdx.x; }", {pointer("float", "a"), value("int", "n")}),
                     "const n = 8\n"));
