@@ -19,6 +19,23 @@ namespace {
 
 constexpr double defaultCaseSeconds = 10;
 
+/// A student's text must not steer the teacher's terminal.
+std::string printable(const std::string &text)
+{
+    static const QRegularExpression controls(R"(\p{Cc})");
+    return QString::fromStdString(text).replace(controls, " ").toStdString();
+}
+
+/// A student who has handed in `hw.cu.txt`, or an archive, must not go unnoticed.
+void noteFoldersWithout(const QStringList &paths, const QDir &parent)
+{
+    for (const QString &name : parent.entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+        const QString folder = QDir::cleanPath(parent.filePath(name));
+        if (std::ranges::none_of(paths, [&](const QString &path) { return path.startsWith(folder + '/'); }))
+            fmt::print(stderr, "{}\n", printable(phrase("There is no .cu file to grade in {}.", folder.toStdString())));
+    }
+}
+
 /// A folder stands for the .cu files in and below it, without the assignment.
 std::vector<course::Submission> findSubmissions(const Options &options)
 {
@@ -35,6 +52,7 @@ std::vector<course::Submission> findSubmissions(const Options &options)
             if (paths.isEmpty())
                 throw Error(phrase("There is no .cu file to grade in {}.", given));
             paths.sort();
+            noteFoldersWithout(paths, QString::fromStdString(given));
         }
         for (const QString &path : paths)
             submissions.push_back({path.toStdString(), QFileInfo(path).absoluteFilePath().toStdString()});
@@ -61,9 +79,7 @@ void printJudgement(const course::Judgement &judgement)
     if (const course::CaseResult *failure = judgement.firstFailure())
         line += fmt::format("{}: {} [{}]", failure->line ? fmt::format(":{}", failure->line) : "", failure->problem,
                             failure->name);
-    // A student's text must not steer the teacher's terminal.
-    static const QRegularExpression controls(R"(\p{Cc})");
-    fmt::print("{}\n", QString::fromStdString(line).replace(controls, " ").toStdString());
+    fmt::print("{}\n", printable(line));
     std::fflush(stdout);
 }
 

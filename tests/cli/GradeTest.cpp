@@ -40,6 +40,15 @@ TEST_F(Grade, ARightKernelPassesEveryCase)
     EXPECT_EQ(statuses(judge(multiply())), "pass pass pass");
 }
 
+TEST_F(Grade, AFolderWithoutASourceIsNamed)
+{
+    QDir(m_folder.path()).mkpath("in/ann");
+    QDir(m_folder.path()).mkpath("in/bob");
+    write("in/ann/hw.cu", multiply());
+    write("in/bob/hw.cu.txt", multiply());
+    EXPECT_EQ(grade({"in"}).err.trimmed(), "There is no .cu file to grade in in/bob.");
+}
+
 TEST_F(Grade, ASpecialCaseFailsTheOthers)
 {
     const QJsonValue result = judge(multiply("if (at < n && at < 400) product[at] = a[at] * b[at];"));
