@@ -140,6 +140,14 @@ void printHistoryJson(const replay::History &history, const std::vector<Diagnost
     rest["index"] = qint64(history.cell.element);
     rest["initial"] =
         history.initialBytes.empty() ? QJsonValue() : elementJson(history.type, history.initialBytes, true);
+    QJsonArray hostWrites;
+    for (const replay::HostWrite &write : history.hostWrites)
+        hostWrites.append(QJsonObject{{"launches_before", write.launchesBefore},
+                                      {"file", qtText(write.place.file.empty() ? options.file : write.place.file)},
+                                      {"line", write.place.line},
+                                      {"source", write.source.empty() ? QJsonValue() : qtText(write.source)},
+                                      {"value", elementJson(history.type, write.bytes, true)}});
+    rest["host_writes"] = hostWrites;
     rest["write_count"] = qint64(history.writeCount);
     ListPrinter::finish(rest);
 }
@@ -147,25 +155,34 @@ void printHistoryJson(const replay::History &history, const std::vector<Diagnost
 void printHistory(const replay::History &history, Inquiry &inquiry)
 {
     const std::string start = replay::describeElement(history.type, history.initialBytes);
-    if (history.writes.empty()) {
+    const uint64_t count = history.writeCount + history.hostWrites.size();
+    if (count == 0) {
         fmt::print("{}\n", phrase("No thread wrote {}. It is still {}.", history.label, start));
         return;
     }
-    const bool isOnce = history.writeCount == 1;
-    if (history.initialBytes.empty())
-        fmt::print("{}\n",
-                   isOnce ? phrase("{} starts unset, and is written once:", history.label)
-                          : phrase("{} starts unset, and is written {} times:", history.label, history.writeCount));
+    const bool isOnce = count == 1;
+    if (std::ranges::all_of(history.type.components, [&](const buffer::Component &component) {
+            return replay::isUnset(component, history.initialBytes);
+        }))
+        fmt::print("{}\n", isOnce ? phrase("{} starts unset, and is written once:", history.label)
+                                  : phrase("{} starts unset, and is written {} times:", history.label, count));
     else
         fmt::print("{}\n", isOnce ? phrase("{} starts as {}, and is written once:", history.label, start)
-                                  : phrase("{} starts as {}, and is written {} times:", history.label, start,
-                                           history.writeCount));
-    for (const replay::Write &write : history.writes) {
+                                  : phrase("{} starts as {}, and is written {} times:", history.label, start, count));
+    const auto byThread = [&](const replay::Write &write) {
         const std::string value = replay::describeElement(history.type, write.bytes);
         fmt::print("  {}\n", phrase("launch {}, {}, {}: {}", write.thread.launch,
                                     replay::describeThread(write.thread.id, history.launches.at(write.thread.launch)),
                                     placeText(write.place), write.isAtomic ? phrase("{} (atomic)", value) : value));
-    }
+    };
+    replay::forEachWrite(history, byThread, [&](const replay::HostWrite &write) {
+        const std::string value = replay::describeValue(history, write);
+        fmt::print("  {}\n", write.place.line == 0 ? phrase("the host: {}", value)
+                                                   : phrase("the host, {}: {}", placeText(write.place), value));
+    });
+    if (history.writes.empty() ||
+        (!history.hostWrites.empty() && history.hostWrites.back().writesBefore == history.writeCount))
+        return;
     const replay::Write &last = history.writes.back();
     try {
         const auto sources = inquiry.ask<replay::Sources>(replay::SourcesQuery{replay::momentOf(history, last)});

@@ -77,6 +77,8 @@ void Replay::carryOut(const Step &step)
         break;
     case Step::Kind::Launch: break;
     }
+    if (step.kind == Step::Kind::Upload || step.kind == Step::Kind::Copy || step.kind == Step::Kind::Fill)
+        onStored(step);
 }
 
 void Replay::keepBuffers()

@@ -34,6 +34,8 @@ public:
 
     /// Called for each allocation or variable, once it has its place.
     std::function<void(uint32_t allocation)> onPlaced = [](uint32_t) {};
+    /// Called after each upload, copy and fill.
+    std::function<void(const Step &)> onStored = [](const Step &) {};
 
 private:
     void carryOut(const Step &step);

@@ -26,6 +26,16 @@ struct Write {
     std::string bytes; ///< The whole element, after it.
 };
 
+/// What a program's host code does to a cell between launches or after the last: a copy, a `cudaMemset`, or a store to
+/// managed memory.
+struct HostWrite {
+    uint64_t writesBefore = 0; ///< By threads.
+    int launchesBefore = 0;
+    Place place;        ///< For managed memory, that of the next launch.
+    std::string source; ///< "d_old[3]", for a copy within the device.
+    std::string bytes;
+};
+
 struct History {
     Cell cell;
     std::string label;        ///< "C[3][5]"
@@ -34,6 +44,7 @@ struct History {
     std::vector<Write> writes;
     uint64_t writeCount = 0;
     std::optional<uint64_t> writesBeforeReading;
+    std::vector<HostWrite> hostWrites; ///< In order. Unless one has a source, it changes the value.
     std::string finalBytes;
     std::map<int, LaunchShape> launches; ///< Those of the writes.
     std::string note;                    ///< Why the replay ended early, if it did.

@@ -93,6 +93,27 @@ std::string describeElement(const buffer::ElementType &type, std::string_view by
     return bytes.empty() ? phrase("unset") : type.components.size() == 1 ? text : "{" + text + "}";
 }
 
+std::string describeValue(const History &history, const HostWrite &write)
+{
+    const std::string value = describeElement(history.type, write.bytes);
+    return write.source.empty() ? value : phrase("{}, copied from {}", value, write.source);
+}
+
+void forEachWrite(const History &history, const std::function<void(const Write &)> &byThread,
+                  const std::function<void(const HostWrite &)> &byHost)
+{
+    const bool isCutAtEnd = !history.writes.empty() && history.writes.back().number + 1 < history.writeCount;
+    auto host = std::ranges::lower_bound(history.hostWrites, history.writes.empty() ? 0 : history.writes.front().number,
+                                         {}, &HostWrite::writesBefore);
+    for (const Write &write : history.writes) {
+        for (; host != history.hostWrites.end() && host->writesBefore <= write.number; ++host)
+            byHost(*host);
+        byThread(write);
+    }
+    if (!isCutAtEnd)
+        std::for_each(host, history.hostWrites.end(), byHost);
+}
+
 std::string describeDifference(const History &history, std::string_view runBytes, const std::string &deviceName)
 {
     if (history.finalBytes.size() != history.type.bytes || runBytes.size() != history.type.bytes)

@@ -2,6 +2,7 @@
 
 #include "core/replay/Answer.h"
 
+#include <functional>
 #include <span>
 
 namespace wg::replay {
@@ -16,6 +17,11 @@ std::string describeCells(const std::string &name, const buffer::Shape &shape, s
 std::string describeElement(const buffer::ElementType &type, std::string_view bytes);
 /// Whether a component of 4 bytes or more still holds the poison.
 bool isUnset(const buffer::Component &component, std::string_view bytes);
+/// "6", or "6, copied from d_old[3]".
+std::string describeValue(const History &history, const HostWrite &write);
+/// In order: the threads' writes that are listed, and the host's among them.
+void forEachWrite(const History &history, const std::function<void(const Write &)> &byThread,
+                  const std::function<void(const HostWrite &)> &byHost);
 
 /// A warning if the replay did not end with the bytes that the run left in the cell; otherwise empty.
 std::string describeDifference(const History &history, std::string_view runBytes, const std::string &deviceName);

@@ -51,9 +51,9 @@ bool isSound(const replay::History &history)
     const auto isElement = [&](const std::string &bytes) {
         return bytes.empty() || bytes.size() >= history.type.bytes;
     };
+    const auto isWhole = [&](const auto &write) { return write.bytes.size() >= history.type.bytes; };
     return isElement(history.initialBytes) && isElement(history.finalBytes) &&
-           std::ranges::all_of(history.writes,
-                               [&](const replay::Write &write) { return write.bytes.size() >= history.type.bytes; });
+           std::ranges::all_of(history.writes, isWhole) && std::ranges::all_of(history.hostWrites, isWhole);
 }
 
 bool isSound(const replay::SharedArray &array)

@@ -28,6 +28,43 @@ int totalOf(const Outcome &outcome, const QString &key, qsizetype first = 0, qsi
     return total;
 }
 
+TEST_F(Commands, WhyListsWhatAProgramsHostWritesToo)
+{
+    const QByteArray program = R"(__global__ void add(int *p, int by) { p[threadIdx.x] += by; }
+int main()
+{
+    int h[4] = {1, 2, 3, 4}, *a, *b, *m;
+    cudaMalloc(&a, 16), cudaMalloc(&b, 16), cudaMallocManaged(&m, 16);
+    cudaMemcpy(a, h, 16, cudaMemcpyHostToDevice);
+    add<<<1, 4>>>(a, 10);
+    cudaMemcpy2D(b, 8, a + 1, 4, 4, 2, cudaMemcpyDeviceToDevice);
+    cudaMemset(a + 2, 0, 4);
+    m[0] = 5;
+    add<<<1, 1>>>(m, 1);
+    add<<<1, 4>>>(a, 100);
+    cudaMemcpy(a, h + 3, 4, cudaMemcpyHostToDevice);
+})";
+    const auto historyOf = [&](const QString &cell) {
+        const Outcome outcome = ask(program, {"why", cell});
+        EXPECT_EQ(outcome["diagnostics"], QJsonArray()) << outcome;
+        QStringList writes;
+        for (const QJsonValue write : outcome["host_writes"].toArray())
+            writes << QStringLiteral("%1 after %2 %3")
+                          .arg(write["value"].toInt())
+                          .arg(write["launches_before"].toInt())
+                          .arg(write["source"].toString())
+                          .trimmed();
+        return writes.join(',').toStdString();
+    };
+    EXPECT_EQ(historyOf("b[2]"), "13 after 1 a[2]");
+    EXPECT_EQ(historyOf("b[1]"), "");
+    EXPECT_EQ(historyOf("a[0]"), "4 after 3");
+    EXPECT_EQ(historyOf("m[0]"), "5 after 1");
+    const Outcome text = call({"why", "lab.cu", "a[2]", "--device", "cpu"});
+    EXPECT_TRUE(text.out.contains("line 1: 13\n  the host, line 9: 0\n  launch 2, thread 2 of block 0, line 1: 100\n"))
+        << text;
+}
+
 TEST_F(Commands, WhyListsTheWritesOfAnElement)
 {
     const Outcome outcome =

@@ -92,6 +92,58 @@ TEST(LongThread, ShowsTheSameWhenItCanKeepOnlyAFewSteps)
     }
 }
 
+TEST(LongThread, ShowsOnTheWayBackWhatItShowedOnTheWayThere)
+{
+    BuiltLab lab(R"(//@ buffer int a[80] = iota
+//@ buffer int b[80] = ones
+//@ repeat 2 as round
+//@ launch k<<<2, 40, 160>>>(a, b, round)
+//@ swap a, b
+//@ end
+__device__ int tickets;
+struct Pair { int x; float y; };
+__device__ Pair walk(int *trail, int n)
+{
+    int kept[2] = {n, *trail};
+    if (n == 0)
+        return {kept[1], 0.5f};
+    Pair inner = walk(kept, n - 1);
+    *trail += inner.x;
+    return {inner.x + kept[0], inner.y * 2};
+}
+__global__ void k(int *a, int *b, int round)
+{
+    extern __shared__ int bins[];
+    int t = threadIdx.x, i = blockIdx.x * 40 + t, own[3];
+    if (t % 8 == 7)
+        return;
+    bins[t] = round;
+    for (int j = 0; j < 3; ++j) {
+        bool any = __syncthreads_or(t == j + 1);
+        own[j] = atomicAdd(&bins[j], a[i]) + atomicAdd(&tickets, 1);
+        switch ((t + j) % 3) {
+        case 0: own[j] += walk(own, t % 4).x; break;
+        case 1: printf("%d %f", own[j], 1.5); continue;
+        default: atomicMax(&b[j], own[j] + a[i + 80]);
+        }
+        unsigned peers = __activemask();
+        a[i] += __ballot_sync(peers, own[j] & 1) + b[j] + any;
+    }
+}
+)");
+    for (const Thread &thread : {threadAt(1, 2, 1), threadAt(1, 33, 1)}) {
+        Trace whole(lab.scenario, {thread}, {.stretchTime = std::chrono::hours(1)});
+        std::vector<std::string> shown;
+        for (uint64_t step = 0; step < whole.life().tape().stepCount(); ++step)
+            shown.push_back(allThatIsShown(whole.move({.from = step})));
+        ASSERT_GT(shown.size(), 30U);
+        Trace resumed(lab.scenario, {thread}, cramped);
+        ASSERT_TRUE(resumed.life().tape().hasCheckpoints());
+        for (uint64_t step = shown.size(); step-- > 0;)
+            ASSERT_EQ(allThatIsShown(resumed.move({.from = step})), shown[step]);
+    }
+}
+
 const char *const countingLab = R"(//@ buffer float out[32]
 //@ launch k<<<1, 32>>>(out, 300)
 __global__ void k(float *out, int n)

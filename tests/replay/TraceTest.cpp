@@ -155,6 +155,9 @@ TEST(Trace, ListsEachArrivalOnceAndStopsAtAWriteAfterItsCall)
     const Stop stop = lab.open(momentOf(history, history.writes.at(0)));
     EXPECT_EQ(lineOf(stop), 16);
     EXPECT_EQ(stop.touches.at(0).label + " = " + stop.touches.at(0).value, "out[2] = 3");
+    const Stop arrival = stopAt(lab, stop.thread, 16);
+    ASSERT_LT(arrival.step, stop.step);
+    EXPECT_EQ(arrival.touches.at(0).label, "out[2]") << "the line goes on to write it, after the call";
 }
 
 TEST(Trace, BreaksOnTheThreadTheBlockOrAVariable)

@@ -202,6 +202,36 @@ TEST_F(Debugging, FollowsASharedCellAndShowsSharedMemory)
     EXPECT_TRUE(eventually([this] { return Docks::isInFront(parts().shared); }));
 }
 
+TEST_F(Debugging, ChoosesTheWriteThatASharedCellIsShowing)
+{
+    startOnCpu("//@ buffer int out[4]\n//@ launch k<<<1, 1>>>(out)\n__global__ void k(int *out)\n{\n"
+               "__shared__ int s[2];\ns[1] = 1;\ns[1] += 1;\nout[1] = s[1];\ns[1] = 3;\n}");
+    run();
+    clickCell("out", 1);
+    click("Step it");
+    settle();
+    emit parts().shared->cellActivated("s", 1);
+    settle();
+    EXPECT_EQ(label("History"), "s[1] is written 3 times.");
+    EXPECT_EQ(parts().why->currentWrite()->place.line, 7);
+}
+
+TEST_F(Debugging, ListsWhatAProgramsHostWrites)
+{
+    startOnCpu("__global__ void add(int *p) { p[threadIdx.x] += 7; }\nint main() { int *d; cudaMalloc(&d, 16);\n"
+               "cudaMemset(d, 0, 16); add<<<1, 4>>>(d);\ncudaMemset(d, 0, 16);\nadd<<<1, 4>>>(d); cudaFree(d); }");
+    run();
+    clickCell("d", 1);
+    ASSERT_EQ(list("Writes")->topLevelItemCount(), 3);
+    EXPECT_EQ(parts().why->currentWrite()->thread.launch, 1);
+    list("Reads")->setCurrentItem(list("Reads")->topLevelItem(0));
+    QTest::keyClick(list("Reads"), Qt::Key_Return);
+    settle();
+    EXPECT_PRED2(says, label("History"), "The read sees what the host wrote.");
+    EXPECT_EQ(list("Writes")->currentItem()->text(4), "4");
+    EXPECT_EQ(parts().why->currentWrite(), nullptr);
+}
+
 TEST_F(Debugging, LightsSharedReadsBeforeAnyStepping)
 {
     startOnCpu(changed(sample("profile/transpose_padded"), "n = 128", "n = 32"));

@@ -61,6 +61,7 @@ QString marginTextOf(const replay::LineProfile &line)
     const replay::Counts &counts = line.counts;
     const QString remark =
         counts.bankConflicts > 0 ? ProfilePanel::tr("%1 conflicts").arg(briefText(double(counts.bankConflicts), 3))
+        : counts.globalRequests > 0 && counts.globalSectors == counts.globalRequests ? ProfilePanel::tr("1 sector")
         : counts.globalRequests > 0
             ? ProfilePanel::tr("%1 sectors").arg(ratioText(counts.globalSectors, counts.globalRequests))
         : counts.divergentBranches > 0

@@ -22,6 +22,16 @@ namespace wg::ui {
 namespace {
 
 constexpr uint64_t maxListedWrites = 2000;
+/// A row of the writes has one of these: its index in History::writes, or in History::hostWrites.
+constexpr int writeRole = Qt::UserRole;
+constexpr int hostWriteRole = Qt::UserRole + 1;
+
+template <class Write>
+const Write *currentOf(const QTreeWidget &list, int role, const std::vector<Write> &writes)
+{
+    const QVariant index = list.currentIndex().siblingAtColumn(0).data(role);
+    return index.isValid() && index.toUInt() < writes.size() ? &writes[index.toUInt()] : nullptr;
+}
 
 } // namespace
 
@@ -109,10 +119,16 @@ bool WhyPanel::isWaiting() const
     return m_asker->isWaiting();
 }
 
-void WhyPanel::explain(const replay::Cell &cell, const std::optional<replay::Moment> &reading)
+void WhyPanel::explain(const replay::Cell &cell)
 {
-    m_path = {{.cell = cell, .reading = reading, .limit = maxListedWrites}};
+    m_path = {{.cell = cell, .limit = maxListedWrites}};
     askForHistory();
+}
+
+void WhyPanel::explainShared(const replay::Cell &cell, const replay::Stop &stop)
+{
+    m_path = {{.cell = cell, .reading = replay::Moment{stop.thread}, .limit = maxListedWrites}};
+    askForHistory(stop.shared);
 }
 
 void WhyPanel::explainShared(const replay::Cell &cell)
@@ -123,7 +139,7 @@ void WhyPanel::explainShared(const replay::Cell &cell)
             return followRead(row);
     if (const replay::Write *write = currentWrite()) {
         m_path.push_back({.cell = cell, .reading = replay::Moment{write->thread}, .limit = maxListedWrites});
-        askForHistory();
+        askForHistory(m_shared);
     }
 }
 
@@ -141,8 +157,10 @@ void WhyPanel::followRead(int row)
     m_writes->setFocus();
 }
 
-void WhyPanel::askForHistory()
+void WhyPanel::askForHistory(const std::vector<replay::SharedArray> &showing)
 {
+    // It copies them before they are cleared.
+    const auto show = [this, showing](const replay::History &history) { showHistory(history, showing); };
     m_history = {};
     m_writes->clear();
     chooseWrite();
@@ -150,7 +168,7 @@ void WhyPanel::askForHistory()
     m_back->setVisible(m_path.size() > 1);
     m_pages->setCurrentIndex(1);
     m_asker->say(Severity::Note, {});
-    m_asker->ask<replay::History>(m_path.back(), [this](const replay::History &history) { showHistory(history); });
+    m_asker->ask<replay::History>(m_path.back(), show);
 }
 
 QString WhyPanel::headline() const
@@ -158,10 +176,13 @@ QString WhyPanel::headline() const
     const replay::History &history = m_history;
     const QString label = QString::fromStdString(history.label);
     const QString start = QString::fromStdString(replay::describeElement(history.type, history.initialBytes));
-    QString text = history.writeCount == 0   ? tr("No thread wrote %1, so it is still %2.").arg(label, start)
-                   : history.writeCount == 1 ? tr("%1 is written once.").arg(label)
-                                             : tr("%1 is written %2 times.").arg(label, countText(history.writeCount));
-    if (history.writeCount > 0 && history.writesBeforeReading)
+    const uint64_t count = history.writeCount + history.hostWrites.size();
+    QString text = count == 0   ? tr("No thread wrote %1, so it is still %2.").arg(label, start)
+                   : count == 1 ? tr("%1 is written once.").arg(label)
+                                : tr("%1 is written %2 times.").arg(label, countText(count));
+    if (hostWriteSeen())
+        text += ' ' + tr("The read sees what the host wrote.");
+    else if (count > 0 && history.writesBeforeReading)
         text +=
             ' ' + (*history.writesBeforeReading == 0 ? tr("The read comes before any write, and finds %1.").arg(start)
                                                      : tr("The read sees write %1.").arg(*history.writesBeforeReading));
@@ -176,7 +197,18 @@ QString WhyPanel::headline() const
     return text;
 }
 
-void WhyPanel::showHistory(const replay::History &history)
+const replay::HostWrite *WhyPanel::hostWriteSeen() const
+{
+    const std::optional<replay::Moment> &reading = m_path.back().reading;
+    const replay::HostWrite *seen = nullptr;
+    for (const replay::HostWrite &write : m_history.hostWrites)
+        if (reading && write.writesBefore == m_history.writesBeforeReading &&
+            write.launchesBefore <= reading->thread.launch)
+            seen = &write;
+    return seen;
+}
+
+void WhyPanel::showHistory(const replay::History &history, const std::vector<replay::SharedArray> &showing)
 {
     m_history = history;
     m_headline->setText(headline());
@@ -185,8 +217,15 @@ void WhyPanel::showHistory(const replay::History &history)
         m_warning = difference;
     m_asker->say(Severity::Warning, (QString::fromStdString(history.note) + ' ' + difference).trimmed());
 
+    const auto array = std::ranges::find(showing, history.cell.array, &replay::SharedArray::name);
+    const auto fits = [&](const replay::Write &write) {
+        if (array == showing.end())
+            return write.number < history.writesBeforeReading.value_or(UINT64_MAX);
+        const size_t start = std::min<size_t>(history.cell.element * write.bytes.size(), array->bytes.size());
+        return std::string_view(array->bytes).substr(start).starts_with(write.bytes);
+    };
     QTreeWidgetItem *chosen = nullptr;
-    for (const replay::Write &write : history.writes) {
+    const auto byThread = [&](const replay::Write &write) {
         const replay::LaunchShape &launch = history.launches.at(write.thread.launch);
         const QString value = QString::fromStdString(replay::describeElement(history.type, write.bytes));
         auto *item = new QTreeWidgetItem(
@@ -195,17 +234,29 @@ void WhyPanel::showHistory(const replay::History &history)
                        QString::fromStdString(describePosition(write.thread.id.block, launch.grid)),
                        QString::fromStdString(describePosition(write.thread.id.thread, launch.block)),
                        lineText(write.place), write.isAtomic ? tr("%1 (atomic)").arg(value) : value});
-        if (!chosen || write.number < history.writesBeforeReading.value_or(UINT64_MAX))
+        item->setData(0, writeRole, int(&write - m_history.writes.data()));
+        if (!chosen || fits(write))
             chosen = item;
-    }
+    };
+    const replay::HostWrite *seen = hostWriteSeen();
+    replay::forEachWrite(m_history, byThread, [&](const replay::HostWrite &write) {
+        auto *item = new QTreeWidgetItem(m_writes, {{},
+                                                    tr("The host"),
+                                                    {},
+                                                    {},
+                                                    write.place.line > 0 ? lineText(write.place) : QString(),
+                                                    QString::fromStdString(replay::describeValue(history, write))});
+        item->setData(0, hostWriteRole, int(&write - m_history.hostWrites.data()));
+        if (!history.writesBeforeReading || &write == seen)
+            chosen = item;
+    });
     fitColumns(m_writes);
     m_writes->setCurrentItem(chosen);
 }
 
 const replay::Write *WhyPanel::currentWrite() const
 {
-    const size_t row = m_writes->currentIndex().row();
-    return row < m_history.writes.size() ? &m_history.writes[row] : nullptr;
+    return currentOf(*m_writes, writeRole, m_history.writes);
 }
 
 void WhyPanel::chooseWrite()
@@ -214,6 +265,8 @@ void WhyPanel::chooseWrite()
     m_step->setEnabled(write);
     m_extent->setEnabled(write);
     showSources({});
+    if (const replay::HostWrite *byHost = currentOf(*m_writes, hostWriteRole, m_history.hostWrites))
+        emit placeChosen(byHost->place);
     if (!write)
         return;
     emit placeChosen(write->place);

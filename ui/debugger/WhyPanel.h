@@ -32,8 +32,9 @@ public:
     /// The run that the replayer is asked about. The cell that is showing is explained afresh.
     void setReport(const run::Report &report);
     void clear();
-    /// With a `reading`, it picks the write that this read saw.
-    void explain(const replay::Cell &cell, const std::optional<replay::Moment> &reading = {});
+    void explain(const replay::Cell &cell);
+    /// The history of a cell in the shared memory of a thread that is being stepped.
+    void explainShared(const replay::Cell &cell, const replay::Stop &stop);
     /// Lights up its cells again.
     void announceCells() { emit cellsLit(m_lit); }
     /// Those of the chosen write's block, as it makes that write.
@@ -53,9 +54,12 @@ signals:
 
 private:
     void connectParts();
-    void askForHistory();
-    void showHistory(const replay::History &history);
+    /// With what a shared cell is `showing`, it picks a write that left that.
+    void askForHistory(const std::vector<replay::SharedArray> &showing = {});
+    void showHistory(const replay::History &history, const std::vector<replay::SharedArray> &showing);
     QString headline() const;
+    /// Null unless the history was reached by a read, and that saw what the host had written.
+    const replay::HostWrite *hostWriteSeen() const;
     void chooseWrite();
     void showSources(const replay::Sources &sources);
     void followRead(int row);

@@ -148,7 +148,7 @@ void Debugging::connectCells()
     connect(shared, &InspectorPanel::cellActivated, this, [this](const QString &array, quint64 element) {
         const replay::Cell cell{array.toStdString(), int64_t(element), true};
         if (const replay::Stop *stop = debugger->stop(); stop && m_isSharedOfStep)
-            why->explain(cell, replay::Moment{stop->thread});
+            why->explainShared(cell, *stop);
         else
             why->explainShared(cell);
         Docks::enter(why);

@@ -26,6 +26,20 @@ struct Target {
     cpu::Watchpoint watchpoint(bool includesLoads) const { return {regionAddress, begin, end, includesLoads}; }
 };
 
+/// Where the store takes the target's first byte from, or would if it had a source. None if it misses the target.
+std::optional<uint64_t> sourceOffsetOf(const HostStore &store, const Target &target)
+{
+    if (store.target.array != target.regionAddress || uint64_t(target.end) <= store.target.offset)
+        return std::nullopt;
+    const uint64_t at = std::max(uint64_t(target.begin), store.target.offset) - store.target.offset;
+    const uint64_t row = store.rows > 1 && store.target.pitch > 0 ? at / store.target.pitch : 0;
+    const uint64_t column = at - row * store.target.pitch;
+    if (row >= store.rows || column >= store.rowBytes)
+        return std::nullopt;
+    const HostStore::Rows source = store.source.value_or(HostStore::Rows{});
+    return source.offset + row * source.pitch + column;
+}
+
 /// Finds the blocks that meet the watchpoint, on any number of cores.
 class Scout final : public cpu::Observer
 {
@@ -89,7 +103,8 @@ public:
         m_writesBy.assign(m_take.launch().block.volume(), 0);
         m_readerLane.reset();
         const std::optional<Moment> &reading = m_chronicle.query.reading;
-        if (reading && reading->thread.launch == m_take.index() && reading->thread.id.block == view.blockIndex())
+        if (reading && reading->event == Moment::Event::Read && reading->thread.launch == m_take.index() &&
+            reading->thread.id.block == view.blockIndex())
             m_readerLane = unsigned(m_take.launch().block.indexOf(reading->thread.id.thread));
     }
 
@@ -164,14 +179,28 @@ public:
     }
 
 private:
-    /// The first call also notes what the cell is, and what it holds.
-    Target locate(const Array &array, const cpu::Region &region)
+    const buffer::Component *componentIn(const Array &array) const
+    {
+        return m_name.component ? &array.layout.type.components[*m_name.component] : nullptr;
+    }
+
+    Target targetIn(const Array &array, const cpu::Region &region) const
     {
         const buffer::ElementType &type = array.layout.type;
         if (m_name.cell.element < 0 || uint64_t(m_name.cell.element) >= array.layout.count())
             throw Error(phrase("{} has no element {}.", array.finalName, m_name.cell.element));
         const int64_t start = m_name.cell.element * type.bytes;
-        const buffer::Component *component = m_name.component ? &type.components[*m_name.component] : nullptr;
+        const buffer::Component *component = componentIn(array);
+        const int64_t begin = start + (component ? component->offset : 0);
+        return {region.address, start, begin, begin + (component ? byteSize(component->scalar) : type.bytes)};
+    }
+
+    /// The first call also notes what the cell is, and what it holds.
+    Target locate(const Array &array, const cpu::Region &region)
+    {
+        const Target target = targetIn(array, region);
+        const buffer::ElementType &type = array.layout.type;
+        const buffer::Component *component = componentIn(array);
         if (History &history = m_chronicle.history; history.label.empty()) {
             history.cell = m_name.cell;
             history.label = describeCell(array.finalName, array.layout.shape, m_name.cell.element) +
@@ -179,12 +208,12 @@ private:
             history.type = type;
             if (component)
                 history.type.components = {*component};
-            history.finalBytes = region.data ? std::string(reinterpret_cast<char *>(region.data) + start, type.bytes)
-                                             : std::string(type.bytes, char(buffer::poison));
+            history.finalBytes = region.data
+                                     ? std::string(reinterpret_cast<char *>(region.data) + target.element, type.bytes)
+                                     : std::string(type.bytes, char(buffer::poison));
             history.initialBytes = array.isFilled ? history.finalBytes : std::string();
         }
-        const int64_t begin = start + (component ? component->offset : 0);
-        return {region.address, start, begin, begin + (component ? byteSize(component->scalar) : type.bytes)};
+        return target;
     }
 
     Target locateInBuffer()
@@ -195,16 +224,26 @@ private:
         return locate(*m_stage.arrayAt(region->address), *region);
     }
 
-    /// The first and the last launch that may write the buffer.
+    /// The first and the last launch that may write the buffer, or that comes just before or after a host's write to
+    /// the cell. The last may thus be one more than there are.
     std::optional<std::pair<int, int>> findWriters() const
     {
-        if (m_scenario.launchCount() == 1)
+        if (m_scenario.launchCount() == 1 && !m_scenario.hasHostCode())
             return std::pair(0, 0);
         std::optional<std::pair<int, int>> writers;
         Stage rehearsal(m_scenario);
+        const auto include = [&](int first, int last) {
+            writers = {writers ? std::min(writers->first, first) : first, last};
+        };
+        rehearsal.onHostStore = [&](const HostStore &store) {
+            const cpu::Region *region = rehearsal.regionNamed(m_name.cell.array);
+            if (const int next = rehearsal.launchesSoFar();
+                next > 0 && region && sourceOffsetOf(store, targetIn(*rehearsal.arrayAt(region->address), *region)))
+                include(next - 1, next);
+        };
         rehearsal.play([&](Take &take) {
             if (const cpu::Region *region = rehearsal.regionNamed(m_name.cell.array); region && take.mayWrite(*region))
-                writers = {writers ? writers->first : take.index(), take.index()};
+                include(take.index(), take.index());
             return true;
         });
         return writers;
@@ -218,9 +257,36 @@ private:
         m_lastLaunch = last;
         if (m_query.reading && m_query.reading->thread.launch < first)
             history.writesBeforeReading = 0;
+        m_stage.onHostStore = [this](const HostStore &store) { followHost(store); };
         m_stage.play([&](Take &take) { return !writers || (followLaunch(take) && !isLast(take)); }, first);
         if (m_query.reading && m_query.reading->thread.launch > last)
             history.writesBeforeReading = history.writeCount;
+    }
+
+    /// What comes before the first launch gives the cell's initial value.
+    void followHost(const HostStore &store)
+    {
+        History &history = m_chronicle.history;
+        if (history.label.empty())
+            return;
+        const Target target = locateInBuffer();
+        const std::optional<uint64_t> sourceOffset = sourceOffsetOf(store, target);
+        if (!sourceOffset)
+            return;
+        const auto *now = reinterpret_cast<const char *>(m_stage.regionAt(target.regionAddress)->data);
+        const bool changes = !std::equal(now + target.begin, now + target.end,
+                                         history.finalBytes.begin() + (target.begin - target.element));
+        history.finalBytes.assign(now + target.element, history.type.bytes);
+        const Array *source = store.source ? m_stage.arrayAt(store.source->array) : nullptr;
+        if (!changes && !source)
+            return;
+        history.hostWrites.push_back({.writesBefore = history.writeCount,
+                                      .launchesBefore = m_stage.launchesSoFar(),
+                                      .place = store.place,
+                                      .source = source ? describeCell(source->name, source->layout.shape,
+                                                                      source->cellAt(int64_t(*sourceOffset)).element)
+                                                       : std::string(),
+                                      .bytes = history.finalBytes});
     }
 
     bool followLaunch(Take &take)

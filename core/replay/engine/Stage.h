@@ -21,6 +21,21 @@ struct Recap {
     std::map<device::Address, std::vector<std::byte>> contents;
 };
 
+/// A copy or a fill that a program's host code makes.
+struct HostStore {
+    struct Rows {
+        device::Address array = 0;
+        uint64_t offset = 0;
+        uint64_t pitch = 0;
+    };
+
+    Rows target;
+    std::optional<Rows> source; ///< If that is on the device.
+    uint64_t rowBytes = 0;
+    uint64_t rows = 1;
+    Place place;
+};
+
 /// What is replayed, such as a lab with its fills.
 class Scenario
 {
@@ -31,6 +46,8 @@ public:
     /// It does the same every time. Throws Error.
     virtual void play(Stage &stage) = 0;
     virtual uint64_t launchCount() const = 0;
+    /// Whether more than its launches may change a buffer. It then tells Stage::onHostStore.
+    virtual bool hasHostCode() const { return false; }
     /// The text of `.file` 1 of PTX that it loads.
     virtual std::string_view sourceOf(std::string_view ptx) const = 0;
     /// Its path, if that is not the source itself.
@@ -67,6 +84,10 @@ public:
 
     /// Makes memory what it is before this block of the launch at hand: by `runEarlierBlocks`, unless that is known.
     void advanceToBlock(uint64_t block, const std::function<void()> &runEarlierBlocks);
+
+    /// Called once the store is made. Before the director's first launch, memory may not be as it really was.
+    std::function<void(const HostStore &)> onHostStore = [](const HostStore &) {};
+    int launchesSoFar() const { return m_launches; }
 
     // For the scenario.
     void describe(device::Address address, Array array);

@@ -202,7 +202,7 @@ void executeProgram(Workbench &bench, const program::Program &program, device::D
         reportOutcome(request, std::move(outcome), report);
 }
 
-/// The buffers around the last of so many launches.
+/// The buffers around the last of so many launches. If there are fewer, it goes on to the end of the recording.
 void snapshotProgram(Workbench &bench, const Request &request, const ProgressSink &progress, Report &report)
 {
     const program::Recording &recording = *request.program.recording;
@@ -234,7 +234,7 @@ void snapshotProgram(Workbench &bench, const Request &request, const ProgressSin
         if (++report.launchCount == launches)
             keep(&Buffer::before);
         device.launch(*next->module, next->launch, {});
-        if (report.launchCount < launches)
+        if (report.launchCount < *request.launchLimit)
             next = replay.next();
     }
     keep(&Buffer::device);

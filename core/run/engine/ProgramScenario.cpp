@@ -63,6 +63,17 @@ void ProgramScenario::play(replay::Stage &stage)
         const program::Allocation &allocation = recording.allocations[index];
         stage.describe(replay->address(index), {allocation.name, allocation.name, m_layouts[index], allocation.symbol});
     };
+    replay->onStored = [&](const program::Step &step) {
+        const auto rowsOf = [&](const program::Region &region) {
+            return replay::HostStore::Rows{replay->address(region.allocation), region.offset, region.pitch};
+        };
+        stage.onHostStore(
+            {.target = rowsOf(step.target),
+             .source = step.kind == program::Step::Kind::Copy ? std::optional(rowsOf(step.source)) : std::nullopt,
+             .rowBytes = step.bytes,
+             .rows = step.rows,
+             .place = {step.file, step.line}});
+    };
     replay->keepBuffers();
     while (const std::optional<program::Replay::Launch> next = replay->next()) {
         if (stage.launch(*next->module, next->launch, control).cancelled)

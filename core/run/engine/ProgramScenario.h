@@ -19,6 +19,7 @@ public:
 
     void play(replay::Stage &stage) override;
     uint64_t launchCount() const override { return m_request.recording->launches; }
+    bool hasHostCode() const override { return true; }
     std::string_view sourceOf(std::string_view ptx) const override;
     std::string fileOf(std::string_view ptx) const override;
     const std::vector<std::string> &headers() const override { return m_headers; }

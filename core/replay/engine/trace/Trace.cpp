@@ -156,14 +156,30 @@ Stop Trace::stopAt(uint64_t step, std::string note)
               .note = std::move(note)};
     for (const Call &call : calls)
         stop.frames.push_back(frameOf(scene, call, m_lane, true));
-    for (const Reach &reach : m_life.reachesOf(step)) {
-        stop.touches.push_back(touchOf(reach));
-        stop.touches.back().isWrite = reach.isWrite;
-        stop.touches.back().place = stop.frames.front().place;
-    }
+    addTouches(stop);
     addWarp(stop, scene, calls.front());
     addShared(stop);
     return stop;
+}
+
+// A line with a call goes on when that returns, in a step that stepping over passes by.
+void Trace::addTouches(Stop &stop)
+{
+    constexpr uint64_t maxStepsAhead = 10'000;
+    const unsigned level = m_life.stepAt(stop.step).level;
+    const uint64_t end = std::min(stop.step + maxStepsAhead, stepCount());
+    for (std::optional at = stop.step; at;) {
+        for (const Reach &reach : m_life.reachesOf(*at)) {
+            stop.touches.push_back(touchOf(reach));
+            stop.touches.back().isWrite = reach.isWrite;
+            stop.touches.back().place = stop.frames.front().place;
+        }
+        at = find(
+            {*at + 1, end}, [&](const Stretch &stretch) { return stretch.lowestLevel <= level; },
+            [&](uint64_t each) { return m_life.stepAt(each).level <= level; });
+        if (at && !(m_life.stepAt(*at).isReturn && m_life.stepAt(*at).level == level))
+            at.reset();
+    }
 }
 
 Touch Trace::touchOf(const Reach &reach) const

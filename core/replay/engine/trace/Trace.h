@@ -37,6 +37,7 @@ private:
     std::optional<uint64_t> findBreak(const Span &span, const std::vector<Breakpoint> &breakpoints);
     std::optional<uint64_t> destinationOf(const MoveQuery &query, uint64_t from);
     Stop stopAt(uint64_t step, std::string note = {});
+    void addTouches(Stop &stop);
     void addWarp(Stop &stop, const Scene &scene, const Call &call);
     void addShared(Stop &stop);
     Touch touchOf(const Reach &reach) const;
