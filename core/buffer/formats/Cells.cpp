@@ -63,8 +63,12 @@ std::string_view trimmed(std::string_view text)
 bool holdsNoCells(std::string_view line)
 {
     line = trimmed(line);
-    if (line.starts_with('#'))
-        return !isMissingValue(line.substr(0, line.find_first_of(",;|\t ")));
+    if (line.starts_with('#')) {
+        // A spreadsheet shows a number that is too wide for its column as ####.
+        const size_t marks = std::min(line.find_first_not_of('#'), line.size());
+        const bool isTooWide = marks > 2 && line.substr(marks).find_first_of(",;\t") == 0;
+        return !isTooWide && !isMissingValue(line.substr(0, line.find_first_of(",;|\t ")));
+    }
     if (line.starts_with("```"))
         return true;
     // DOS programs end a file with Ctrl+Z.

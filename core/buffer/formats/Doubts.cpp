@@ -47,6 +47,7 @@ public:
         settleCommas();
         if (m_rows.empty())
             return;
+        refuseSpacedThousands();
         if (m_names.size() == m_start.columns && m_start.columns > 1 &&
             (m_names[0].empty() || m_names[0] == "Unnamed: 0")) {
             settleUnnamedColumn();
@@ -148,6 +149,21 @@ private:
             failAt(m_text, m_start.body,
                    phrase("`{},{}` may be one number with a decimal comma, or two numbers; declare the buffer's size, "
                           "write decimal points, or give both columns a heading",
+                          m_rows[0][0], m_rows[0][1]));
+    }
+
+    /// "1 234,5" is two numbers, or one.
+    void refuseSpacedThousands() const
+    {
+        const auto couldBeOne = [](const Cells &row) {
+            return row.size() >= 2 && isWholeNumber(row[0]) && std::abs(valueOfCell(row[0])) < 1000 &&
+                   row[1].data() == row[0].data() + row[0].size() + 1 && row[1].find(',') == 3;
+        };
+        if (m_start.separator == ' ' && m_names.size() != m_start.columns && !isDeclared(0, m_start.columns) &&
+            std::ranges::all_of(m_rows, couldBeOne))
+            failAt(m_text, m_start.body,
+                   phrase("`{} {}` may be one number with a space between its thousands, or two numbers; write no "
+                          "thousands separators, or declare the buffer's size",
                           m_rows[0][0], m_rows[0][1]));
     }
 

@@ -19,7 +19,8 @@ bool holdsDecimal(std::string_view cell)
 {
     static const QRegularExpression pattern(
         R"((^|\s)[^\s\pL]*\p{Nd}[.,\x{ff0e}]\p{Nd}+%?(\s|$)|^[^\pL]*\p{Nd}[^\pL]*$)");
-    return cellMatches(cell, pattern);
+    static const QRegularExpression mistyped(R"(^(?=.*\d)(?=.*[.,])[-+]?[\dOoIl.,]+$)"); // "1.O"
+    return cellMatches(cell, pattern) || cellMatches(cell, mistyped);
 }
 
 size_t countNumbers(const Cells &cells)
