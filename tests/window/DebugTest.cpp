@@ -216,6 +216,23 @@ TEST_F(Debugging, ChoosesTheWriteThatASharedCellIsShowing)
     EXPECT_EQ(parts().why->currentWrite()->place.line, 7);
 }
 
+TEST_F(Debugging, ExplainsTheCellThatASnapshotShowsBeforeLaterSwaps)
+{
+    startOnCpu(
+        "//@ buffer int a[4] = iota\n//@ buffer int b[4] = zeros\n//@ repeat 3\n//@ launch k<<<1, 4>>>(b, a)\n"
+        "//@ swap a, b\n//@ end\n__global__ void k(int *to, int *from) { to[threadIdx.x] = from[threadIdx.x] + 1; }");
+    run();
+    window->panels().inspector->showAfterLaunches(1);
+    ASSERT_TRUE(eventually([this] { return !isBusy(); }));
+    clickCell("b", 2);
+    EXPECT_EQ(label("History"), "After the last swap, this b is a. a[2] is written 2 times.");
+    EXPECT_EQ(list("Writes")->currentItem()->text(5), "3");
+    EXPECT_EQ(litCaptions(), QStringList{"a: 1 read"});
+    window->panels().inspector->showAfterLaunches(3);
+    clickCell("b", 2);
+    EXPECT_EQ(label("History"), "b[2] is written once.");
+}
+
 TEST_F(Debugging, ListsWhatAProgramsHostWrites)
 {
     startOnCpu("__global__ void add(int *p) { p[threadIdx.x] += 7; }\nint main() { int *d; cudaMalloc(&d, 16);\n"

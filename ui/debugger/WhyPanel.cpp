@@ -119,14 +119,16 @@ bool WhyPanel::isWaiting() const
     return m_asker->isWaiting();
 }
 
-void WhyPanel::explain(const replay::Cell &cell)
+void WhyPanel::explain(const replay::Cell &cell, const std::optional<Snapshot> &snapshot)
 {
+    m_snapshot = snapshot;
     m_path = {{.cell = cell, .limit = maxListedWrites}};
     askForHistory();
 }
 
 void WhyPanel::explainShared(const replay::Cell &cell, const replay::Stop &stop)
 {
+    m_snapshot.reset();
     m_path = {{.cell = cell, .reading = replay::Moment{stop.thread}, .limit = maxListedWrites}};
     askForHistory(stop.shared);
 }
@@ -180,6 +182,8 @@ QString WhyPanel::headline() const
     QString text = count == 0   ? tr("No thread wrote %1, so it is still %2.").arg(label, start)
                    : count == 1 ? tr("%1 is written once.").arg(label)
                                 : tr("%1 is written %2 times.").arg(label, countText(count));
+    if (const QString array = QString::fromStdString(history.cell.array); snapshot() && snapshot()->buffer != array)
+        text.prepend(tr("After the last swap, this %1 is %2.").arg(snapshot()->buffer, array) + ' ');
     if (hostWriteSeen())
         text += ' ' + tr("The read sees what the host wrote.");
     else if (count > 0 && history.writesBeforeReading)
@@ -187,7 +191,7 @@ QString WhyPanel::headline() const
             ' ' + (*history.writesBeforeReading == 0 ? tr("The read comes before any write, and finds %1.").arg(start)
                                                      : tr("The read sees write %1.").arg(*history.writesBeforeReading));
     const run::Buffer *buffer = history.cell.isShared ? nullptr : m_report.findBuffer(history.cell.array);
-    if (buffer && buffer->host && !history.writesBeforeReading &&
+    if (buffer && buffer->host && !history.writesBeforeReading && !snapshot() &&
         uint64_t(history.cell.element) < buffer->layout.count())
         text +=
             ' ' +
@@ -219,6 +223,8 @@ void WhyPanel::showHistory(const replay::History &history, const std::vector<rep
 
     const auto array = std::ranges::find(showing, history.cell.array, &replay::SharedArray::name);
     const auto fits = [&](const replay::Write &write) {
+        if (snapshot())
+            return quint64(write.thread.launch) < snapshot()->launches;
         if (array == showing.end())
             return write.number < history.writesBeforeReading.value_or(UINT64_MAX);
         const size_t start = std::min<size_t>(history.cell.element * write.bytes.size(), array->bytes.size());
@@ -247,7 +253,8 @@ void WhyPanel::showHistory(const replay::History &history, const std::vector<rep
                                                     write.place.line > 0 ? lineText(write.place) : QString(),
                                                     QString::fromStdString(replay::describeValue(history, write))});
         item->setData(0, hostWriteRole, int(&write - m_history.hostWrites.data()));
-        if (!history.writesBeforeReading || &write == seen)
+        if (snapshot() ? quint64(write.launchesBefore) < snapshot()->launches
+                       : !history.writesBeforeReading || &write == seen)
             chosen = item;
     });
     fitColumns(m_writes);

@@ -27,12 +27,18 @@ class WhyPanel : public QWidget
     Q_OBJECT
 
 public:
+    /// Where a cell was chosen, if that was before the run's end.
+    struct Snapshot {
+        quint64 launches = 0;
+        QString buffer; ///< Its name then.
+    };
+
     explicit WhyPanel(worker::Replayer &replayer);
 
     /// The run that the replayer is asked about. The cell that is showing is explained afresh.
     void setReport(const run::Report &report);
     void clear();
-    void explain(const replay::Cell &cell);
+    void explain(const replay::Cell &cell, const std::optional<Snapshot> &snapshot = {});
     /// The history of a cell in the shared memory of a thread that is being stepped.
     void explainShared(const replay::Cell &cell, const replay::Stop &stop);
     /// Lights up its cells again.
@@ -58,6 +64,7 @@ private:
     void askForHistory(const std::vector<replay::SharedArray> &showing = {});
     void showHistory(const replay::History &history, const std::vector<replay::SharedArray> &showing);
     QString headline() const;
+    const Snapshot *snapshot() const { return m_snapshot && m_path.size() == 1 ? &*m_snapshot : nullptr; }
     /// Null unless the history was reached by a read, and that saw what the host had written.
     const replay::HostWrite *hostWriteSeen() const;
     void chooseWrite();
@@ -76,6 +83,7 @@ private:
     QStackedLayout *m_pages;
     run::Report m_report;
     std::vector<replay::HistoryQuery> m_path; ///< From the cell that the user chose to the one that is showing.
+    std::optional<Snapshot> m_snapshot;       ///< Of the first cell of the path.
     replay::History m_history;
     std::vector<replay::Touch> m_touches;
     std::vector<replay::CellSet> m_lit;

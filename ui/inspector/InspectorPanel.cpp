@@ -82,6 +82,7 @@ QWidget *InspectorPanel::Private::makeBody()
             return emit panel->snapshotRequested(slider->launches());
         slider->arrived();
         showSubjects(results);
+        emit panel->snapshotLeft();
     });
     return body;
 }

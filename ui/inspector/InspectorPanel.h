@@ -74,6 +74,8 @@ signals:
     void cellActivated(const QString &buffer, quint64 element);
     /// The user wants the buffers as they were after this many launches.
     void snapshotRequested(quint64 launches);
+    /// The user is back at the buffers as the run left them.
+    void snapshotLeft();
 
 protected:
     void resizeEvent(QResizeEvent *event) override;

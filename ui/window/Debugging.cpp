@@ -2,6 +2,7 @@
 
 #include "core/cells/Plane.h"
 #include "core/compile/Source.h"
+#include "core/lab/Swaps.h"
 #include "core/run/Replayed.h"
 #include "ui/charts/ErrorPanel.h"
 #include "ui/debugger/BreakpointStore.h"
@@ -90,6 +91,7 @@ void Debugging::reset()
     profile->clear();
     m_request.reset();
     m_launch.reset();
+    m_snapshot.reset();
     m_awaitsProfile = m_awaitsRecording = false;
 }
 
@@ -117,6 +119,7 @@ void Debugging::takeResults(const run::Report &report)
     if (debugger->state() == DebuggerPanel::State::Closed)
         m_request.reset();
     aimAtSubject();
+    m_snapshot.reset();
     why->setReport(report);
     m_launch.reset();
     if (std::exchange(m_awaitsRecording, false) && report.program)
@@ -136,8 +139,42 @@ bool Debugging::runIfOutdated()
     return isOutdated;
 }
 
+void Debugging::setSnapshot(std::optional<quint64> launches)
+{
+    m_snapshot = launches;
+    m_finalNames.clear();
+    if (isStepping())
+        debugger->announceCells();
+    else
+        why->announceCells();
+}
+
+const std::map<std::string, std::string> &Debugging::finalNames()
+{
+    const Page *page = m_workspace.subject();
+    if (!m_snapshot)
+        m_finalNames.clear();
+    else if (m_finalNames.empty() && page && !hasErrors(page->document().plan().diagnostics))
+        try {
+            m_finalNames = lab::finalNamesAfter(page->document().plan(), *m_snapshot);
+        } catch (const Error &) {
+            m_snapshot.reset(); // The run reports that mistake.
+        }
+    return m_finalNames;
+}
+
+QString Debugging::shownNameOf(const std::string &finalName)
+{
+    for (const auto &[shown, last] : finalNames())
+        if (last == finalName)
+            return QString::fromStdString(shown);
+    return QString::fromStdString(finalName);
+}
+
 void Debugging::connectCells()
 {
+    connect(m_panels.inspector, &InspectorPanel::snapshotRequested, this, &Debugging::setSnapshot);
+    connect(m_panels.inspector, &InspectorPanel::snapshotLeft, this, [this] { setSnapshot({}); });
     connect(m_panels.inspector, &InspectorPanel::cellSelected, this, [this](const QString &buffer, quint64 element) {
         explain(buffer, element, !isStepping() && !Docks::isInFront(m_panels.errors));
     });
@@ -156,6 +193,7 @@ void Debugging::connectCells()
     connect(m_panels.problems, &ProblemList::inquiryRequested, this, [this](const Problem &problem) {
         if (problem.finding)
             return step(replay::momentsOf(*problem.finding), {});
+        m_panels.inspector->showAfterLaunches(UINT64_MAX);
         m_panels.inspector->showCell(problem.buffer, problem.element);
         explain(problem.buffer, problem.element, true);
     });
@@ -178,7 +216,7 @@ void Debugging::connectCells()
     connect(why, &WhyPanel::cellChosen, this, [this](const replay::Cell &cell) {
         if (cell.isShared)
             return showSharedCell(QString::fromStdString(cell.array), cell.element);
-        m_panels.inspector->showCell(QString::fromStdString(cell.array), cell.element);
+        m_panels.inspector->showCell(shownNameOf(cell.array), cell.element);
         Docks::bringForward(m_panels.inspector);
     });
     whenFronted(why, this, [this](bool isInFront) {
@@ -191,7 +229,9 @@ void Debugging::explain(const QString &buffer, quint64 element, bool bringsForwa
 {
     if (!aimAtSubject())
         return;
-    why->explain({buffer.toStdString(), int64_t(element)});
+    const auto renamed = finalNames().find(buffer.toStdString());
+    why->explain({renamed == finalNames().end() ? buffer.toStdString() : renamed->second, int64_t(element)},
+                 m_snapshot ? std::optional(WhyPanel::Snapshot{*m_snapshot, buffer}) : std::nullopt);
     if (bringsForward)
         Docks::bringForward(why);
     else
@@ -209,7 +249,7 @@ void Debugging::light(const std::vector<replay::CellSet> &sets)
     std::vector<Highlight> inBuffers;
     std::vector<Highlight> inShared;
     for (const replay::CellSet &set : sets) {
-        Highlight highlight{QString::fromStdString(set.array), set.elements,
+        Highlight highlight{set.isShared ? QString::fromStdString(set.array) : shownNameOf(set.array), set.elements,
                             set.isWritten ? Highlight::Kind::Written : Highlight::Kind::Read};
         (set.isShared ? inShared : inBuffers).push_back(highlight);
         // The shared arrays' own panel is usually behind the buffers, so those show them too.

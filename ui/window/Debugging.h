@@ -45,6 +45,11 @@ private:
     /// False if there is nothing to replay.
     bool aimAtSubject();
     bool runIfOutdated();
+    /// The inspector shows the buffers as they were after so many launches, or else as the run left them.
+    void setSnapshot(std::optional<quint64> launches);
+    /// A replay knows a buffer by its name after the last swap, which a snapshot may show under another.
+    const std::map<std::string, std::string> &finalNames();
+    QString shownNameOf(const std::string &finalName);
     void explain(const QString &buffer, quint64 element, bool bringsForward);
     void step(const std::vector<replay::Moment> &moments, const QString &warning);
     void showThread();
@@ -70,6 +75,8 @@ private:
     run::Report m_sharedReport; ///< The same arrays, as buffers.
     bool m_isSharedOfStep = false;
     std::optional<int> m_launch;
+    std::optional<quint64> m_snapshot;
+    std::map<std::string, std::string> m_finalNames; ///< Empty until they are asked for.
     bool m_awaitsProfile = false;
     bool m_awaitsRecording = false; ///< Debugging a program starts once it has run.
 

@@ -3,47 +3,16 @@
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
 #include "core/lab/Scope.h"
+#include "core/lab/Swaps.h"
 #include "core/run/engine/Capacity.h"
 #include "core/run/engine/CpuPass.h"
 
-#include <numeric>
-
 namespace wg::run {
-namespace {
-
-/// Follows the swaps: which buffer's first contents each buffer has.
-class Contents
-{
-public:
-    explicit Contents(const lab::Plan &plan) : origins(plan.buffers.size()), m_steps(plan)
-    {
-        std::iota(origins.begin(), origins.end(), 0);
-    }
-
-    /// False if there is none.
-    bool goToNextLaunch()
-    {
-        while (const std::optional<lab::Step> step = m_steps.next()) {
-            const auto *swap = std::get_if<lab::Swap>(&*step);
-            if (!swap)
-                return true;
-            std::swap(origins[swap->first], origins[swap->second]);
-        }
-        return false;
-    }
-
-    std::vector<size_t> origins;
-
-private:
-    lab::Steps m_steps;
-};
-
-} // namespace
 
 LabScenario::LabScenario(Build build, HelperBuild fills, MemoryPool &pool)
     : m_build(std::move(build)), m_fills(std::move(fills)), m_pool(pool), m_finalNames(m_build.plan.buffers.size())
 {
-    Contents contents(m_build.plan);
+    lab::Swaps contents(m_build.plan);
     while (contents.goToNextLaunch())
         ++m_launchCount;
     for (size_t i = 0; i < m_finalNames.size(); ++i)
@@ -78,7 +47,7 @@ void LabScenario::play(replay::Stage &stage)
         }
         placeOnCpu(stage, *execution, plan, *m_values);
 
-        Contents contents(plan);
+        lab::Swaps contents(plan);
         const auto describe = [&] {
             for (size_t i = 0; i < plan.buffers.size(); ++i) {
                 const size_t origin = contents.origins[i];
