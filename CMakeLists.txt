@@ -3,6 +3,8 @@ project(Warpglass VERSION 0.1.0 DESCRIPTION "An IDE for CUDA kernels" LANGUAGES 
 
 option(WARPGLASS_TESTS "Build the tests" ON)
 option(WARPGLASS_BENCHMARKS "Build the benchmarks" OFF)
+option(WARPGLASS_FUZZ "Build the fuzzer, which needs Clang" OFF)
+set(WARPGLASS_HOT_LEVEL 2 CACHE STRING "How far the folders that must be quick are optimised, in every build type")
 option(WARPGLASS_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -9,6 +9,7 @@
 #include "app/cli/Replay.h"
 #include "app/cli/StatusLine.h"
 #include "app/cli/Text.h"
+#include "core/base/Phrase.h"
 #include "core/buffer/DataFile.h"
 #include "core/compile/Source.h"
 #include "core/exchange/Import.h"
@@ -17,8 +18,6 @@
 
 #include <QEventLoop>
 #include <QFileInfo>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -52,10 +51,10 @@ void saveDump(const Dump &dump, const run::Report &report)
 {
     const run::Buffer *buffer = report.findBuffer(dump.buffer);
     if (!buffer && !report.buffers.empty())
-        throw Error(fmt::format("--dump: the lab has no buffer called {}.", dump.buffer));
+        throw Error(phrase("--dump: the lab has no buffer called {}.", dump.buffer));
     if (!buffer || !buffer->device)
         throw Error(Diagnostic{.severity = report.findings.empty() ? Severity::Error : Severity::Warning,
-                               .message = fmt::format("--dump: the run left no values of {} to save.", dump.buffer)});
+                               .message = phrase("--dump: the run left no values of {} to save.", dump.buffer)});
     buffer::writeFile(dump.path, buffer->view(buffer->device));
 }
 
@@ -159,8 +158,8 @@ Status sweepFile(Client &client, const Options &options, const Listing &listing)
     else if (status == Status::Error)
         print(stderr, listing.text(sweep.diagnostics));
     else
-        print(stdout,
-              sweep.device.isGpu ? "Times on " + sweep.device.name + '\n' : "Times on the CPU device, not a GPU's\n");
+        print(stdout, sweep.device.isGpu ? phrase("Times on {}\n", sweep.device.name)
+                                         : phrase("Times on the CPU device, not a GPU's\n"));
     return status;
 }
 

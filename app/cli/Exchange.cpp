@@ -1,6 +1,7 @@
 #include "app/cli/Exchange.h"
 
 #include "app/cli/Json.h"
+#include "core/base/Phrase.h"
 #include "core/exchange/Export.h"
 #include "core/exchange/Import.h"
 
@@ -15,7 +16,7 @@ namespace {
 void protectOutput(const Options &options)
 {
     if (!options.replacesOutput && QFileInfo::exists(QString::fromStdString(options.output)))
-        throw Error(fmt::format("{} exists already; give --force to replace it.", options.output));
+        throw Error(phrase("{} exists already; give --force to replace it.", options.output));
 }
 
 run::Status listWritten(const Options &options, const std::vector<std::string> &paths)
@@ -24,7 +25,7 @@ run::Status listWritten(const Options &options, const std::vector<std::string> &
     for (const std::string &path : paths) {
         files.append(QString::fromStdString(path));
         if (!options.json)
-            fmt::print("Wrote {}\n", path);
+            fmt::print("{}\n", phrase("Wrote {}", path));
     }
     if (options.json)
         printJson({{"files", files}}, run::Status::Ran);
@@ -36,7 +37,7 @@ run::Status listWritten(const Options &options, const std::vector<std::string> &
 run::Status importLab(const Options &options)
 {
     if (!exchange::isScript(options.file) || exchange::isScript(options.output))
-        throw Error("import takes a .py script, and then the .cu file to write.");
+        throw Error(phrase("import takes a .py script, and then the .cu file to write."));
     protectOutput(options);
     exchange::saveFile(options.output, options.request.source);
     return listWritten(options, {options.output});

@@ -1,6 +1,7 @@
 #include "app/cli/Listing.h"
 
 #include "app/cli/Text.h"
+#include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 
 #include <fmt/core.h>
@@ -77,9 +78,9 @@ std::string Listing::text(const Finding &finding) const
                     finding.message, name(finding.kind), excerpt(finding.file, finding.line, 0));
     if (finding.otherLine > 0 && finding.otherLine != finding.line)
         text += fmt::format("{}: note: {}\n{}", place(finding.file, finding.otherLine, 0),
-                            finding.kind == FindingKind::UninitializedRead ? "the value comes from here"
-                            : finding.kind == FindingKind::Race            ? "the other access is here"
-                                                                           : "see also this line",
+                            finding.kind == FindingKind::UninitializedRead ? phrase("the value comes from here")
+                            : finding.kind == FindingKind::Race            ? phrase("the other access is here")
+                                                                           : phrase("see also this line"),
                             excerpt(finding.file, finding.otherLine, 0));
     return text;
 }

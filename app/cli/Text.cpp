@@ -1,5 +1,6 @@
 #include "app/cli/Text.h"
 
+#include "core/base/Phrase.h"
 #include "core/gpu/Occupancy.h"
 
 #include <fmt/core.h>
@@ -12,21 +13,21 @@ namespace {
 std::string diffText(const run::Buffer &buffer)
 {
     const buffer::Diff &diff = *buffer.diff;
-    std::string text = fmt::format("{}: {} of {} elements differ\n", buffer.name,
-                                   diff.mismatches == 0 ? "none" : std::to_string(diff.mismatches), diff.elements);
-    if (diff.elements == 1)
-        text = fmt::format("{}: {}\n", buffer.name, diff.mismatches == 0 ? "matches" : "differs");
+    const bool matches = diff.mismatches == 0;
+    std::string text =
+        diff.elements == 1 ? (matches ? phrase("{}: matches\n", buffer.name) : phrase("{}: differs\n", buffer.name))
+        : matches          ? phrase("{}: none of {} elements differ\n", buffer.name, diff.elements)
+                           : phrase("{}: {} of {} elements differ\n", buffer.name, diff.mismatches, diff.elements);
     if (diff.firstIndex)
-        text += fmt::format("  first at {}{}: device {}, host {}\n", buffer.name,
-                            buffer::subscripts(buffer::position(buffer.layout.shape, *diff.firstIndex)),
-                            buffer.firstDeviceValue, buffer.firstHostValue);
+        text += phrase("  first at {}{}: device {}, host {}\n", buffer.name,
+                       buffer::subscripts(buffer::position(buffer.layout.shape, *diff.firstIndex)),
+                       buffer.firstDeviceValue, buffer.firstHostValue);
     const buffer::Tolerance tolerance = diff.tolerances.empty() ? buffer::Tolerance{} : diff.tolerances.front();
-    text +=
-        fmt::format("  largest error: {:.3g} absolute, {:.3g} relative, {} ULP; tolerance: rtol={:.3g} atol={:.3g}\n",
-                    diff.maxAbs, diff.maxRel, diff.maxUlp, tolerance.rtol, tolerance.atol);
+    text += phrase("  largest error: {:.3g} absolute, {:.3g} relative, {} ULP; tolerance: rtol={:.3g} atol={:.3g}\n",
+                   diff.maxAbs, diff.maxRel, diff.maxUlp, tolerance.rtol, tolerance.atol);
     if (diff.deviceNans + diff.deviceInfinities + diff.hostNans + diff.hostInfinities > 0)
-        text += fmt::format("  NaN: {} on the device, {} on the host; infinite: {} and {}\n", diff.deviceNans,
-                            diff.hostNans, diff.deviceInfinities, diff.hostInfinities);
+        text += phrase("  NaN: {} on the device, {} on the host; infinite: {} and {}\n", diff.deviceNans, diff.hostNans,
+                       diff.deviceInfinities, diff.hostInfinities);
     return buffer.pattern ? text + "  " + buffer.pattern->message + '\n' : text;
 }
 
@@ -36,8 +37,8 @@ std::string timingText(const run::Timing &timing)
         return "-";
     if (timing.samples == 1)
         return run::formatDuration(timing.median);
-    return fmt::format("{} ({} to {})", run::formatDuration(timing.median), run::formatDuration(timing.min),
-                       run::formatDuration(timing.max));
+    return phrase("{} ({} to {})", run::formatDuration(timing.median), run::formatDuration(timing.min),
+                  run::formatDuration(timing.max));
 }
 
 std::string kernelText(const compile::Kernel &kernel, const device::Properties &device)
@@ -48,10 +49,10 @@ std::string kernelText(const compile::Kernel &kernel, const device::Properties &
         parameters += (parameters.empty() ? "" : ", ") + parameter.spelling + (needsSpace ? " " : "") + parameter.name;
     }
     const compile::Resources &used = kernel.resources;
-    std::string text = fmt::format("{}({})\n  {} registers, {} of shared memory, {} of local memory, {} spilled\n  "
-                                   "occupancy by block size:",
-                                   kernel.name, parameters, used.registers, run::formatBytes(used.staticSharedBytes),
-                                   run::formatBytes(used.stackBytes), run::formatBytes(used.spillBytes));
+    std::string text = phrase(
+        "{}({})\n  {} registers, {} of shared memory, {} of local memory, {} spilled\n  occupancy by block size:",
+        kernel.name, parameters, used.registers, run::formatBytes(used.staticSharedBytes),
+        run::formatBytes(used.stackBytes), run::formatBytes(used.spillBytes));
     for (const uint32_t threads : commonBlockSizes())
         text += fmt::format("  {}: {:.0f}%", threads,
                             100 * gpu::occupancy(device, threads, used.registers, used.staticSharedBytes).fraction);
@@ -101,9 +102,10 @@ std::string summaryText(const run::Report &report)
         std::string times;
         for (const auto &[name, timing] : namedTimings(report.timings)) {
             if (timing)
-                times += fmt::format("{}{} {}", times.empty() ? "" : ", ", name, timingText(timing));
+                times += phrase("{}{} {}", times.empty() ? "" : ", ", name, timingText(timing));
         }
-        text += fmt::format("{}: {}\n", report.device.isGpu ? "times" : "times (CPU device, not a GPU's)", times);
+        text +=
+            report.device.isGpu ? phrase("times: {}\n", times) : phrase("times (CPU device, not a GPU's): {}\n", times);
     }
     return text + report.verdict() + '\n';
 }
@@ -113,14 +115,16 @@ std::string kernelsText(const run::Compilation &compilation)
     std::string text;
     for (const compile::Kernel &kernel : compilation.kernels)
         text += kernelText(kernel, compilation.device);
-    return text + fmt::format("Compiled {} kernel{} for sm_{} in {}\n", compilation.kernels.size(),
-                              compilation.kernels.size() == 1 ? "" : "s", compilation.architecture,
-                              run::formatDuration(compilation.milliseconds));
+    const std::string time = run::formatDuration(compilation.milliseconds);
+    const size_t count = compilation.kernels.size();
+    return text + (count == 1 ? phrase("Compiled 1 kernel for sm_{} in {}\n", compilation.architecture, time)
+                              : phrase("Compiled {} kernels for sm_{} in {}\n", count, compilation.architecture, time));
 }
 
 std::string sweepHeading(const run::SweepReport &sweep)
 {
-    return fmt::format("{}{:<32}{:<10}result\n", sweepColumns(sweep, sweep.parameters), "kernel", "host");
+    return fmt::format("{}{:<32}{:<10}{}\n", sweepColumns(sweep, sweep.parameters), phrase("kernel"), phrase("host"),
+                       phrase("result"));
 }
 
 std::string sweepRow(const run::SweepReport &sweep, const run::SweepPoint &point)
@@ -134,12 +138,12 @@ std::string toText(const run::DeviceList &list)
 {
     std::string text;
     for (const auto &[id, device] : list.devices) {
-        text += fmt::format("{}{}: {}\n", text.empty() ? "" : "\n", id, device.name);
+        text += phrase("{}{}: {}\n", text.empty() ? "" : "\n", id, device.name);
         std::string group;
         for (const run::DeviceFact &fact : run::describe(device)) {
             if (std::exchange(group, fact.group) != fact.group)
                 text += fmt::format("  {}\n", fact.group);
-            text += fmt::format("    {:<34}{}\n", fact.name, fact.value);
+            text += phrase("    {:<34}{}\n", fact.name, fact.value);
         }
     }
     return list.gpuProblem.empty() ? text : text + '\n' + list.gpuProblem + '\n';

@@ -115,7 +115,8 @@ std::string hintForUndefined(Diagnostic &diagnostic, const Scan &scan, uint32_t 
 std::string hintForCharacter(Diagnostic &diagnostic, const Scan &scan, uint32_t file)
 {
     const auto stray = std::ranges::find_if(scan.lexed.code, [&](const Token &token) {
-        return token.file == file && token.line == diagnostic.line && static_cast<unsigned char>(token.text[0]) > 127;
+        return token.file == file && token.line == diagnostic.line && !token.text.empty() &&
+               static_cast<unsigned char>(token.text[0]) > 127;
     });
     if (stray == scan.lexed.code.end())
         return {};

@@ -1,5 +1,6 @@
 #include "core/host/HostFunctions.h"
 
+#include "core/base/Phrase.h"
 #include "core/compile/scan/Includes.h"
 #include "core/host/Condense.h"
 #include "core/host/HostSource.h"
@@ -88,7 +89,7 @@ void HostFunctions::Private::build(const Request &request, const std::stop_token
             return declaration.declares(std::string_view(plain).substr(plain.rfind(':') + 1));
         });
         if (function != scan.declarations.end() && function->isKernel())
-            throw Error(plain + " is a kernel. A host line calls an ordinary C++ function.", call.line);
+            throw Error(phrase("{} is a kernel. A host line calls an ordinary C++ function.", plain), call.line);
         names += ' ' + call.function;
         for (const std::string &type : call.argumentTypes)
             names += ' ' + type;
@@ -111,7 +112,7 @@ void HostFunctions::Private::build(const Request &request, const std::stop_token
     }
     diagnostics = condensed.readLog(log);
     if (!code && !hasErrors(diagnostics))
-        diagnostics.push_back({.message = "The host's C++ compiler failed.", .notes = {log}});
+        diagnostics.push_back({.message = phrase("The host's C++ compiler failed."), .notes = {log}});
     for (Diagnostic &diagnostic : diagnostics) {
         if (diagnostic.file.empty() && std::ranges::count(calls, diagnostic.line, &Call::line) > 0)
             diagnostic.column = 0;
@@ -159,11 +160,11 @@ double HostFunctions::call(size_t index, std::span<void *const> arguments)
         library.setFileName(QString::fromStdString(m_private->code.path));
     const auto trampoline = reinterpret_cast<Trampoline>(library.resolve(fmt::format("wgCall{}", index).c_str()));
     if (!trampoline)
-        throw Error("The host code could not be loaded: " + library.errorString().toStdString(), call.line);
+        throw Error(phrase("The host code could not be loaded: {}", library.errorString().toStdString()), call.line);
 
     const auto start = std::chrono::steady_clock::now();
     if (const char *thrown = trampoline(arguments.data()))
-        throw Error(fmt::format("{} threw: {}", call.function, thrown), call.line);
+        throw Error(phrase("{} threw: {}", call.function, thrown), call.line);
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 

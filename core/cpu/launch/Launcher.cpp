@@ -3,8 +3,8 @@
 #include "core/cpu/launch/Worker.h"
 #include "core/cpu/program/Program.h"
 
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <numeric>
 

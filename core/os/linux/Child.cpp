@@ -1,8 +1,7 @@
 #include "core/os/Child.h"
 
 #include "core/base/Diagnostic.h"
-
-#include <fmt/core.h>
+#include "core/base/Phrase.h"
 
 #include <csignal>
 #include <cstring>
@@ -89,7 +88,7 @@ Child::Child(const Command &command, std::function<void(std::string_view, bool)>
         close(input[1]);
         for (const int file : m_files)
             close(file);
-        throw Error(fmt::format("The program could not be started: {}.", std::strerror(error)));
+        throw Error(phrase("The program could not be started: {}.", std::strerror(error)));
     }
     if (command.moreInput) {
         m_feeder = std::jthread([pipe = input[1], more = command.moreInput](const std::stop_token &stop) {

@@ -1,6 +1,7 @@
 #include "core/os/Memory.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 #include "core/os/SmallMemory.h"
 
 #include <fmt/core.h>
@@ -26,7 +27,7 @@ namespace {
     const int cause = errno;
     if (file >= 0)
         close(file);
-    throw Error(fmt::format("The system refused {} bytes of memory: {}.", bytes, std::strerror(cause)));
+    throw Error(phrase("The system refused {} bytes of memory: {}.", bytes, std::strerror(cause)));
 }
 
 /// The number after `key` in a file of "key number" lines; with no key, the file's first number.

@@ -1,6 +1,7 @@
 #include "core/os/ScratchFile.h"
 
 #include "core/base/Diagnostic.h"
+#include "core/base/Phrase.h"
 
 #include <fmt/core.h>
 
@@ -14,7 +15,7 @@ namespace wg::os {
 ScratchFile::ScratchFile() : m_file(memfd_create("warpglass", MFD_CLOEXEC))
 {
     if (m_file < 0)
-        throw Error(fmt::format("The system refused a scratch file: {}.", std::strerror(errno)));
+        throw Error(phrase("The system refused a scratch file: {}.", std::strerror(errno)));
 }
 
 ScratchFile::~ScratchFile()

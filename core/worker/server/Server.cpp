@@ -91,7 +91,7 @@ void Server::listen()
         try {
             take(readOrder(payload));
         } catch (const std::exception &error) {
-            giveUp(fmt::format("The worker could not go on: {}", error.what()));
+            giveUp(phrase("The worker could not go on: {}", error.what()));
         }
     }
     end();
@@ -126,8 +126,8 @@ void Server::guardCompiler()
         const uint64_t limit = std::min(maxCompilerBytes, os::availableMemory() / 4 * 3);
         for (; m_isCompiling; std::this_thread::sleep_for(100ms)) {
             if (os::usedMemory() > start + limit && m_isCompiling)
-                giveUp(phrase("The compiler was stopped when it had taken {} of memory. Look for a template or a "
-                              "macro that expands without end, or a huge array with an initialiser.",
+                giveUp(phrase("The compiler was stopped when it had taken {} of memory. Look for a template or a macro "
+                              "that expands without end, or a huge array with an initialiser.",
                               run::formatBytes(limit)));
         }
     }

@@ -1,0 +1,1 @@
+warpglass_test(fuzz USES wg_fuzz_targets)
