@@ -100,6 +100,22 @@ TEST_F(Editing, CompletesBuiltinsOwnNamesAndDirectives)
     EXPECT_FALSE(editor.isListActive());
 }
 
+TEST_F(Editing, CompletionCopesWithAWordThatIsOnNoScreen)
+{
+    document.setText("__syncth" + QByteArray("\n").repeated(500));
+    present(editor, {700, 300});
+    editor.send(Editor::SCI_GOTOPOS, 8);
+    editor.setFirstVisibleLine(400);
+    editor.assistant().complete();
+    EXPECT_EQ(editor.firstVisibleLine(), 0);
+    EXPECT_TRUE(editor.isListActive());
+
+    editor.move(-400, 0);
+    typeInto(&editor, "r");
+    EXPECT_FALSE(editor.isListActive());
+    EXPECT_TRUE(document.text().starts_with("__syncthr\n"));
+}
+
 TEST_F(Editing, CallTipsFollowTheArgument)
 {
     EXPECT_EQ(argumentInTip("atomicAdd("), "T *address");

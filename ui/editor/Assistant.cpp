@@ -7,6 +7,7 @@
 #include "ui/editor/Editor.h"
 #include "ui/editor/Highlighting.h"
 
+#include <QGuiApplication>
 #include <QHelpEvent>
 #include <QTimer>
 #include <QToolTip>
@@ -17,6 +18,12 @@ namespace {
 bool isInCode(const Editor &editor, long position)
 {
     return directiveStart(editor.lineText(editor.lineOf(position))) || !isInProse(editor, position);
+}
+
+QPoint globalPointOf(const Editor &editor, long position)
+{
+    return editor.viewport()->mapToGlobal(QPoint(int(editor.send(Editor::SCI_POINTXFROMPOSITION, 0, position)),
+                                                 int(editor.send(Editor::SCI_POINTYFROMPOSITION, 0, position))));
 }
 
 } // namespace
@@ -41,16 +48,19 @@ Assistant::Assistant(Editor &editor) : QObject(&editor), m_editor(editor)
 void Assistant::complete()
 {
     const Completions completions = completionsAt(m_editor.allText(), m_editor.caret());
-    if (!completions.words.isEmpty())
-        m_editor.send(Editor::SCI_AUTOCSHOW, long(completions.typedBytes),
-                      completions.words.mid(0, 500).join(' ').toStdString());
+    m_editor.send(Editor::SCI_SCROLLCARET);
+    // QScintilla 2.13 crashes if the list would open at a point that is on no screen.
+    const QPoint start = globalPointOf(m_editor, m_editor.caret() - long(completions.typedBytes));
+    if (completions.words.isEmpty() || !QGuiApplication::screenAt(start))
+        return m_editor.cancelList();
+    m_editor.send(Editor::SCI_AUTOCSHOW, long(completions.typedBytes),
+                  completions.words.mid(0, 500).join(' ').toStdString());
 }
 
 void Assistant::explain(long position)
 {
-    const QPoint below(int(m_editor.send(Editor::SCI_POINTXFROMPOSITION, 0, position)),
-                       int(m_editor.send(Editor::SCI_POINTYFROMPOSITION, 0, position)) + m_editor.textHeight(0) / 2);
-    QToolTip::showText(m_editor.viewport()->mapToGlobal(below), explanation(position), &m_editor);
+    const QPoint below = globalPointOf(m_editor, position) + QPoint(0, m_editor.textHeight(0) / 2);
+    QToolTip::showText(below, explanation(position), &m_editor);
 }
 
 QString Assistant::explanation(long position) const
