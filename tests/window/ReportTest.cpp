@@ -35,6 +35,7 @@ TEST_F(HtmlReport, HoldsTheRunAsItWasWithItsPictures)
     const QString html = exported();
 
     EXPECT_TRUE(html.contains(verdict.toHtmlEscaped()));
+    EXPECT_PRED2(says, html, "The first is product[384], which was never written.");
     EXPECT_PRED2(says, html, "// &lt;script&gt;&amp;");
     EXPECT_FALSE(html.contains("<script") || html.contains(">99<") || html.contains("href"));
     // The wrong buffer three times, the two inputs, and the two panels of charts.
@@ -60,6 +61,20 @@ TEST_F(HtmlReport, NeedsARunAndTellsOfOneThatDidNotCompile)
     EXPECT_PRED2(says, notice(), "Press Run");
     run();
     EXPECT_PRED2(says, exported(), "Line 12: identifier &quot;typo&quot; is undefined");
+
+    retype("typo", "at");
+    press(Qt::Key_F5);
+    askForReport(); // The old verdict must not stand over the new source.
+    EXPECT_PRED2(says, notice(), "a finished run");
+}
+
+TEST_F(HtmlReport, ShowsTheCodeInMessagesAsCode)
+{
+    startWith(changed(multiplyLab, "b[at]", "b[at + 1]"));
+    ASSERT_PRED2(says, QString::fromStdString(run().findings.at(0).message), "`");
+    const QString html = exported();
+    EXPECT_FALSE(html.contains('`'));
+    EXPECT_PRED2(says, html, "monospace; background-color");
 }
 
 } // namespace

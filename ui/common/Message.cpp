@@ -30,9 +30,9 @@ QString messageText(const QString &message)
 
 QString messageHtml(const QString &message)
 {
-    // A translucent grey suits both themes.
+    // A translucent grey suits both themes. An exported report is read where the font may be missing.
     static const QString code =
-        QStringLiteral("<span style=\"font-family: '%1'; background-color: rgba(128, 128, 128, 15%)\">")
+        QStringLiteral("<span style=\"font-family: '%1', monospace; background-color: rgba(128, 128, 128, 15%)\">")
             .arg(codeFont().family().toHtmlEscaped());
     QString html;
     for (const MessagePiece &piece : messagePieces(message))

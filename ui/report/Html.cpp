@@ -2,10 +2,10 @@
 
 #include "core/compile/Source.h"
 #include "ui/charts/Outcome.h"
+#include "ui/common/Message.h"
 #include "ui/common/Theme.h"
 #include "ui/editor/CodeView.h"
 #include "ui/editor/Highlighting.h"
-#include "ui/problems/Problem.h"
 
 #include <QBuffer>
 #include <QDateTime>
@@ -46,7 +46,7 @@ QString problemHtml(const Problem &problem, const QString &place = {})
 {
     return QStringLiteral("<span class='p s%1'>%2</span>")
         .arg(int(problem.severity))
-        .arg((place + problem.fullText()).toHtmlEscaped());
+        .arg(messageHtml(place + problem.fullText()));
 }
 
 QString problemsHtml(const Problems &problems)
@@ -112,21 +112,16 @@ QString picturesHtml(const std::vector<Picture> &pictures)
 
 } // namespace
 
-QByteArray reportHtml(const QString &title, const std::string &source, const run::Report &report,
+QByteArray reportHtml(const QString &title, const std::string &source, const run::Report &report, Problems problems,
                       const std::vector<Picture> &pictures)
 {
-    Problems problems;
-    for (const Diagnostic &diagnostic : report.compilation.diagnostics)
-        problems.push_back(Problem::of(diagnostic));
-    for (const Finding &finding : report.findings)
-        problems.push_back(Problem::of(finding));
     std::ranges::stable_sort(problems, std::greater(), &Problem::severity);
 
     QString html =
         QStringLiteral("<!DOCTYPE html>\n<meta charset=utf-8><meta name=viewport content='width=device-width'>"
                        "<title>%1</title><style>%2</style>\n<h1>%1</h1>\n<b class='p %3'>%4</b>\n")
             .arg(title.toHtmlEscaped(), styleSheet(), isSound(report.status()) ? "good" : "s2",
-                 escaped(report.verdict()));
+                 messageHtml(QString::fromStdString(report.verdict())));
     html += problemsHtml(problems) + picturesHtml(pictures) + '\n';
     if (const std::string output = report.output + (report.program ? report.program->errorOutput : ""); !output.empty())
         html += heading(Pictures::tr("Output")) + "<pre>" + escaped(output) + "</pre>\n";

@@ -75,16 +75,17 @@ void exportSubject(Workspace &workspace, ExportKind kind)
 void exportReport(Workspace &workspace)
 {
     const Page &page = *workspace.subject();
-    if (!page.report() || page.report()->checks == run::CheckState::Running)
+    if (!page.hasFinishedRun())
         return workspace.notice().say(Severity::Note,
                                       Workspace::tr("A report is of a finished run. Press Run, and export it then."));
     const QString name = page.document().name();
-    const auto save = [&workspace, name, source = page.request().source, report = *page.report()](const QString &path) {
+    const auto save = [&workspace, name, source = page.request().source, report = *page.report(),
+                       problems = page.runProblems()](const QString &path) {
         auto *pictures = new Pictures(report, &workspace);
         QObject::connect(pictures, &Pictures::drawn, &workspace, [=, &workspace](const std::vector<Picture> &drawn) {
             pictures->deleteLater();
             try {
-                exchange::saveFile(path.toStdString(), reportHtml(name, source, report, drawn).toStdString());
+                exchange::saveFile(path.toStdString(), reportHtml(name, source, report, problems, drawn).toStdString());
                 workspace.notice().say(Severity::Note, Workspace::tr("Wrote %1").arg(QDir::toNativeSeparators(path)));
             } catch (const Error &error) {
                 workspace.notice().say(Severity::Error, Workspace::tr("Could not export: %1").arg(error.what()));

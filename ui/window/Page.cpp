@@ -104,10 +104,15 @@ bool Page::isEditedSinceRun() const
     return m_request.source != m_document->text();
 }
 
+bool Page::hasFinishedRun() const
+{
+    return m_report && !m_awaitsReport && m_report->checks != run::CheckState::Running;
+}
+
 void Page::startRun(run::Request request)
 {
     m_request = std::move(request);
-
+    m_awaitsReport = true;
     m_movesSinceRun.clear();
     setRunProblems({});
 }
@@ -115,6 +120,7 @@ void Page::startRun(run::Request request)
 void Page::setReport(const run::Report &report)
 {
     m_report = report;
+    m_awaitsReport = false;
     m_request.program.recording = report.program ? report.program->recording : nullptr;
     Problems problems;
     for (const Diagnostic &diagnostic : report.compilation.diagnostics)

@@ -50,6 +50,10 @@ public:
 
     /// Errors first. Their `file` is absolute, or empty for this document.
     Problems problems() const;
+    /// Of the last run alone, at the lines of the text that was run.
+    const Problems &runProblems() const { return m_runProblems; }
+    /// Whether report() is the last word on request().
+    bool hasFinishedRun() const;
 
 signals:
     void compilationChanged();
@@ -71,6 +75,7 @@ private:
 
     std::vector<std::pair<int, int>>
         m_movesSinceRun; ///< Document::linesMoved, to put late findings on the right lines.
+    bool m_awaitsReport = false;
     Problems m_runProblems;
 };
 
