@@ -244,7 +244,7 @@ void LaunchPanel::refreshEmptyState()
                          tr("This file has a main(), which makes its own buffers and launches. Press Run."));
     } else if (m_kernels.empty()) {
         m_empty->setText(tr("No kernel yet"),
-                         tr("Write a __global__ function, and one click here makes a launch for it."));
+                         tr("Once a __global__ function compiles, one click here makes a launch for it."));
     } else {
         m_empty->setText(tr("No launch yet"), tr("Buffers and a grid for %1 can be made from its parameters.")
                                                   .arg(QString::fromStdString(m_kernels.front().name)));
