@@ -6,6 +6,7 @@
 #include "ui/welcome/WelcomePage.h"
 
 #include <QMenu>
+#include <QTabBar>
 
 namespace wg::test {
 namespace {
@@ -82,6 +83,8 @@ TEST_F(FirstLesson, IsPassedOnlyByAGeneralAnswer)
 
     retype("at = 0;", "at = threadIdx.x % 32;");
     EXPECT_EQ(attempt(), "Not yet: 2 of 4 cases pass\nIt fails with n = 100, seed = 3.");
+    EXPECT_EQ(verdict().tone, ui::Verdict::Tone::Bad);
+    EXPECT_PRED2(has, verdict().text, "2 of 4 cases");
     EXPECT_TRUE(copy().contains("% 32"));
     click("Run with these values");
     ASSERT_TRUE(eventually([this] { return !isBusy(); }));
@@ -89,6 +92,7 @@ TEST_F(FirstLesson, IsPassedOnlyByAGeneralAnswer)
 
     retype(" % 32", "");
     EXPECT_PRED2(has, attempt(), "Passed");
+    EXPECT_EQ(verdict().tone, ui::Verdict::Tone::Good);
     EXPECT_PRED2(has, task(), "Worth knowing");
     click("Next lesson");
     EXPECT_EQ(page().document().name(), "many_blocks.cu");
@@ -113,6 +117,20 @@ TEST_F(FirstLesson, LeavingItEndsTheJudging)
     EXPECT_FALSE(widget<ui::OutcomeBox>(panel())->isVisible());
     EXPECT_PRED2(has, attempt(), "Not yet");
     EXPECT_FALSE(window->learning().coursework().isPassed(panel().lesson()));
+}
+
+TEST_F(FirstLesson, StopEndsTheJudging)
+{
+    retype("at = 0;", "at = threadIdx.x; while (at == 99) squares[at] = atomicAdd(squares, 1);");
+    run();
+    const auto *stop = window->findChild<QAction *>("stop");
+    EXPECT_EQ(verdict().tone, ui::Verdict::Tone::Busy);
+    ASSERT_TRUE(stop->isEnabled());
+    press(Qt::SHIFT | Qt::Key_F5);
+    EXPECT_FALSE(window->learning().isJudging() || stop->isEnabled());
+    EXPECT_FALSE(widget<ui::OutcomeBox>(panel())->isVisible());
+    EXPECT_EQ(verdict().tone, ui::Verdict::Tone::Idle);
+    EXPECT_PRED2(has, verdict().text, "Stopped");
 }
 
 TEST_F(FirstLesson, OpensHintsOneByOneAndRemembersThem)
@@ -140,6 +158,17 @@ TEST_F(FirstLesson, KeepsEditsWhenAnotherIsOpened)
     EXPECT_NE(text().find("at = 7;"), std::string::npos);
     window->workspace().openTemplate(":/new.cu");
     EXPECT_TRUE(Docks::isInFront(window->panels().launch));
+}
+
+TEST_F(FirstLesson, AClickOnAFilesTabSendsTheKeysToItsText)
+{
+    auto *tabs = widget<QTabBar>(window->workspace(), "Open files");
+    for (const int index : {0, 1, 1}) {
+        editor().clearFocus();
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
+        EXPECT_EQ(tabs->currentIndex(), index);
+        EXPECT_TRUE(editor().hasFocus());
+    }
 }
 
 TEST_F(FirstLesson, StartingOverAsksAndKeepsEachAttempt)

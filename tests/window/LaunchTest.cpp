@@ -57,6 +57,16 @@ TEST_F(Launching, AFieldRewritesOnlyItsOwnWordsAndCanBeUndone)
     EXPECT_TRUE(eventually([this] { return widget<QLineEdit>(panel(), "Threads in a block, in x")->text() == "128"; }));
 }
 
+TEST_F(Launching, ClosingTheFileAsksAboutAFieldThatIsBeingTyped)
+{
+    startWith(multiplyLab);
+    fill(panel(), "Threads in a block, in x", "96");
+    answerNext(QMessageBox::Save);
+    press(Qt::CTRL | Qt::Key_W);
+    EXPECT_TRUE(window->workspace().pages().isEmpty());
+    EXPECT_EQ(read("lab.cu"), changed(multiplyLab, "   128>>>", "   96>>>"));
+}
+
 TEST_F(Launching, TypingInTheEditorReachesThePanelAndNamesTheBrokenLimit)
 {
     startWith(multiplyLab);

@@ -132,7 +132,7 @@ void LessonPanel::showJudgement(const course::Judgement &judgement, bool hasOwnD
     const course::CaseResult *failure = judgement.firstFailure();
     if (!failure) {
         const Lesson *next = m_lesson->number < lessons().size() ? &lessons()[m_lesson->number] : nullptr;
-        m_outcome->say(Tone::Good, tr("Passed, in all %1 cases").arg(judgement.cases.size()),
+        m_outcome->say(Tone::Good, headlineOf(judgement),
                        tr("Lessons passed: %1 of %2").arg(m_coursework.passedCount()).arg(lessons().size()),
                        next ? tr("&Next lesson") : QString());
         m_outcomeAction = [this, next] { emit lessonChosen(*next); };
@@ -146,9 +146,7 @@ void LessonPanel::showJudgement(const course::Judgement &judgement, bool hasOwnD
         lines << (failure->line > 0 ? tr("Line %1: %2").arg(failure->line).arg(problem) : problem);
     if (hasOwnDirectives)
         lines << tr("You have changed the //@ lines. The lesson is judged by its own.");
-    m_outcome->say(Tone::Bad,
-                   tr("Not yet: %1 of %2 cases pass").arg(judgement.passedCount()).arg(judgement.cases.size()),
-                   lines.join('\n'), tr("Run with these values"));
+    m_outcome->say(Tone::Bad, headlineOf(judgement), lines.join('\n'), tr("Run with these values"));
     m_outcomeAction = [this, settings] { emit caseRequested(settings); };
 }
 
@@ -204,6 +202,14 @@ void LessonPanel::scrollToEnd()
 QString labelOf(const Lesson &lesson)
 {
     return LessonPanel::tr("%1. %2").arg(lesson.number).arg(lesson.title);
+}
+
+QString headlineOf(const course::Judgement &judgement)
+{
+    return judgement.firstFailure() ? LessonPanel::tr("Not yet: %1 of %2 cases pass")
+                                          .arg(judgement.passedCount())
+                                          .arg(judgement.cases.size())
+                                    : LessonPanel::tr("Passed, in all %1 cases").arg(judgement.cases.size());
 }
 
 } // namespace wg::ui

@@ -63,5 +63,7 @@ private:
 
 /// Its number and its title.
 QString labelOf(const Lesson &lesson);
+/// Whether it passed, and in how many cases.
+QString headlineOf(const course::Judgement &judgement);
 
 } // namespace wg::ui

@@ -75,16 +75,12 @@ void Commands::addFileMenu()
         recent->setEnabled(!recent->isEmpty());
     });
     menu->addSeparator();
-    addForEditor(menu, "save", tr("&Save"), {QKeySequence::Save}, [this, workspace](Editor &) {
-        m_window.panels().launch->commit();
+    addForEditor(menu, "save", tr("&Save"), {QKeySequence::Save}, [workspace](Editor &) {
         workspace->save(*workspace->current());
     })->setIcon(icon("save"));
     addForEditor(menu, "saveAs", tr("Save &as…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_S},
                  [workspace](Editor &) { workspace->saveAs(*workspace->current()); });
-    addForEditor(menu, "saveAll", tr("Save a&ll"), {}, [this, workspace](Editor &) {
-        m_window.panels().launch->commit();
-        workspace->saveAll();
-    });
+    addForEditor(menu, "saveAll", tr("Save a&ll"), {}, [workspace](Editor &) { workspace->saveAll(); });
     QMenu *exports = menu->addMenu(tr("&Export"));
     addForEditor(exports, "exportProgram", tr("As a &program for nvcc…"), {},
                  [workspace](Editor &) { exportSubject(*workspace, ExportKind::Program); });
@@ -318,7 +314,8 @@ void Commands::updateEnabled()
         action("undo")->setEnabled(editor->isUndoAvailable());
         action("redo")->setEnabled(editor->isRedoAvailable());
     }
-    action("stop")->setEnabled(m_window.runner().client().isBusy() || m_window.debugging().replayer().isBusy());
+    action("stop")->setEnabled(m_window.runner().client().isBusy() || m_window.debugging().replayer().isBusy() ||
+                               m_window.learning().isJudging());
 }
 
 QAction *Commands::add(QMenu *menu, const char *name, const QString &text, const QList<QKeySequence> &keys,

@@ -10,6 +10,8 @@ namespace wg::ui {
 void Commands::addLearnMenu()
 {
     Learning *learning = &m_window.learning();
+    connect(action("stop"), &QAction::triggered, learning, &Learning::stop);
+    connect(learning, &Learning::judgingChanged, this, &Commands::updateEnabled);
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Lessons"));
     add(menu, "continueLessons", tr("&Continue"), {},
         [learning] { learning->open(learning->coursework().lessonToContinue()); });

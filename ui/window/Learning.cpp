@@ -43,7 +43,7 @@ Learning::Learning(const QString &folder, Workspace &workspace, Runner &runner, 
     connect(&runner, &Runner::aboutToRun, this, [this] {
         if (lessonOf(m_workspace.subject())) {
             saveQuietly(*m_workspace.subject());
-            stopJudging();
+            clearOutcome();
         }
     });
     connect(&m_coursework, &Coursework::failed, this, [this](const QString &path) {
@@ -57,7 +57,7 @@ Learning::Learning(const QString &folder, Workspace &workspace, Runner &runner, 
         if (open(m_panel->lesson()))
             m_runner.run();
     });
-    connect(m_panel, &LessonPanel::stopRequested, this, &Learning::stopJudging);
+    connect(m_panel, &LessonPanel::stopRequested, this, &Learning::stop);
     connect(m_panel, &LessonPanel::caseRequested, this, &Learning::runCase);
     connect(m_panel, &LessonPanel::restartRequested, this, &Learning::askToRestart);
     connect(m_panel, &LessonPanel::solutionRequested, this,
@@ -91,6 +91,23 @@ Page *Learning::open(const Lesson &lesson)
     }
 }
 
+void Learning::stop()
+{
+    if (!isJudging())
+        return;
+    m_judge.reset();
+    m_panel->clearOutcome();
+    endJudging({Verdict::Tone::Idle, tr("Stopped before all sizes and seeds were tried")});
+}
+
+Verdict Learning::verdict() const
+{
+    Verdict own = m_runner.verdict();
+    if (own.tone != Verdict::Tone::Good || !m_judged || m_judged != m_workspace.subject())
+        return own;
+    return {m_verdict.tone, tr("%1 · this run: %2").arg(m_verdict.text, own.text)};
+}
+
 const Lesson *Learning::lessonOf(const Page *page) const
 {
     return page ? m_coursework.lessonAt(page->document().path()) : nullptr;
@@ -101,7 +118,7 @@ void Learning::followSubject()
     const Page *page = m_workspace.subject();
     if (const Lesson *lesson = lessonOf(page)) {
         if (lesson != &m_panel->lesson())
-            stopJudging();
+            clearOutcome();
         m_panel->setLesson(*lesson);
         m_coursework.setCurrent(*lesson);
         Docks::bringForward(m_panel);
@@ -116,7 +133,7 @@ void Learning::takeRun(Page *page)
     const Lesson *lesson = lessonOf(page);
     if (lesson != &m_panel->lesson())
         return;
-    stopJudging();
+    clearOutcome();
     const run::Status status = page->report()->status();
     if (status == run::Status::Pass || status == run::Status::Ran)
         judge(*lesson, *page);
@@ -124,7 +141,7 @@ void Learning::takeRun(Page *page)
         m_panel->showFailedRun();
 }
 
-void Learning::judge(const Lesson &lesson, const Page &page)
+void Learning::judge(const Lesson &lesson, Page &page)
 {
     // The CPU device gives every student the same verdict.
     const run::Request assignment{.source = lesson.source().toStdString(),
@@ -136,25 +153,40 @@ void Learning::judge(const Lesson &lesson, const Page &page)
     m_judge = std::make_unique<course::Judge>(
         assignment, std::vector<course::Submission>{{lesson.name.toStdString(), attempt.path, attempt.source}});
     m_panel->showJudging();
+    m_judged = &page;
+    m_verdict = {Verdict::Tone::Busy, tr("Trying other sizes and seeds…")};
+    emit judgingChanged();
     connect(m_judge.get(), &course::Judge::finished, this,
             [this, &lesson, hasOwnDirectives](const std::vector<course::Judgement> &judgements) {
-                if (judgements.front().status() == run::Status::Pass)
+                const course::Judgement &judgement = judgements.front();
+                const bool isPassed = judgement.status() == run::Status::Pass;
+                if (isPassed)
                     m_coursework.setPassed(lesson);
                 if (lessonOf(m_workspace.subject()))
                     Docks::bringForward(m_panel);
-                m_panel->showJudgement(judgements.front(), hasOwnDirectives);
-                m_judge.release()->deleteLater();
+                m_panel->showJudgement(judgement, hasOwnDirectives);
+                endJudging({isPassed ? Verdict::Tone::Good : Verdict::Tone::Bad, headlineOf(judgement)});
             });
     connect(m_judge.get(), &course::Judge::failed, this, [this](const Diagnostic &problem) {
         m_panel->showJudgeFailure(QString::fromStdString(problem.message));
-        m_judge.release()->deleteLater();
+        endJudging({Verdict::Tone::Bad, tr("The lesson could not be checked")});
     });
 }
 
-void Learning::stopJudging()
+void Learning::endJudging(const Verdict &verdict)
+{
+    if (m_judge)
+        m_judge.release()->deleteLater(); // It is still sending its last signal.
+    m_verdict = verdict;
+    emit judgingChanged();
+}
+
+void Learning::clearOutcome()
 {
     m_judge.reset();
+    m_judged = nullptr;
     m_panel->clearOutcome();
+    emit judgingChanged();
 }
 
 void Learning::runCase(const std::vector<lab::Setting> &settings)
@@ -192,7 +224,7 @@ void Learning::restart(const Lesson &lesson)
         page->document().setText(lesson.source());
         saveQuietly(*page);
         goToTask(*page);
-        stopJudging();
+        clearOutcome();
         m_coursework.setOpenHints(lesson, 0);
         if (!kept.isEmpty())
             m_workspace.notice().say(Severity::Note,

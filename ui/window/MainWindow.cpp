@@ -56,7 +56,9 @@ MainWindow::MainWindow(const QString &storageFolder)
     statusBar()->setContentsMargins(-2, -3, 0, -2); // Cancels the spacing that QStatusBar puts round its widgets.
     statusBar()->addPermanentWidget(m_verdict, 1);
 
-    connect(&m_runner, &Runner::verdictChanged, this, [this] { m_verdict->setVerdict(m_runner.verdict()); });
+    const auto showVerdict = [this] { m_verdict->setVerdict(m_learning.verdict()); };
+    connect(&m_runner, &Runner::verdictChanged, &m_learning, showVerdict);
+    connect(&m_learning, &Learning::judgingChanged, this, showVerdict);
     connect(&m_workspace, &Workspace::currentChanged, this, &MainWindow::showCurrent);
     connect(&m_workspace, &Workspace::wanted, &m_enlarger, &Enlarger::showEditor);
     connect(&m_workspace, &Workspace::pageAdded, this, [this](Page *page) {
@@ -139,7 +141,6 @@ QStringList MainWindow::recentFiles() const
 
 void MainWindow::closeEvent(QCloseEvent *event)
 {
-    m_panels.launch->commit();
     if (!m_workspace.confirmClosingAll())
         return event->ignore();
     m_runner.stop();

@@ -80,6 +80,7 @@ void Panels::connectSource()
         });
     });
     connect(&m_runner, &Runner::aboutToRun, launch, &LaunchPanel::commit);
+    connect(&m_workspace, &Workspace::aboutToSaveOrClose, launch, &LaunchPanel::commit);
     connect(launch, &LaunchPanel::noticed, this,
             [this](const QString &text) { m_workspace.notice().say(Severity::Note, text); });
     connect(ptx, &PtxPane::sourceLineChosen, this, [this](int line) {

@@ -45,6 +45,8 @@ Workspace::Workspace(const QString &recoveryFolder, QWidget *parent)
     connect(m_notice, &NoticeBar::said, this, &Workspace::wanted);
     connect(empty, &EmptyState::clicked, this, &Workspace::openRequested);
     connect(m_tabs, &QTabWidget::currentChanged, this, &Workspace::updateCurrent);
+    // This comes before the change of page, which then carries the focus along.
+    connect(m_tabs, &QTabWidget::tabBarClicked, this, [this] { current()->setFocus(); });
     connect(m_tabs->tabBar(), &QTabBar::tabMoved, this, &Workspace::currentChanged);
     connect(m_tabs, &QTabWidget::tabCloseRequested, this, [this](int index) { closePage(*pages()[index]); });
     connect(&m_recovery, &Recovery::failed, this, [this](const QString &reason) {
@@ -170,6 +172,7 @@ void Workspace::goTo(const Problem &problem)
 
 bool Workspace::save(Page &page)
 {
+    emit aboutToSaveOrClose();
     Document &document = page.document();
     if (document.path().isEmpty())
         return saveAs(page);
@@ -189,6 +192,7 @@ bool Workspace::save(Page &page)
 
 bool Workspace::saveAs(Page &page)
 {
+    emit aboutToSaveOrClose();
     QFileDialog dialog(this, tr("Save as"), QDir(folder()).filePath(page.document().name()),
                        tr("CUDA sources (*.cu *.cuh *.h *.hpp);;All files (*)"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -198,6 +202,7 @@ bool Workspace::saveAs(Page &page)
 
 bool Workspace::saveAll()
 {
+    emit aboutToSaveOrClose();
     return std::ranges::all_of(pages(), [this](Page *page) { return !page->document().isModified() || save(*page); });
 }
 
@@ -273,6 +278,7 @@ bool Workspace::write(Page &page, const QString &path)
 
 bool Workspace::confirmClosing(Page &page)
 {
+    emit aboutToSaveOrClose();
     if (!page.document().isModified())
         return true;
     setCurrent(&page);

@@ -70,6 +70,8 @@ signals:
     void pageAdded(wg::ui::Page *page);
     void fileUsed(const QString &path);
     void openRequested();
+    /// The last chance to put what is being typed elsewhere into the document.
+    void aboutToSaveOrClose();
 
 protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
