@@ -122,6 +122,9 @@ const Colors &colors()
 QFont codeFont()
 {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+#ifdef Q_OS_WIN
+    font.setFamilies({"Consolas", "DejaVu Sans Mono"}); // Qt's choice, Courier New, is too thin to read for long.
+#endif
     font.setStyleHint(QFont::Monospace);
     font.setPointSizeF(QApplication::font().pointSizeF());
     return font;

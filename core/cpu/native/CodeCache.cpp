@@ -24,7 +24,10 @@ std::shared_ptr<const uint8_t> executableCopyOf(std::span<const uint8_t> code)
         return held;
 
     // The memory is never writable and executable at once, and goes back to the allocator as it came.
-    const std::shared_ptr<Xbyak::CodeArray> pages(new Xbyak::CodeArray(code.size(), Xbyak::DontSetProtectRWE),
+    // On Windows it comes from the heap, so it takes whole pages, which no other block can then share.
+    constexpr size_t page = 4096;
+    const size_t bytes = (code.size() + page - 1) / page * page;
+    const std::shared_ptr<Xbyak::CodeArray> pages(new Xbyak::CodeArray(bytes, Xbyak::DontSetProtectRWE),
                                                   [](Xbyak::CodeArray *old) {
                                                       old->setProtectModeRW(false);
                                                       delete old;

@@ -52,7 +52,7 @@ template <class T> constexpr bool wgIsReference = false;
 template <class T> constexpr bool wgIsReference<T &> = true;
 template <class Declared, class T> WgArgument wgArgument(T &value)
 {
-    return {__builtin_addressof(value), wgIsReference<Declared> ? sizeof(void *) : sizeof value, wgIsReference<Declared>};
+    return {(const void *)__builtin_addressof(value), wgIsReference<Declared> ? sizeof(void *) : sizeof value, wgIsReference<Declared>};
 }
 void wgConfigure(WgSite site, dim3 grid, dim3 block, size_t sharedBytes = 0, cudaStream_t stream = 0);
 void wgLaunch(int unit, const char *kernel, const WgArgument *arguments, int count);
