@@ -1,6 +1,7 @@
 #include "core/compile/Nvrtc.h"
 
 #include "core/base/Phrase.h"
+#include "core/compile/AsciiPaths.h"
 #include "core/compile/NvrtcLocations.h"
 
 #include <QLibrary>
@@ -117,14 +118,7 @@ std::string withoutTerminator(std::string text)
     return text;
 }
 
-} // namespace
-
-const CompilerInfo &compilerInfo()
-{
-    return nvrtcApi().info;
-}
-
-NvrtcResult runNvrtc(const NvrtcJob &job)
+NvrtcResult callNvrtc(const NvrtcJob &job)
 {
     const NvrtcApi &api = nvrtcApi();
     // Qt adopts the user's locale, and with a decimal comma NVRTC silently misreads numbers in inline PTX.
@@ -158,6 +152,22 @@ NvrtcResult runNvrtc(const NvrtcJob &job)
         result.symbols.emplace_back(symbol ? symbol : "");
     }
     return result;
+}
+
+} // namespace
+
+const CompilerInfo &compilerInfo()
+{
+    return nvrtcApi().info;
+}
+
+NvrtcResult runNvrtc(const NvrtcJob &job)
+{
+#ifdef Q_OS_WIN
+    return withAsciiPaths(job, callNvrtc);
+#else
+    return callNvrtc(job);
+#endif
 }
 
 } // namespace wg::compile

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/compile/Nvrtc.h"
+
+#include <functional>
+
+namespace wg::compile {
+
+/// On Windows, NVRTC reads each path in the system's old code page, which may lack its letters. This has `compile` do
+/// the job with ASCII in their place, and puts the real paths back in the result. Any thread may call it.
+NvrtcResult withAsciiPaths(NvrtcJob job, const std::function<NvrtcResult(const NvrtcJob &)> &compile);
+
+} // namespace wg::compile
