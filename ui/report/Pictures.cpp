@@ -135,7 +135,7 @@ Pictures::Pictures(const run::Report &report, QObject *parent) : QObject(parent)
         if (buffer.layout.count() > 0 && !buffer.layout.type.components.empty())
             d.scene.subjects.push_back(std::make_shared<cells::Subject>(cells::Subject{buffer}));
     }
-    std::ranges::stable_partition(d.scene.subjects, [](const auto &subject) {
+    std::stable_partition(d.scene.subjects.begin(), d.scene.subjects.end(), [](const auto &subject) {
         return subject->buffer.diff && subject->buffer.diff->mismatches > 0;
     });
     d.scene.subjects.resize(std::min(d.scene.subjects.size(), maxBuffers));

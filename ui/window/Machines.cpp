@@ -74,10 +74,11 @@ void Machines::showStatus(const LinkStatus &status)
         m_notice.say(severity, QString::fromStdString(status.text + '\n' + status.details).trimmed(), answers);
         m_lastNotice = m_notice.accessibleName();
     };
-    if (status.state == LinkStatus::State::Queued)
+    if (status.state == LinkStatus::State::Queued) {
         say(Severity::Note, {{tr("&Cancel the job"), [this] { m_runner.client().closeLink(); }}});
-    else if (status.cause != LinkStatus::Cause::Wish)
+    } else if (status.cause != LinkStatus::Cause::Wish) {
         say(status.cause == LinkStatus::Cause::Failure ? Severity::Error : Severity::Note, {});
+    }
     emit changed();
 }
 
