@@ -1,6 +1,7 @@
 // Multiply two arrays
-// One thread computes one element. Four blocks of 128 make 512 threads for 400 elements,
-// so the last 112 must do nothing. Remove the guard, and see what the checks say.
+// One thread computes one element. Four blocks of 128 make 512 threads
+// for 400 elements, so the last 112 must do nothing. Remove the guard,
+// and see what the checks say.
 
 //@ const n = 400
 //@ buffer float a[n] = randn(1)

@@ -1,6 +1,7 @@
 // Double a 5000 x 5000 matrix
-// A block holds at most 1024 threads, so a large matrix takes a grid of them. threadIdx.x
-// runs along a row: the threads of a warp then touch neighbouring addresses.
+// A block holds at most 1024 threads, so a large matrix takes a grid of
+// them. threadIdx.x runs along a row: the threads of a warp then touch
+// neighbouring addresses.
 
 //@ const n = 5000
 //@ buffer float matrix[n][n] = randn(1)

@@ -1,6 +1,7 @@
 // A grid-stride loop
-// Each thread takes many elements, a whole grid apart, so any grid fits any size.
-// The host function gives the right answer and a time to beat. Try the sweep.
+// Each thread takes many elements, a whole grid apart, so any grid fits
+// any size. The host function gives the right answer and a time to beat.
+// Try the sweep.
 
 //@ const n = 1000000
 //@ const threads = 256

@@ -1,6 +1,6 @@
 // Colour to grey
-// A uchar3 holds one pixel. View both buffers as images. For a photograph of your own,
-// drop it on the window.
+// A uchar3 holds one pixel. View both buffers as images. For a photograph
+// of your own, drop it on the window.
 
 //@ const height = 192
 //@ const width = 256

@@ -1,6 +1,7 @@
 // The Mandelbrot set
-// Each thread iterates until its point escapes. A warp is as slow as its slowest thread,
-// so the edge of the set is where lanes wait for each other. View `steps` as a heat map.
+// Each thread iterates until its point escapes. A warp is as slow as its
+// slowest thread, so the edge of the set is where lanes wait for each
+// other. View `steps` as a heat map.
 
 //@ const height = 384
 //@ const width = 512

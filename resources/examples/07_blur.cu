@@ -1,6 +1,7 @@
 // Blur an image
-// Each pixel becomes the mean of the square around it. Near the edge the square would leave
-// the image, so its coordinates are clamped. Compare `sharp` and `blurred` side by side.
+// Each pixel becomes the mean of the square around it. Near the edge the
+// square would leave the image, so its coordinates are clamped. Compare
+// `sharp` and `blurred` side by side.
 
 //@ const height = 192
 //@ const width = 256

@@ -1,6 +1,7 @@
 // Filter a signal, with constant and shared memory
-// Every thread reads the same taps, which suits constant memory. Neighbours read the same
-// samples, so a block first copies its part, with a halo, into shared memory. Plot both buffers.
+// Every thread reads the same taps, which suits constant memory.
+// Neighbours read the same samples, so a block first copies its part,
+// with a halo, into shared memory. Plot both buffers.
 
 //@ const n = 2000
 //@ buffer float taps[TAPS] = {0.04, 0.08, 0.12, 0.16, 0.2, 0.16, 0.12, 0.08, 0.04}

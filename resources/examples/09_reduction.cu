@@ -1,6 +1,7 @@
 // Add up an array
-// In each round half of the threads add the other half's values, so 256 values take 8 rounds.
-// Blocks cannot wait for each other: a second launch adds up their partial sums.
+// In each round half of the threads add the other half's values, so 256
+// values take 8 rounds. Blocks cannot wait for each other: a second
+// launch adds up their partial sums.
 
 //@ const n = 60000
 //@ const blocks = ceil_div(n, BLOCK)

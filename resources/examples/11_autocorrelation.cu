@@ -1,6 +1,7 @@
 // Autocorrelation of 33.5 million samples
-// For each lag, add up x[i] * x[i + lag]. Threads cannot all `+=` into one cell: that is a
-// race. Each keeps a sum of its own, a warp combines them, and one lane adds atomically.
+// For each lag, add up x[i] * x[i + lag]. Threads cannot all `+=` into
+// one cell: that is a race. Each keeps a sum of its own, a warp combines
+// them, and one lane adds atomically.
 
 //@ const n = 33553921
 //@ const lags = 4
@@ -11,7 +12,8 @@
 //@ tolerance correlation rtol=1e-9
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
-// Cards before 2016 have no atomicAdd for double. Swap the sum in, until no other thread got there first.
+// Cards before 2016 have no atomicAdd for double. Swap the sum in, until
+// no other thread got there first.
 __device__ void atomicAdd(double *cell, double amount)
 {
     auto *bits = (unsigned long long *)cell;

@@ -1,6 +1,7 @@
 // A histogram
-// Atomics on one global counter queue up. So each block counts in shared memory first, and
-// adds its bins to the result once. Plot `counts`: the sum of two dice makes a triangle.
+// Atomics on one global counter queue up. So each block counts in shared
+// memory first, and adds its bins to the result once. Plot `counts`: the
+// sum of two dice makes a triangle.
 
 //@ const n = 50000
 //@ buffer int first[n] = randint(0, BINS / 2, 1)

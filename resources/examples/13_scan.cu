@@ -1,6 +1,7 @@
 // Running totals (a scan)
-// In each round a thread adds the value 1, 2, 4, ... places to its left. Each block scans its
-// own part; then the blocks' totals are scanned, and added back. Plot `walk`.
+// In each round a thread adds the value 1, 2, 4, ... places to its left.
+// Each block scans its own part; then the blocks' totals are scanned, and
+// added back. Plot `walk`.
 
 //@ const n = 3000
 //@ const blocks = ceil_div(n, BLOCK)

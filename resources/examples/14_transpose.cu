@@ -1,6 +1,7 @@
 // Transpose a matrix
-// Reading rows means writing columns, and a warp that writes a column touches 32 places.
-// Turning a tile in shared memory lets both the reads and the writes follow rows.
+// Reading rows means writing columns, and a warp that writes a column
+// touches 32 places. Turning a tile in shared memory lets both the reads
+// and the writes follow rows.
 
 //@ const rows = 200
 //@ const columns = 300
@@ -13,7 +14,8 @@
 
 __global__ void transpose(float *out, const float *in, int rows, int columns)
 {
-    // The spare column puts the cells of a column into 32 different banks.
+    // The spare column puts the cells of a column into 32 different
+    // banks.
     __shared__ float tile[TILE][TILE + 1];
     int left = blockIdx.x * TILE;
     int top = blockIdx.y * TILE;

@@ -1,6 +1,7 @@
 // Multiply matrices, simply
-// One thread computes one cell of C from a row of A and a column of B. Every value is read
-// from global memory n times. The next example mends that: compare their times.
+// One thread computes one cell of C from a row of A and a column of B.
+// Every value is read from global memory n times. The next example mends
+// that: compare their times.
 
 //@ const n = 200
 //@ buffer float A[n][n] = randn(1)

@@ -1,6 +1,7 @@
 // Multiply matrices, in tiles
-// A block loads one tile of A and one of B into shared memory, and uses each value TILE times.
-// Remove either barrier to see a race. The sweep times three sizes of tile.
+// A block loads one tile of A and one of B into shared memory, and uses
+// each value TILE times. Remove either barrier to see a race. The sweep
+// times three sizes of tile.
 
 //@ const n = 200
 //@ buffer float A[n][n] = randn(1)
@@ -21,7 +22,8 @@ __global__ void matmul(float *C, const float *A, const float *B, int n)
     int row = blockIdx.y * TILE + y;
     float total = 0;
     for (int start = 0; start < n; start += TILE) {
-        // Threads outside the matrix still load, so that the tiles are whole.
+        // Threads outside the matrix still load, so that the tiles are
+        // whole.
         tileA[y][x] = row < n && start + x < n ? A[row * n + start + x] : 0;
         tileB[y][x] = start + y < n && column < n ? B[(start + y) * n + column] : 0;
         __syncthreads();

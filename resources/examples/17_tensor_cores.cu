@@ -1,6 +1,7 @@
 // Multiply matrices on tensor cores
-// A whole warp multiplies two 16 x 16 tiles of halves in one call, and adds in float.
-// It needs compute capability 7.0, or the CPU device. n must be a multiple of 16.
+// A whole warp multiplies two 16 x 16 tiles of halves in one call, and
+// adds in float. It needs compute capability 7.0, or the CPU device. n
+// must be a multiple of 16.
 
 //@ const n = 64
 //@ buffer half A[n][n] = randn(1)
@@ -16,7 +17,8 @@ using namespace nvcuda;
 
 __global__ void matmul(float *C, const half *A, const half *B, int n)
 {
-    // A fragment is a tile spread over the registers of the warp's 32 threads.
+    // A fragment is a tile spread over the registers of the warp's 32
+    // threads.
     wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
     wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> b;
     wmma::fragment<wmma::accumulator, 16, 16, 16, float> total;

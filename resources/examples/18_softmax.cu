@@ -1,6 +1,7 @@
 // Softmax of each row
-// One warp takes one row. Taking off the row's largest value first changes nothing in exact
-// arithmetic, but keeps expf from overflowing: the scores in the last rows are over 100.
+// One warp takes one row. Taking off the row's largest value first
+// changes nothing in exact arithmetic, but keeps expf from overflowing:
+// the scores in the last rows are over 100.
 
 //@ const rows = 64
 //@ const columns = 200

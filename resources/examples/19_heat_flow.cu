@@ -1,6 +1,7 @@
 // Heat flows through a plate
-// Each step reads one buffer and writes the other; in place, a cell would race with its
-// neighbours. Drag the slider over the launches to watch the hot spots spread and fade.
+// Each step reads one buffer and writes the other; in place, a cell would
+// race with its neighbours. Drag the slider over the launches to watch
+// the hot spots spread and fade.
 
 //@ const n = 96
 //@ const steps = 60

@@ -1,6 +1,7 @@
 // Conway's Game of Life
-// A field of gliders. After every four generations each has moved one cell down and one to
-// the right, which gives an exact answer to expect. Try `randint(0, 2, 1)` as the fill.
+// A field of gliders. After every four generations each has moved one
+// cell down and one to the right, which gives an exact answer to expect.
+// Try `randint(0, 2, 1)` as the fill.
 
 //@ const n = 64
 //@ const moves = 6

@@ -1,6 +1,7 @@
 // Bitonic sort
-// A sorting network compares fixed pairs, whatever the data, so all pairs of a round run at
-// once. The counters of the repeats pick the round. Plot `keys`, and step through the launches.
+// A sorting network compares fixed pairs, whatever the data, so all pairs
+// of a round run at once. The counters of the repeats pick the round.
+// Plot `keys`, and step through the launches.
 
 //@ const bits = 10
 //@ const n = 1 << bits

@@ -1,6 +1,7 @@
 // A buffer of structs
-// The inspector shows each field by itself. A warp that reads one field of 32 structs uses
-// only part of what it fetches; with an array for each field, it would use all of it.
+// The inspector shows each field by itself. A warp that reads one field
+// of 32 structs uses only part of what it fetches; with an array for each
+// field, it would use all of it.
 
 //@ const n = 500
 //@ const dt = 0.25

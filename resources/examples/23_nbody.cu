@@ -1,6 +1,7 @@
 // Gravity between n bodies (a whole program)
-// Every body pulls every other, so there is much arithmetic for each byte. A block shares the
-// bodies tile by tile. The program times itself with events; give it a larger n as an argument.
+// Every body pulls every other, so there is much arithmetic for each
+// byte. A block shares the bodies tile by tile. The program times itself
+// with events; give it a larger n as an argument.
 
 #include <cmath>
 #include <cstdio>
@@ -9,7 +10,8 @@
 
 constexpr int tileSize = 128;
 
-// x, y and z are a position, and w a mass. It counts as 20 floating-point operations.
+// x, y and z are a position, and w a mass. It counts as 20 floating-point
+// operations.
 __host__ __device__ float3 addPull(float3 pull, float4 on, float4 from)
 {
     float dx = from.x - on.x, dy = from.y - on.y, dz = from.z - on.z;

@@ -1,6 +1,7 @@
 // Add two vectors (a whole program)
-// What the directives of a lab do for you, written out: allocate, copy, launch, copy back,
-// compare and free. Every call can fail, and a launch tells only cudaGetLastError.
+// What the directives of a lab do for you, written out: allocate, copy,
+// launch, copy back, compare and free. Every call can fail, and a launch
+// tells only cudaGetLastError.
 
 #include <cstdio>
 #include <cstdlib>

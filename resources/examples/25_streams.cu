@@ -1,6 +1,7 @@
 // Overlap copies and kernels with streams (a whole program)
-// The work in one stream runs in order, but a GPU may run different streams at once: one chunk
-// is copied while another is computed. Only pinned host memory can be copied that way.
+// The work in one stream runs in order, but a GPU may run different
+// streams at once: one chunk is copied while another is computed. Only
+// pinned host memory can be copied that way.
 
 #include <cstdio>
 
@@ -32,7 +33,8 @@ int main()
         countCollatzSteps<<<(chunk + 127) / 128, 128, 0, streams[s]>>>(numbers + first, chunk);
         cudaMemcpyAsync(pinned + first, numbers + first, chunk * sizeof(int), cudaMemcpyDeviceToHost, streams[s]);
     }
-    // Those calls only queued the work. The results are not there before this wait.
+    // Those calls only queued the work. The results are not there before
+    // this wait.
     for (cudaStream_t stream : streams) {
         cudaStreamSynchronize(stream);
         cudaStreamDestroy(stream);
