@@ -12,8 +12,8 @@ target_compile_options(wg_options INTERFACE
     -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
     $<$<BOOL:${WARPGLASS_WERROR}>:-Werror>)
 if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-    # Without this, its <fmt/core.h> no longer declares fmt::format.
-    target_compile_definitions(wg_options INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+    # Its <fmt/core.h> has dropped fmt::format, and it deprecates the only way that fmt 9 gives a format string's text.
+    target_compile_definitions(wg_options INTERFACE FMT_DEPRECATED_HEAVY_CORE FMT_DEPRECATED=)
 endif()
 if(CMAKE_UNITY_BUILD)
     # GCC takes the sources that a unity build includes for headers, where this warning would be right.
