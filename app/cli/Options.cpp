@@ -102,6 +102,7 @@ std::optional<Options> parseOptions(int argc, char **argv)
     Options options;
     CLI::App app(phrase("Runs CUDA kernels, with or without a GPU, and says what is wrong with them."),
                  "warpglass-cli");
+    app.allow_windows_style_options(false); // There a path that starts with a slash would be an option.
     app.set_version_flag("--version", "Warpglass " WARPGLASS_VERSION);
     app.footer(phrase("Exit status: 0 nothing is wrong; 1 a mismatch or a mistake; 2 could not run."));
     app.fallthrough();

@@ -233,6 +233,7 @@ TEST_F(Program, ReadsItsInputAsItComesAndDoesNotWaitForTheEnd)
 
 TEST_F(Program, ReadsLongInputToItsEnd)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     write("lab.cu", R"(int main() { long n = 0; while (getchar() != EOF) ++n; printf("%ld", n); })");
     write("input", QByteArray(3'000'001, 'x'));
     const Outcome outcome =
@@ -275,7 +276,7 @@ int main() { k<<<1, 1>>>()" +
 
 TEST_F(Program, WarnsOfALaunchThatMayOutlastADisplaysWatchdog)
 {
-    m_environment.insert("LD_LIBRARY_PATH", MOCK_CUDA_FOLDER ":" + m_environment.value("LD_LIBRARY_PATH"));
+    m_environment.insert(libraryPathVariable, libraryPathWith(MOCK_CUDA_FOLDER));
     m_environment.insert("MOCK_CUDA", "display");
     const Outcome outcome = runLab(R"(__global__ void k(volatile int *a) { a[threadIdx.x] = blockIdx.x; }
 int main() { int *d; cudaMalloc(&d, 2048);
@@ -352,6 +353,7 @@ int main() {
 
 TEST_F(Program, TakesSourcesArgumentsAndInput)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     write("k.h", "#pragma once\n__global__ void k(int *p, int v);");
     write("k.cu", "#include \"k.h\"\n__global__ void k(int *p, int v)\n{\n    p[threadIdx.x] = v;\n}");
     write(

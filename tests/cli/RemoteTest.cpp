@@ -41,6 +41,7 @@ const QByteArray login = "echo 'Welcome to the lab!'; cd /; exec \"$@\"";
 
 TEST_F(Remote, FilesAndHeadersTravelAndBuffersComeBack)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     writeLab("constexpr int factor = 7;\n");
     const Outcome outcome = runThrough(login, {"--no-checks", "--dump", "b=b.npy"});
     EXPECT_EQ(outcome["status"], "pass") << outcome;
@@ -50,6 +51,7 @@ TEST_F(Remote, FilesAndHeadersTravelAndBuffersComeBack)
 
 TEST_F(Remote, DiagnosticsNameTheFilesOfThisMachine)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     writeLab("\nconstexpr int factor = seven;\n");
     const Outcome outcome = runThrough(login);
     EXPECT_EQ(outcome.diagnostic()["file"], m_folder.filePath("here/inner/inner.h")) << outcome;
@@ -58,12 +60,14 @@ TEST_F(Remote, DiagnosticsNameTheFilesOfThisMachine)
 
 TEST_F(Remote, ARunIsChecked)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     write("here/lab.cu", multiply("if (at < n) product[at] += a[at] * b[at];"));
     EXPECT_EQ(runThrough("exec \"$@\"").finding()["kind"], "uninitialized-read");
 }
 
 TEST_F(Remote, SaysWhatIsWrongWithTheFarSide)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     write("here/lab.cu", multiply());
     EXPECT_TRUE(says(runThrough("exit 127").diagnostic(), "installed there"));
     EXPECT_TRUE(says(runThrough("echo warpglass-worker 0 0.0.1; cat > /dev/null").diagnostic(), "0.0.1"));

@@ -28,6 +28,7 @@ QByteArray withHostFunction(const QByteArray &body)
 
 TEST_F(Cli, ABufferThatCannotFitIsRefusedWithBothSizes)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     write("lab.cu", multiply());
     const Outcome outcome =
         call({"run", "lab.cu", "--json", "--device", "cpu", "--set", "n=1000000000"}, underMemoryCap);
@@ -40,6 +41,7 @@ TEST_F(Cli, ABufferThatCannotFitIsRefusedWithBothSizes)
 
 TEST_F(Cli, AnEndlessSourceIsRefusedUnderAMemoryCap)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     const Outcome outcome = call({"run", "/dev/zero", "--json"}, underMemoryCap);
     EXPECT_EQ(outcome.exitCode, 2);
     EXPECT_EQ(outcome["status"], "error");

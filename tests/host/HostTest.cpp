@@ -1,6 +1,8 @@
 #include "core/host/HostFunctions.h"
 
+#include <QCoreApplication>
 #include <QDir>
+#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <gtest/gtest.h>
 
@@ -24,8 +26,14 @@ protected:
         value.isNull() ? qunsetenv(name) : qputenv(name, value);
     }
 
-    QStringList cached() const { return QDir(m_folder.filePath("Задания 課題/warpglass/host")).entryList(QDir::Files); }
+    static QStringList cached()
+    {
+        return QDir(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/warpglass/host")
+            .entryList(QDir::Files);
+    }
 
+    int m_argumentCount = 0;
+    QCoreApplication m_application{m_argumentCount, nullptr}; ///< The private compiler is found beside the program.
     QTemporaryDir m_folder;
     std::map<const char *, QByteArray> m_saved;
 };
@@ -79,7 +87,7 @@ TEST_F(Host, GivesABufferToAParameterOfRows)
 
 TEST_F(Host, NothingRunsUntilItIsCalledAndEachRunStartsAfresh)
 {
-    const std::string source = "int started = setenv(\"WARPGLASS_TEST_STARTED\", \"1\", 1);\n"
+    const std::string source = "int started = putenv(strdup(\"WARPGLASS_TEST_STARTED=1\"));\n"
                                "inline int &count() { static int n; return n; }\n"
                                "void f(float *p, int n) { if (n < 0) throw 1; *p = ++count(); }";
     for (int run = 0; run < 2; ++run) {
@@ -100,21 +108,23 @@ TEST_F(Host, AnEditOfAKernelBuildsNothing)
     const HostFunctions after(requestFor("// new\n__global__ void k() {\n    __syncthreads();\n}" + host));
     EXPECT_FALSE(files.isEmpty());
     EXPECT_EQ(cached(), files);
-    EXPECT_EQ(firstProblem(before), "2:32: division by zero [-Wdiv-by-zero]");
-    EXPECT_EQ(firstProblem(after), "5:32: division by zero [-Wdiv-by-zero]");
+    EXPECT_TRUE(firstProblem(before).starts_with("2:32: division by zero")) << firstProblem(before);
+    EXPECT_TRUE(firstProblem(after).starts_with("5:32: division by zero")) << firstProblem(after);
 }
 
 TEST_F(Host, ErrorsAreOnTheUsersLines)
 {
     const auto problemOf = [](const std::string &source) { return firstProblem(HostFunctions(requestFor(source))); };
+    const bool isGcc = findCompiler().value_or(CompilerInfo()).version.find("clang") == std::string::npos;
     EXPECT_EQ(problemOf("\n\n/* a\n b */ void f(float *p, int) {\n\t*p = nope;\n}"),
-              "5:7: 'nope' was not declared in this scope");
+              isGcc ? "5:7: 'nope' was not declared in this scope" : "5:7: use of undeclared identifier 'nope'");
     EXPECT_EQ(problemOf("\nvoid g();\n\nvoid f(float *, int) { g(); }"), "4:0: g() is declared but never defined");
-    EXPECT_TRUE(problemOf("\nvoid f(double *, int) {}").starts_with("1:0: cannot convert 'float*' to 'double*'"));
+    EXPECT_TRUE(problemOf("\nvoid f(double *, int) {}")
+                    .starts_with(isGcc ? "1:0: cannot convert 'float*' to 'double*'" : "1:0: no matching function"));
     EXPECT_TRUE(problemOf("\n__global__ void f(float *, int) {}").starts_with("1:0: f is a kernel"));
-    EXPECT_NE(
-        problemOf("__device__ int d() { return 1; }\n\nvoid f(float *p, int) { *p = d(); }").find("3:31: call to"),
-        std::string::npos);
+    EXPECT_NE(problemOf("__device__ int d() { return 1; }\n\nvoid f(float *p, int) { *p = d(); }")
+                  .find(isGcc ? "3:31: call to" : "3:30: call to"),
+              std::string::npos);
 }
 
 TEST_F(Host, NeedsNoHomeAndNoPath)

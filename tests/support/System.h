@@ -13,6 +13,12 @@
 
 // What tests ask of the operating system.
 
+#ifdef Q_OS_WIN
+#define SKIP_WITHOUT_POSIX_SHELL() GTEST_SKIP() << "It needs a POSIX shell."
+#else
+#define SKIP_WITHOUT_POSIX_SHELL() static_cast<void>(0)
+#endif
+
 namespace wg::test {
 
 #ifdef Q_OS_WIN

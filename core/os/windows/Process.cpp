@@ -42,7 +42,7 @@ const CapturePipe &capturePipe()
 void redirectOutput(int output, int error)
 {
     std::fflush(stdout);
-    std::fflush(stderr);
+    std::setvbuf(stderr, nullptr, _IONBF, 0);
     _dup2(output, 1);
     _dup2(error, 2);
     SetStdHandle(STD_OUTPUT_HANDLE, capturePipe().writeEnd);
@@ -156,7 +156,6 @@ OutputCapture::~OutputCapture()
 std::string OutputCapture::take()
 {
     std::fflush(stdout);
-    std::fflush(stderr);
     std::clearerr(stdout);
     DWORD bytes = 0;
     PeekNamedPipe(capturePipe().readEnd, nullptr, 0, nullptr, &bytes, nullptr);

@@ -222,8 +222,13 @@ LONG onException(EXCEPTION_POINTERS *exception)
 // The C library cannot buffer by lines, so until the program's time is up this passes its output on.
 DWORD watch(void *timeIsUp)
 {
-    while (WaitForSingleObject(timeIsUp, 30) == WAIT_TIMEOUT)
+    const HANDLE events[] = {timeIsUp, mainThread};
+    DWORD first;
+    while ((first = WaitForMultipleObjects(2, events, FALSE, 30)) == WAIT_TIMEOUT)
         fflush(stdout);
+    // The main thread ends alone when its stack has no room even for a handler.
+    if (first != WAIT_OBJECT_0)
+        reportCrash(WgCrash::BadAccess, {}, {}, wgPageBytes);
     CONTEXT context = {};
     context.ContextFlags = CONTEXT_FULL;
     SuspendThread(mainThread);
