@@ -54,6 +54,7 @@ std::vector<std::string> directiveSeeds()
 std::vector<std::string> ptxSeeds()
 {
     // Each is small, so that a change at random often lands on what is special about it.
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma)
     const std::string sources[] = {
         "__global__ void k(float *p, int n) { for (int i = threadIdx.x; i < n; i += 32) p[i] = p[i] * 2 + 1; }",
         "__constant__ int c[2] = {1, 2}; __device__ const int *q = c; __global__ void k(int *p) { "
@@ -65,6 +66,7 @@ std::vector<std::string> ptxSeeds()
         "__global__ void k(double2 *p, unsigned char *b) { extern __shared__ float4 v[]; switch (*b) { "
         "case 0: *b = __shfl_xor_sync(~0u, *b, 1); break; case 1: p->x = sqrt(p->y) / v[1].w; break; "
         "case 2: *b = __ballot_sync(3, *b > 1); } }"};
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     std::vector<std::string> seeds;
     for (const std::string &source : sources)
         seeds.insert(seeds.end(), {test::optimizedPtx(source), test::debugPtx(source)});
