@@ -76,7 +76,7 @@ INSTANTIATE_TEST_SUITE_P(Programs, ProgramMistake, testing::Values(
     HostMistake{"HostDoubleFree", "void *m = malloc(4); free(m);\nfree(m);", "1 host-crash:6", "already freed on line 5"},
     HostMistake{"PendingDownload", "int *p; cudaMallocHost(&p, 32); cudaMemcpyAsync(p, d, 32, cudaMemcpyDeviceToHost);\nh[0] = p[7]; cudaDeviceReset();", "1 api-misuse:6", "copy on line 5 may still"},
     HostMistake{"TwoOfAKind", "cudaFree(h);\ncudaMemset(h, 0, 4);", "1 api-misuse:5 api-misuse:6", "not from cudaMalloc"},
-    HostMistake{"BadHostPointer", "\ncudaMemcpy((void *)0x100000, d, 32, cudaMemcpyDeviceToHost);", "1 host-crash:6", "cudaMemcpy was given"}),
+    HostMistake{"BadHostPointer", "\ncudaMemcpy((void *)0x8000, d, 32, cudaMemcpyDeviceToHost);", "1 host-crash:6", "cudaMemcpy was given"}),
     testing::PrintToStringParamName());
 // clang-format on
 
