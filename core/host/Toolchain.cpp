@@ -1,5 +1,6 @@
 #include "core/host/Toolchain.h"
 
+#include "core/base/Phrase.h"
 #include "core/host/HostFunctions.h"
 #include "core/host/LineTable.h"
 #include "core/host/PrivateCompiler.h"
@@ -192,8 +193,9 @@ bool hasCompiler()
 
 std::string missingCompilerMessage()
 {
-    return "Host code needs a C++ compiler, and none was found: install g++ (on Debian and Ubuntu, sudo apt install "
-           "g++), or set WARPGLASS_CXX to one.";
+    return phrase(
+        "Host code needs a C++ compiler, and none was found: install g++ (on Debian and Ubuntu, sudo apt install "
+        "g++), or set WARPGLASS_CXX to one.");
 }
 
 Artifact compileObject(const std::string &source, const std::vector<std::string> &options, const std::stop_token &stop)
