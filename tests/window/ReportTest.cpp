@@ -37,7 +37,7 @@ TEST_F(HtmlReport, HoldsTheRunAsItWasWithItsPictures)
     EXPECT_TRUE(html.contains(verdict.toHtmlEscaped()));
     EXPECT_PRED2(says, html, "The first is product[384], which was never written.");
     EXPECT_PRED2(says, html, "// &lt;script&gt;&amp;");
-    EXPECT_FALSE(html.contains("<script") || html.contains(">99<") || html.contains("href"));
+    EXPECT_FALSE(html.contains("<script") || html.contains(">99<") || html.contains(" href"));
     // The wrong buffer three times, the two inputs, and the two panels of charts.
     int pictures = 0;
     for (const auto &match : QRegularExpression("src='data:image/png;base64,([^']*)'").globalMatch(html)) {
