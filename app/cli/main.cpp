@@ -16,7 +16,10 @@ int main(int argc, char **argv)
     os::prepareProcess();
     // Qt takes its own options out of the arguments that it is given, so it gets none.
     int qtArgc = 1;
+    // Since 6.5, Qt warns at length that it replaces the C locale, which batch jobs have, with C.UTF-8.
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext &, const QString &) {});
     const QCoreApplication application(qtArgc, argv);
+    qInstallMessageHandler(nullptr);
     // Qt has just adopted the user's locale, and NVRTC misreads numbers in one with a decimal comma.
     std::setlocale(LC_NUMERIC, "C");
 
