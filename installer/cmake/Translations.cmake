@@ -2,7 +2,7 @@
 
 foreach(tool lupdate lconvert lrelease xgettext)
     # A tool that is missing is named by the one target that needs it.
-    find_program(WARPGLASS_${tool} ${tool} HINTS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS})
+    find_program(WARPGLASS_${tool} ${tool} HINTS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS} ${QT_HOST_PATH}/lib/qt6/bin)
 endforeach()
 
 file(GLOB_RECURSE texts RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS

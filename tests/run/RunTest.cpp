@@ -1,5 +1,6 @@
 #include "core/run/engine/Jobs.h"
 
+#include <QCoreApplication>
 #include <gtest/gtest.h>
 
 using namespace wg;
@@ -122,6 +123,8 @@ TEST_F(Engine, AnExpectationThatReadsOutsideABufferIsAnErrorAtItsLine)
 
 TEST_F(Engine, HostCodeRunsOnlyWhenAsked)
 {
+    int argumentCount = 0;
+    const QCoreApplication application(argumentCount, nullptr); // Windows's compiler is found beside the program.
     const char *source = R"(//@ buffer int a[4] = iota
 //@ host add(a + 1, 10)
 //@ launch k<<<1, 1>>>(a)

@@ -3,6 +3,7 @@
 #include "core/worker/remote/HeldValues.h"
 #include "core/worker/remote/Login.h"
 #include "core/worker/remote/Packets.h"
+#include "tests/support/System.h"
 #include "tests/support/Waiting.h"
 
 #include <QCoreApplication>
@@ -32,6 +33,8 @@ QByteArray packetsOf(std::string frame)
 class FalseHub : public testing::Test
 {
 protected:
+    void SetUp() override { SKIP_WITHOUT_POSIX_SHELL(); }
+
     void write(const QString &name, const QByteArray &bytes) const
     {
         QFile file(m_folder.filePath(name));
