@@ -1,3 +1,4 @@
+#include "tests/support/System.h"
 #include "tests/window/Driver.h"
 #include "tests/window/Labs.h"
 
@@ -150,6 +151,7 @@ TEST_F(Translation, NoLabelStaysEnglish)
 
 TEST_F(Translation, ARemoteWorkerAnswersInTheClientsLanguage)
 {
+    SKIP_WITHOUT_POSIX_SHELL();
     const QString path = "PATH=" + QCoreApplication::applicationDirPath();
     const QStringList arguments{"run", write("lab.cu", changed(multiplyLab, "(product, a,", "(a,")), "--json",
                                 "--remote", "env \"" + path + '"'};

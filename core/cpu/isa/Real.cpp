@@ -82,3 +82,19 @@ double softFusedMultiplyAdd(double a, double b, double c, Modes::Rounding roundi
 }
 
 } // namespace wg::cpu::isa
+
+#ifdef __MINGW32__
+// These replace MinGW-w64's own, which round more than once.
+
+extern "C" double fma(double a, double b, double c)
+{
+    using namespace wg::cpu::isa;
+    return softFusedMultiplyAdd(a, b, c, Modes::Nearest);
+}
+
+extern "C" float fmaf(float a, float b, float c)
+{
+    using namespace wg::cpu::isa;
+    return float(softFusedMultiplyAdd(a, b, c, Modes::Odd));
+}
+#endif
