@@ -43,8 +43,8 @@ TEST_F(HtmlReport, HoldsTheRunAsItWasWithItsPictures)
     for (const auto &match : QRegularExpression("src='data:image/png;base64,([^']*)'").globalMatch(html)) {
         const QImage image = QImage::fromData(QByteArray::fromBase64(match.captured(1).toLatin1()));
         QSet<QRgb> shades;
-        for (int y = 0; y < image.height(); y += 3) {
-            for (int x = 0; x < image.width(); x += 3)
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = 0; x < image.width(); ++x)
                 shades.insert(image.pixel(x, y));
         }
         EXPECT_GT(shades.size(), 30) << pictures;
