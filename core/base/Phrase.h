@@ -17,7 +17,7 @@ std::string formatPhrase(fmt::string_view english, fmt::format_args arguments);
 
 /// Text for people to read: `fmt::format`, in the user's language. The first argument is a literal, so that it can be
 /// collected for translators, who may reorder its fields as `{1} {0}`.
-template<typename... Args>
+template <typename... Args>
 std::string phrase(fmt::format_string<Args...> english, Args &&...arguments)
 {
     return formatPhrase(english, fmt::make_format_args(arguments...));
