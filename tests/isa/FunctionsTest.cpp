@@ -154,6 +154,28 @@ TEST(Decoding, RefusesWhatItDoesNotKnow)
     EXPECT_FALSE(decoded("cvt.rn.satfinite.e4m3x2.f32", 3));
 }
 
+/// Rows of mixed operands never take the shortcut for small ones. A quotient is likeliest wrong beside a multiple.
+TEST(VectorFunctions, DivideWideIntegersOfEveryLength)
+{
+    onEachSimdTarget([] {
+        std::mt19937_64 engine(2);
+        std::vector<Row> rows(2, Row(Type::U64, 0, 0));
+        for (unsigned bits = 1; bits <= 64; ++bits) {
+            for (unsigned lane = 0; lane < Row::lanes; ++lane) {
+                const uint64_t number = engine() >> (64 - bits);
+                const uint64_t divisor = engine() >> (63 - engine() % bits);
+                const uint64_t multiple = divisor ? number - number % divisor : number;
+                rows[0].set(lane, lane % 3 == 0 ? number : multiple - (lane % 3 == 1 && multiple));
+                rows[1].set(lane, divisor);
+            }
+            for (const char *mnemonic : {"div.u64", "div.s64", "rem.u64", "rem.s64"})
+                for (const unsigned uniform : {0, 1, 2})
+                    expectSameAsScalar(decoded(mnemonic, 3).value(), rows, rows[1], uniform, {~uint64_t{0}, nullptr},
+                                       7);
+        }
+    });
+}
+
 /// The bounds are the ISA's, from the true value.
 TEST(Approximations, StayWithinTheirBounds)
 {

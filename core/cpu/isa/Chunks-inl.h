@@ -206,6 +206,27 @@ struct Loops<meaning, variant, std::index_sequence<index...>> {
         scattered(output, chunks, AnyInput<In<index>, Word>(inputs[index], spares[index])...);
     }
 
+    /// Uses `shortcut` for each chunk whose inputs all fit in `bits` bits.
+    template <auto shortcut, unsigned bits>
+    HWY_FLATTEN static void small(void *output, const Input *inputs, Chunks chunks, uint32_t)
+    {
+        alignas(64) uint64_t spares[sizeof...(index)][chunkLanes];
+        const AnyInput<Word, Word> rows[] = {{inputs[index], spares[index]}...};
+        Chunks large{0, chunks.masks};
+        for (uint64_t rest = chunks.active; rest; rest &= rest - 1) {
+            const size_t chunk = std::countr_zero(rest);
+            Word all = 0;
+            for (size_t lane = 0; lane < chunkLanes; ++lane)
+                all |= (rows[index][chunk][lane] | ...);
+            if (all >> bits)
+                large.active |= uint64_t{1} << chunk;
+            else
+                Loops<shortcut, variant>::compute(output, chunk, chunks.masks, rows[index][chunk]...);
+        }
+        if (large.active)
+            general(output, inputs, large, variant);
+    }
+
     /// For a meaning that is one IEEE operation, compiled to round to nearest: rounds as `modes` says instead. That is
     /// several times quicker than working the direction out in each lane.
     static void directed(void *output, const Input *inputs, Chunks chunks, uint32_t modes)

@@ -1,6 +1,7 @@
 #include "core/cpu/isa/Vector.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 namespace wg::cpu::isa {
@@ -60,11 +61,34 @@ T divide(T a, T b)
     return isUnit ? ofUnit : quotient;
 }
 
-template <class T>
+constexpr unsigned smallBits = 51;
+
+/// A double's quotient is right for `smallBits` bits too. AVX2 converts no 64-bit integers, so they go through the
+/// fraction of 2^52.
+uint64_t divideSmall(uint64_t a, uint64_t b)
+{
+    constexpr double base = 0x1p52;
+    constexpr auto baseBits = std::bit_cast<uint64_t>(base);
+    const double ratio = (std::bit_cast<double>(baseBits | a) - base) / (std::bit_cast<double>(baseBits | b) - base);
+    const double nearest = base + ratio;
+    const uint64_t quotient = std::bit_cast<uint64_t>(nearest - base > ratio ? nearest - 1 : nearest) - baseBits;
+    return b == 0 ? ~uint64_t{0} : quotient;
+}
+
+template <class T, auto quotient = divide<T>>
 T remainder(T a, T b)
 {
-    const T rest = subtract(a, multiply(divide(a, b), b));
+    const T rest = subtract(a, multiply(quotient(a, b), b));
     return b == 0 ? T(-1) : rest;
+}
+
+template <class T, auto meaning, auto shortcut>
+Functions division()
+{
+    if constexpr (sizeof(T) == 8)
+        return vectorisedWhileSmall<meaning, shortcut, smallBits>();
+    else
+        return vectorised<meaning>();
 }
 
 template <class T, unsigned bits>
@@ -158,9 +182,9 @@ Decoded decodeInteger(Form &form)
     if (form.is("mul") || form.is("mad"))
         return decodeMultiply(form, type, form.is("mad"));
     if (form.is("div"))
-        return binary([]<class T>(T) { return vectorised<divide<T>>(); });
+        return binary([]<class T>(T) { return division<T, divide<T>, divideSmall>(); });
     if (form.is("rem"))
-        return binary([]<class T>(T) { return vectorised<remainder<T>>(); });
+        return binary([]<class T>(T) { return division<T, remainder<T>, remainder<uint64_t, divideSmall>>(); });
     if (form.is("min"))
         return binary([]<class T>(T) { return vectorised<minimum<T>>(); });
     if (form.is("max"))

@@ -54,6 +54,15 @@ Functions directed(Modes::Rounding rounding)
     return functions;
 }
 
+/// For a meaning that no vector instruction has, and a `shortcut` that equals it while the inputs fit in `bits` bits.
+template <auto meaning, auto shortcut, unsigned bits>
+Functions vectorisedWhileSmall()
+{
+    return onTarget<meaning, 0>([]<class Loops>(Loops, auto) -> Functions {
+        return {&Loops::scalar, &Loops::template small<shortcut, bits>, 0};
+    });
+}
+
 /// For the instructions that kernels spend their time in. Narrow types are never among them.
 template <auto meaning, uint32_t variant = 0>
 Functions hot()
