@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-KERNELS = Path(__file__).parent / "kernels"
 RUNS = 3
 # Mandelbrot's edge is chaotic, so a few of its pixels depend on which multiplications a compiler fuses.
 MOST_DIFFERING = 0.005
@@ -63,10 +62,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help="such as 'saxpy block=32'; every kernel by default")
     parser.add_argument("--shapes", action="store_true", help="some of the kernels in many block shapes")
+    parser.add_argument("--kernels", type=Path, default=Path(__file__).parent / "kernels", help="or untuned/")
     parser.add_argument("--programs", type=Path, default=Path("build/bin"))
     parser.add_argument("--peer", action="append", default=[], type=Path, help="an OpenCL runtime's prefix")
     arguments = parser.parse_args()
-    cases = arguments.cases or (SHAPES if arguments.shapes else [lab.stem for lab in sorted(KERNELS.glob("*.cu"))])
+    every = sorted(lab.stem for lab in arguments.kernels.glob("*.cu"))
+    cases = arguments.cases or (SHAPES if arguments.shapes else every)
 
     columns = [f"× {peer.name}, {what}" for peer in arguments.peer for what in ("kernel", "from source")]
     print("| Kernel | Kernel, ms | From source, ms |", *(f"{column} |" for column in columns))
@@ -76,7 +77,7 @@ def main() -> None:
         result = Path(folder, "result.npy")
         for case in cases:
             name, *settings = case.split()
-            lab = KERNELS / f"{name}.cu"
+            lab = arguments.kernels / f"{name}.cu"
             own = time_warpglass(arguments.programs, lab, settings, result)
             row = [own.kernel, own.from_source]
             for peer in arguments.peer:
