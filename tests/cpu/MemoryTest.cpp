@@ -15,6 +15,8 @@ TEST_P(CpuRig, MovesEveryElementSizeAlongEveryKindOfAddress)
         {"i * 3 % 1000", [](uint32_t i) { return i * 3 % count; }},
         {"(i ^ 5) / 2", [](uint32_t i) { return (i ^ 5) / 2; }},
         {"999 - i", [](uint32_t i) { return 999 - i; }},
+        {"i * i / 7 % 2 * 8", [](uint32_t i) { return i * i / 7 % 2 * 8; }},
+        {"i * i / 7 % 3 * 8", [](uint32_t i) { return i * i / 7 % 3 * 8; }},
         {"i * i % 1000", [](uint32_t i) { return i * i % count; }}};
     for (const auto &[type, bytes] : {std::pair{"char", 1U},
                                       {"short", 2U},

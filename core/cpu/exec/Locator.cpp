@@ -101,7 +101,10 @@ bool Locator::reachAll(const Op &op, const Value &value, uint32_t bytes, Reach &
         return reach.base + extent.min >= 0 && uint64_t(reach.base + extent.max) + bytes <= reach.region->bytes &&
                ((alignedPart(*reach.region, reach.base) | extent.bits) & (bytes - 1)) == 0;
     };
-    return (pattern && fits(pattern->extent)) || fits(m_gang.simd.extent(offsets, lanes));
+    if (pattern)
+        return fits(pattern->extent) || fits(m_gang.simd.extent(offsets, lanes));
+    reach.extent = m_gang.simd.extent(offsets, lanes);
+    return fits(*reach.extent);
 }
 
 std::optional<BadAccess::Reason> Locator::flawOf(const Op &op, const Place &place, uint32_t bytes)

@@ -11,6 +11,7 @@ struct Reach {
     const int32_t *offsets = nullptr;
     const Pattern *pattern = nullptr; ///< That of `offsets`, if they are one's.
     const Lanes *lanes = nullptr;
+    std::optional<Extent> extent; ///< That of `offsets`, if they are not a pattern's and it is known.
 };
 
 /// Finds the regions that a gang's addresses are in. No other address gets past it.

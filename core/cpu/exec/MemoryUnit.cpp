@@ -113,7 +113,10 @@ void MemoryUnit::loadRows(const Op &op, const Reach &reach, const Rows &rows)
     const uint32_t bytes = ptx::byteSize(op.type);
     const auto count = unsigned(op.outputs.size());
     if (reach.region->space != ptx::Space::Local) {
-        simd.load(rows.data(), {op.type, count}, dataOf(reach), layoutOf(reach, bytes * count), lanes);
+        if (bytes >= 4 && reach.extent && reach.extent->hasOnlyEnds() && !spansBlocks(*reach.region))
+            simd.choose(rows.data(), {op.type, count}, dataOf(reach), reach.offsets, *reach.extent, lanes);
+        else
+            simd.load(rows.data(), {op.type, count}, dataOf(reach), layoutOf(reach, bytes * count), lanes);
         return;
     }
     const auto loadPart = [&](void *row, ptx::Type type, uint32_t offset) {

@@ -3,6 +3,7 @@
 
 #include "core/cpu/native/Assembler.h"
 
+#include <bit>
 #include <string>
 #include <unordered_map>
 
@@ -296,6 +297,16 @@ void integerOfFloat(In o, uint8_t direction)
     code.vandps(o.d, o.d, isNumber);
 }
 
+/// Both a GPU and the processor give the least integer for a double that is too small, or a NaN.
+Vector atMostLargestInteger(In o)
+{
+    constexpr uint64_t largest = std::bit_cast<uint64_t>(double{INT32_MAX});
+    const Vector limited = o.code.scratch(0, doubleWord);
+    o.code.vmovups(limited, o.code.doubleWords(largest));
+    o.code.vminpd(limited, limited, o.a);
+    return limited;
+}
+
 void floatOfUnsigned(In o)
 {
     constexpr uint32_t twoToThe16 = 0x47800000;
@@ -338,6 +349,8 @@ void defineConversions(Table &table)
         },
         Form::IgnoresNanBits | Form::NeedsAvx512);
     define(table, "cvt.rn.f64.s32", UNARY(vcvtdq2pd));
+    define(table, "cvt.rni.s32.f64", [](In o) { o.code.vcvtpd2dq(o.d, atMostLargestInteger(o)); });
+    define(table, "cvt.rzi.s32.f64", [](In o) { o.code.vcvttpd2dq(o.d, atMostLargestInteger(o)); });
     define(table, "cvt.f64.f32", UNARY(vcvtps2pd));
     define(table, "cvt.rn.f32.f64", UNARY(vcvtpd2ps));
     define(

@@ -161,6 +161,26 @@ void loadAs(void *const *rows, unsigned count, const std::byte *data, const Layo
 }
 
 template <class T>
+void chooseAs(void *const *rows, unsigned count, const std::byte *data, const int32_t *offsets, Extent ends,
+              const Lanes &lanes)
+{
+    const ChunkTag<T> tag;
+    const hn::Rebind<int32_t, decltype(tag)> offsetTag;
+    for (unsigned element = 0; element < count; ++element, data += sizeof(T)) {
+        const T low = read<T>(data + ends.min);
+        const T high = read<T>(data + ends.max);
+        writeRow(static_cast<T *>(rows[element]), lanes.exactly(), [=](size_t lane) HWY_ATTR {
+            const auto own = hn::LoadU(offsetTag, offsets + lane);
+            if constexpr (sizeof(T) == 4)
+                return hn::IfThenElse(hn::Eq(own, hn::Set(tag, ends.min)), hn::Set(tag, low), hn::Set(tag, high));
+            else
+                return hn::IfThenElse(hn::Eq(hn::PromoteTo(tag, own), hn::Set(tag, ends.min)), hn::Set(tag, low),
+                                      hn::Set(tag, high));
+        });
+    }
+}
+
+template <class T>
 HWY_INLINE uint64_t storeRuns(const void *const *rows, unsigned count, std::byte *data, const Layout &layout,
                               const Lanes &lanes)
 {
@@ -222,6 +242,13 @@ void load(void *const *rows, Elements elements, const std::byte *data, const Lay
     typed(rows, elements.count, data, layout, lanes);
 }
 
+void choose(void *const *rows, Elements elements, const std::byte *data, const int32_t *offsets, Extent ends,
+            const Lanes &lanes)
+{
+    const auto typed = ptx::byteSize(elements.type) == 4 ? chooseAs<int32_t> : chooseAs<int64_t>;
+    typed(rows, elements.count, data, offsets, ends, lanes);
+}
+
 void store(const void *const *rows, Elements elements, std::byte *data, const Layout &layout, const Lanes &lanes)
 {
     const unsigned bytes = ptx::byteSize(elements.type);
@@ -236,7 +263,7 @@ void store(const void *const *rows, Elements elements, std::byte *data, const La
 
 MemoryLoops memoryLoopsOfTarget()
 {
-    return {classify, load, store};
+    return {classify, load, choose, store};
 }
 
 } // namespace wg::cpu::HWY_NAMESPACE

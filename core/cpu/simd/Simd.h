@@ -10,6 +10,9 @@ struct Extent {
     int32_t min = 0;
     int32_t max = 0;
     uint32_t bits = 0;
+
+    /// Whether no offset can lie between the two, as when all are multiples of the gap.
+    bool hasOnlyEnds() const { return int64_t{max} - min <= (bits & -bits); }
 };
 
 /// Where the lanes of an access are in memory, by chunk.
@@ -54,6 +57,9 @@ struct MemoryLoops {
     void (*classify)(Layout &layout, uint32_t bytes, const Lanes &lanes);
     /// These touch the memory, and the rows, of `lanes` alone.
     void (*load)(void *const *rows, Elements elements, const std::byte *data, const Layout &layout, const Lanes &lanes);
+    /// Loads elements of 4 or 8 bytes from offsets that are each one of `ends`, as the maths library's tables are.
+    void (*choose)(void *const *rows, Elements elements, const std::byte *data, const int32_t *offsets, Extent ends,
+                   const Lanes &lanes);
     void (*store)(const void *const *rows, Elements elements, std::byte *data, const Layout &layout,
                   const Lanes &lanes);
 };
