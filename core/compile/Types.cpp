@@ -118,6 +118,7 @@ std::optional<Parameter> readPlainParameter(const Tokens &tokens, TokenRange ran
 {
     Parameter parameter;
     std::string words;
+    std::string rows;
     int stars = 0;
     bool isArray = false;
     bool isParenthesized = false;
@@ -131,6 +132,13 @@ std::optional<Parameter> readPlainParameter(const Tokens &tokens, TokenRange ran
         } else if (token == "*") {
             ++stars;
         } else if (token == "[") {
+            // An array's first dimension decays to the pointer, and the others stay in its type.
+            if (isArray || isParenthesized) {
+                const std::string extent = spell(tokens, {at + 1, token.partner});
+                if (extent.find_first_not_of("0123456789") != std::string::npos)
+                    return std::nullopt;
+                rows += '[' + extent + ']';
+            }
             isArray = true;
             at = token.partner;
         } else if (token.isName() && stars == 0 && builtInType(token.text)) {
@@ -149,7 +157,9 @@ std::optional<Parameter> readPlainParameter(const Tokens &tokens, TokenRange ran
     parameter.isPointer = stars == 1 || isArray;
     parameter.isConst &= parameter.isPointer;
     parameter.bytes = parameter.isPointer ? 8 : type->bytes;
-    parameter.spelling = (parameter.isConst ? "const " : "") + type->name + (parameter.isPointer ? " *" : "");
+    parameter.spelling = (parameter.isConst ? "const " : "") + type->name;
+    if (parameter.isPointer)
+        parameter.spelling += rows.empty() ? " *" : " (*)" + rows;
     return parameter;
 }
 

@@ -276,7 +276,7 @@ __constant__ float weights[3][4];)",
                                    .kernels = {{"n::t<short,4>"}},
                                    .variables = {"weights", "other"}});
     EXPECT_EQ(signatureOf(result.findKernel("n::t<short,4>")),
-              "const short *|in|2 double *|rows|8 unsigned long||8 uchar3|c|3 ");
+              "const short *|in|2 double (*)[4]|rows|8 unsigned long||8 uchar3|c|3 ");
     EXPECT_EQ(signatureOf(result.findKernel("c")), "unsigned long long *|a|8 const float *|b|4 unsigned int|n|4 ");
     EXPECT_EQ(*result.findVariable("weights"),
               (Variable{"weights", "weights", true, false, 48, {"float", Scalar::Float, 4}}));
