@@ -1,11 +1,10 @@
 #include "core/compile/Explain.h"
 
+#include "core/base/NearestName.h"
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
 
 #include <QString>
-
-#include <numeric>
 
 namespace wg::compile {
 namespace {
@@ -16,35 +15,9 @@ std::string quotedIn(const std::string &message, int index = 0)
     return QString::fromStdString(message).section('"', 2 * index + 1, 2 * index + 1).toStdString();
 }
 
-/// Edits between two names, where a change of case is free.
-size_t editDistance(std::string_view a, std::string_view b)
+std::string_view meantName(std::string_view name, const std::vector<std::string_view> &candidates)
 {
-    std::vector<size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        size_t diagonal = row[0]++;
-        for (size_t at = 1; at <= b.size(); ++at) {
-            const size_t changed = diagonal + ((letter | 0x20) != (b[at - 1] | 0x20));
-            diagonal = row[at];
-            row[at] = std::min({changed, row[at] + 1, row[at - 1] + 1});
-        }
-    }
-    return row.back();
-}
-
-std::string_view nearestName(std::string_view name, const std::vector<std::string_view> &candidates)
-{
-    std::string_view nearest;
-    size_t least = std::min<size_t>((name.size() + 1) / 3, 2) + 1;
-    for (const std::string_view candidate : candidates) {
-        if (candidate == name || name.size() > 100 || candidate.size() > name.size() + 2)
-            continue;
-        if (const size_t distance = editDistance(name, candidate); distance < least) {
-            least = distance;
-            nearest = candidate;
-        }
-    }
-    return nearest;
+    return nearestName(name, candidates, std::min<size_t>((name.size() + 1) / 3, 2));
 }
 
 const Declaration *findDeclared(const Scan &scan, std::string_view name)
@@ -108,7 +81,7 @@ std::string hintForUndefined(Diagnostic &diagnostic, const Scan &scan, uint32_t 
         return phrase("The CUDA runtime is called by host code, not by kernels.");
     if (word.isOneOf({"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"}))
         return phrase("It has been replaced by {}_sync, whose first argument is a mask such as 0xffffffff.", name);
-    const std::string_view nearest = nearestName(name, namesAround(scan, file, diagnostic.line));
+    const std::string_view nearest = meantName(name, namesAround(scan, file, diagnostic.line));
     return nearest.empty() ? "" : phrase("Did you mean \"{}\"?", nearest);
 }
 
@@ -204,7 +177,7 @@ std::string explainKernelName(const std::string &name, const std::string &compla
             if (declaration.isKernel())
                 kernels.push_back(declaration.names.back());
         }
-        const std::string_view nearest = kernels.size() == 1 ? kernels[0] : nearestName(plain, kernels);
+        const std::string_view nearest = kernels.size() == 1 ? kernels[0] : meantName(plain, kernels);
         return sentences({phrase("There is no kernel named {}.", plain),
                           nearest.empty() ? "" : phrase("Did you mean {}?", nearest)});
     }

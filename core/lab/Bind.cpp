@@ -45,8 +45,8 @@ public:
             const std::string given = numbers.size() == 1 ? phrase("one number") : phrase("{} numbers", numbers.size());
             if (components.size() <= 1)
                 throw refusal(argument, parameter, given);
-            throw refusal(argument, phrase("`{}` is {}, but the parameter is `{}`; give its {} numbers in braces",
-                                           argument.part.text, given, declaration(parameter), components.size()));
+            throw refusal(argument.part, phrase("`{}` is {}, but the parameter is `{}`; give its {} numbers in braces",
+                                                argument.part.text, given, declaration(parameter), components.size()));
         }
         BoundArgument bound{.bytes = std::vector<std::byte>(parameter.type.bytes)};
         for (size_t i = 0; i < numbers.size(); ++i)
@@ -54,38 +54,39 @@ public:
         for (const Argument &pointer : argument.pointers) {
             const buffer::Component &field = components[pointer.field];
             if (field.scalar != buffer::Scalar::U64 || buffer::builtinType(parameter.type.name))
-                throw refusal(pointer, phrase("`{}` is a buffer, but the field `{}` of `{}` is a number",
-                                              pointer.part.text, field.name, declaration(parameter)));
+                throw refusal(pointer.part, phrase("`{}` is a buffer, but the field `{}` of `{}` is a number",
+                                                   pointer.part.text, field.name, declaration(parameter)));
             bound.pointers.push_back({pointer.buffer, bindPointer(pointer, {}).byteOffset, field.offset});
         }
         return bound;
     }
 
-    std::string declaration() const
+    Error refusal(const Part &place, const std::string &message) const
     {
         std::string list;
         for (const Parameter &parameter : m_signature.parameters)
             list.append(list.empty() ? "" : ", ").append(declaration(parameter));
-        return phrase("the kernel is `{}({})`", m_signature.name, list);
-    }
-
-    static std::string declaration(const Parameter &parameter)
-    {
-        return parameter.spelling + (parameter.spelling.ends_with('*') || parameter.name.empty() ? "" : " ") +
-               parameter.name;
+        return Error(Diagnostic{Severity::Error,
+                                {},
+                                place.line,
+                                place.column,
+                                message,
+                                {phrase("the kernel is `{}({})`", m_signature.name, list)}});
     }
 
 private:
-    Error refusal(const Argument &argument, const std::string &message) const
+    static std::string declaration(const Parameter &parameter)
     {
-        return Error(
-            Diagnostic{Severity::Error, {}, argument.part.line, argument.part.column, message, {declaration()}});
+        std::string text = parameter.spelling;
+        if (const size_t star = text.find("(*)"); star != text.npos)
+            return text.insert(star + 2, parameter.name);
+        return text + (text.ends_with('*') || parameter.name.empty() ? "" : " ") + parameter.name;
     }
 
     Error refusal(const Argument &argument, const Parameter &parameter, std::string_view what) const
     {
-        return refusal(argument, phrase("`{}` is {}, but the parameter is `{}`", argument.part.text, what,
-                                        declaration(parameter)));
+        return refusal(argument.part, phrase("`{}` is {}, but the parameter is `{}`", argument.part.text, what,
+                                             declaration(parameter)));
     }
 
     void warn(const Argument &argument, const std::string &message) const
@@ -102,8 +103,8 @@ private:
         buffer::store(scalar, to, number);
         const bool isReal = std::holds_alternative<double>(number);
         if (isReal && !fits(scalar, number))
-            throw refusal(argument, phrase("`{}` is {}, but the parameter is `{}`, which cannot hold that",
-                                           argument.part.text, buffer::format(number), declaration(parameter)));
+            throw refusal(argument.part, phrase("`{}` is {}, but the parameter is `{}`, which cannot hold that",
+                                                argument.part.text, buffer::format(number), declaration(parameter)));
         const double value = buffer::toDouble(number);
         // -1 for an unsigned mask means what it says.
         if ((!fits(scalar, number) && value != -1) || (!isFloat(scalar) && value != std::trunc(value)))
@@ -116,8 +117,8 @@ private:
         if (argument.kind == Argument::Kind::Null || argument.part.text == "0")
             return {.bytes = std::vector<std::byte>(sizeof(uint64_t))};
         if (argument.kind != Argument::Kind::Buffer)
-            throw refusal(argument, phrase("`{}` is a number, but the parameter is `{}`; it takes a buffer",
-                                           argument.part.text, declaration(parameter)));
+            throw refusal(argument.part, phrase("`{}` is a number, but the parameter is `{}`; it takes a buffer",
+                                                argument.part.text, declaration(parameter)));
         const Buffer &buffer = m_plan.buffers[argument.buffer];
         if (!argument.cast.empty()) {
             const std::optional<buffer::ElementType> cast = m_plan.scope->findType(argument.cast);
@@ -148,20 +149,22 @@ std::vector<BoundArgument> bind(const Plan &plan, const Launch &launch, const Si
     const Binder binder(plan, signature, warnings);
     const size_t given = launch.arguments.size();
     const size_t wanted = signature.parameters.size();
-    if (given != wanted) {
-        throw Error(Diagnostic{
-            Severity::Error,
-            {},
-            launch.line,
-            given > wanted ? launch.arguments[wanted].part.column : launch.column,
+    const std::span<const DefaultArgument> defaults = plan.scope->defaultsOf(signature);
+    if (given > wanted || (given < wanted && (defaults.empty() || defaults[given].text.empty()))) {
+        throw binder.refusal(
+            Part{.line = launch.line, .column = given > wanted ? launch.arguments[wanted].part.column : launch.column},
             wanted == 1 ? phrase("`{}` takes 1 argument, but the launch gives {}", signature.name, given)
-                        : phrase("`{}` takes {} arguments, but the launch gives {}", signature.name, wanted, given),
-            {binder.declaration()}});
+                        : phrase("`{}` takes {} arguments, but the launch gives {}", signature.name, wanted, given));
     }
     std::vector<BoundArgument> bound;
-    bound.reserve(given);
-    for (size_t i = 0; i < given; ++i)
-        bound.push_back(binder.bind(launch.arguments[i], signature.parameters[i]));
+    bound.reserve(wanted);
+    for (size_t i = 0; i < wanted; ++i) {
+        if (i >= given && !defaults[i].value)
+            throw binder.refusal(Part{.line = launch.line, .column = launch.column},
+                                 phrase("a directive cannot work out `{}`, the default of `{}`; give that argument",
+                                        defaults[i].text, signature.parameters[i].name));
+        bound.push_back(binder.bind(i < given ? launch.arguments[i] : *defaults[i].value, signature.parameters[i]));
+    }
     return bound;
 }
 

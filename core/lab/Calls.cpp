@@ -54,7 +54,8 @@ Argument evaluateArgument(const Environment &environment, const Part &part)
     if (isCast) {
         argument.cast = spell(tokens.subspan(1, close - 2).subspan(tokens[1] == "const"));
         tokens = tokens.subspan(close + 1);
-        if (closingBracket(tokens) + 1 != tokens.size() && tokens[0] != "&")
+        const bool isBareAddress = tokens[0] == "&" && (tokens.size() == 2 || tokens.back() == "]");
+        if (closingBracket(tokens) + 1 != tokens.size() && !isBareAddress)
             throw errorAt(tokens[0], phrase("after a cast, put the buffer and its offset in parentheses"));
     }
     if (tokens.size() > 2 && tokens[0] == "(" && closingBracket(tokens) + 1 == tokens.size())

@@ -12,6 +12,7 @@ std::string calledName(const Environment &environment, const Part &name);
 std::vector<Argument> evaluateArguments(const Environment &environment, const std::vector<Part> &arguments);
 /// Fills in the sizes and the arguments.
 void evaluateLaunch(const Environment &environment, const LaunchDirective &directive, Launch &launch);
+/// The index of a repeat's `end`, or the size if it has none.
 size_t matchingEnd(const std::vector<Directive> &directives, size_t repeat);
 int64_t evaluateCount(const Environment &environment, const RepeatDirective &repeat);
 

@@ -7,6 +7,20 @@
 namespace wg::lab {
 namespace {
 
+/// At the spaces outside quotes.
+std::vector<Part> splitOptions(const Part &flags)
+{
+    std::vector<Part> options;
+    const std::vector<Token> tokens = tokenize(flags);
+    for (size_t first = 0, at = 1; at <= tokens.size(); ++at) {
+        if (at == tokens.size() || tokens[at].offset != tokens[at - 1].offset + tokens[at - 1].text.size()) {
+            options.push_back(toPart(Tokens(tokens).subspan(first, at - first)));
+            first = at;
+        }
+    }
+    return options;
+}
+
 class NameResolver : Resolver
 {
 public:

@@ -220,9 +220,10 @@ private:
         if (symbol || m_environment.isSource || m_scope.unread.contains(name))
             throw Unsettled();
         if (m_scope.declared.contains(name))
-            throw errorAt(
-                place,
-                phrase("the source's `{}` is not a numeric #define or constant, so a directive cannot use it", name));
+            throw errorAt(place,
+                          phrase("the source's `{}` is not a numeric #define or a constant of plain arithmetic, so a "
+                                 "directive cannot use it",
+                                 name));
         if (m_scope.counters.contains(name))
             throw errorAt(
                 place,

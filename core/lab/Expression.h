@@ -24,9 +24,9 @@ struct Environment {
     Value evaluate(const Part &part) const;
     /// A whole number in that range; `what` names it in a message.
     int64_t integer(const Part &part, std::string_view what, int64_t low = INT64_MIN, int64_t high = INT64_MAX) const;
-    /// The numbers of `{1, {2, 3}, make_int2(4, 5)}`, in order.
-    /// It is offered each item with its index. One that it takes counts as 0.
+    /// It is offered each item of a list, with its index. One that it takes counts as 0.
     using ItemTaker = std::function<bool(Tokens item, size_t index)>;
+    /// The numbers of `{1, {2, 3}, make_int2(4, 5)}`, in order.
     std::vector<buffer::Number> list(Tokens tokens, const ItemTaker &takes = {}) const;
     bool isList(Tokens tokens) const;
     const Counter *findCounter(std::string_view name) const;

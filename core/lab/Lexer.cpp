@@ -1,9 +1,9 @@
 #include "core/lab/Lexer.h"
 
+#include "core/base/NearestName.h"
 #include "core/base/Phrase.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace wg::lab {
 namespace {
@@ -67,26 +67,6 @@ std::pair<Token::Kind, size_t> measureToken(std::string_view text)
     return {Punctuation, 1};
 }
 
-/// Edits that turn one into the other, where exchanging neighbours is one and a change of case is none.
-size_t editDistance(std::string_view a, std::string_view b)
-{
-    std::vector<size_t> older;
-    std::vector<size_t> above;
-    std::vector<size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (size_t i = 1; i <= a.size(); ++i) {
-        older = above;
-        above = row;
-        row[0] = i;
-        for (size_t j = 1; j <= b.size(); ++j) {
-            row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + ((a[i - 1] | 32) != (b[j - 1] | 32))});
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = std::min(row[j], older[j - 2] + 1);
-        }
-    }
-    return row.back();
-}
-
 } // namespace
 
 Lexer::Lexer(std::string_view text, size_t offset, int line, int column)
@@ -136,6 +116,16 @@ std::optional<Token> Lexer::next()
     m_atLineStart &= kind == Token::Kind::Comment;
     advance(length);
     return token;
+}
+
+std::vector<Token> Lexer::restOfLine()
+{
+    std::vector<Token> tokens;
+    for (skipSpace(); !m_atLineStart && !m_rest.empty(); skipSpace()) {
+        if (const Token token = *next(); token.kind != Token::Kind::Comment)
+            tokens.push_back(token);
+    }
+    return tokens;
 }
 
 std::vector<Token> tokenize(const Part &part)
@@ -208,17 +198,9 @@ std::string spell(Tokens tokens)
 
 std::string didYouMean(std::string_view name, const std::vector<std::string> &candidates)
 {
-    const std::string *best = nullptr;
-    size_t bestDistance = std::min<size_t>(name.size() / 3, 3) + 1;
-    for (const std::string &candidate : candidates) {
-        if (name.size() > 64 || candidate.size() >= name.size() + bestDistance || candidate == name)
-            continue;
-        if (const size_t distance = editDistance(name, candidate); distance < bestDistance) {
-            best = &candidate;
-            bestDistance = distance;
-        }
-    }
-    return best ? phrase("; did you mean `{}`?", *best) : "";
+    const std::string_view nearest =
+        nearestName(name, {candidates.begin(), candidates.end()}, std::min<size_t>(name.size() / 3, 3));
+    return nearest.empty() ? "" : phrase("; did you mean `{}`?", nearest);
 }
 
 } // namespace wg::lab

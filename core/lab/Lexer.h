@@ -33,6 +33,8 @@ public:
     explicit Lexer(std::string_view text, size_t offset = 0, int line = 1, int column = 1);
 
     std::optional<Token> next();
+    /// The tokens up to the end of the line and its continuations, without comments.
+    std::vector<Token> restOfLine();
 
 private:
     void skipSpace();

@@ -1,8 +1,8 @@
 #include "core/base/Phrase.h"
+#include "core/lab/Conditionals.h"
 #include "core/lab/Lab.h"
-#include "core/lab/Lexer.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -37,11 +37,9 @@ private:
     [[noreturn]] static void refuseKeyword(const Token &word)
     {
         std::vector<std::string> names;
-        std::string all;
-        for (const Keyword &keyword : directiveKeywords()) {
+        for (const Keyword &keyword : directiveKeywords())
             names.emplace_back(keyword.name);
-            all.append(all.empty() ? "" : ", ").append(keyword.name);
-        }
+        const std::string all = fmt::to_string(fmt::join(names, ", "));
         throw Error(
             Diagnostic{Severity::Error,
                        {},
@@ -337,24 +335,36 @@ bool isDirective(const Token &comment, Tokens tokens)
     return !tokens.empty() && !comment.text.starts_with("//@@") && std::ranges::count(tags, tokens[0].text) == 0;
 }
 
+/// Only `#if 0` and `#if 1` decide which directives count, since the directives themselves define macros.
+std::optional<bool> literalCondition(Tokens line)
+{
+    const std::string_view condition = line.size() == 2 ? line[1].text : std::string_view();
+    if (condition == "0" || condition == "false")
+        return false;
+    return condition == "1" || condition == "true" ? std::optional(true) : std::nullopt;
+}
+
 } // namespace
 
 Lab parse(std::string source)
 {
     Lab lab{std::move(source)};
     Lexer lexer(lab.source);
-    while (const std::optional<Token> comment = lexer.next()) {
-        if (!comment->startsLine || !comment->text.starts_with("//@"))
+    Conditionals conditionals;
+    while (const std::optional<Token> token = lexer.next()) {
+        if (token->startsLine && *token == "#")
+            conditionals.follow(lexer.restOfLine(), literalCondition);
+        if (!token->startsLine || !token->text.starts_with("//@") || !conditionals.isActive())
             continue;
-        const Part text{std::string(comment->text.substr(3)), comment->offset + 3, comment->line, comment->column + 3};
+        const Part text{std::string(token->text.substr(3)), token->offset + 3, token->line, token->column + 3};
         std::vector<Token> tokens = tokenize(text);
         while (!tokens.empty() && tokens.back() == ";")
             tokens.pop_back();
-        if (!isDirective(*comment, tokens))
+        if (!isDirective(*token, tokens))
             continue;
         if (lab.directives.size() + lab.diagnostics.size() == maxDirectives) {
             lab.diagnostics.push_back(
-                errorAt(*comment, phrase("a lab has at most {} directives; use `repeat`", maxDirectives)).diagnostic());
+                errorAt(*token, phrase("a lab has at most {} directives; use `repeat`", maxDirectives)).diagnostic());
             break;
         }
         try {

@@ -27,53 +27,29 @@ Preprocessor::Preprocessor(std::string_view source, const std::vector<Part> &opt
         m_macros[tokens[0].text] =
             tokens.size() > 2 ? Macro{{tokens.begin() + 2, tokens.end()}, {}, tokens[0].line} : number("1");
     }
-    m_ahead = nextCode();
-}
-
-std::optional<Token> Preprocessor::nextCode()
-{
-    std::optional<Token> token = m_lexer.next();
-    while (token && token->kind == Token::Kind::Comment)
-        token = m_lexer.next();
-    return token;
 }
 
 std::optional<Token> Preprocessor::next()
 {
-    while (m_ahead) {
-        const Token token = *std::exchange(m_ahead, nextCode());
-        if (token.startsLine && token == "#") {
-            std::vector<Token> line;
-            while (m_ahead && !m_ahead->startsLine)
-                line.push_back(*std::exchange(m_ahead, nextCode()));
-            if (!line.empty())
-                obey(line);
-        } else if (isActive()) {
+    while (const std::optional<Token> token = m_lexer.next()) {
+        if (token->startsLine && *token == "#")
+            obey(m_lexer.restOfLine());
+        else if (token->kind != Token::Kind::Comment && m_conditionals.isActive())
             return token;
-        }
     }
     return {};
 }
 
 void Preprocessor::obey(Tokens line)
 {
-    const Token &word = line[0];
-    if (word.text.starts_with("if")) {
-        m_branches.push_back(!isActive() ? Branch::Past : holds(line) ? Branch::Taken : Branch::Awaited);
-    } else if ((word == "elif" || word == "else") && !m_branches.empty()) {
-        Branch &branch = m_branches.back();
-        branch = branch != Branch::Awaited       ? Branch::Past
-                 : word == "else" || holds(line) ? Branch::Taken
-                                                 : Branch::Awaited;
-    } else if (word == "endif" && !m_branches.empty()) {
-        m_branches.pop_back();
-    } else if (isActive() && line.size() > 1) {
-        if (word == "define")
-            define(line.subspan(1));
-        if (word == "undef")
-            m_macros.erase(line[1].text);
-        m_includesLocalHeaders |= word == "include" && line[1].kind == Token::Kind::String;
-    }
+    m_conditionals.follow(line, [&](Tokens condition) { return holds(condition); });
+    if (!m_conditionals.isActive() || line.size() < 2)
+        return;
+    if (line[0] == "define")
+        define(line.subspan(1));
+    if (line[0] == "undef")
+        m_macros.erase(line[1].text);
+    m_includesLocalHeaders |= line[0] == "include" && line[1].kind == Token::Kind::String;
 }
 
 void Preprocessor::define(Tokens line)

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/lab/Scope.h"
+#include "core/lab/Conditionals.h"
+
+#include <map>
 
 namespace wg::lab {
 
@@ -26,19 +28,14 @@ public:
     bool includesLocalHeaders() const { return m_includesLocalHeaders; }
 
 private:
-    enum class Branch : uint8_t { Taken, Awaited, Past };
-
-    std::optional<Token> nextCode();
-    bool isActive() const { return m_branches.empty() || m_branches.back() == Branch::Taken; }
     void obey(Tokens line);
     void define(Tokens line);
     bool holds(Tokens line);
     void expandInto(std::vector<Token> &result, Tokens tokens, std::vector<std::string_view> &active);
 
     Lexer m_lexer;
-    std::optional<Token> m_ahead;
     std::map<std::string_view, Macro> m_macros;
-    std::vector<Branch> m_branches;
+    Conditionals m_conditionals;
     bool m_includesLocalHeaders = false;
     int64_t m_fuel = 0;            ///< Tokens that this expansion may still visit.
     int64_t m_reserve = 2'000'000; ///< And all of them together.

@@ -348,6 +348,22 @@ private:
                        m_signature.name, parameter.name, parameter.spelling),
                 m_signature.line);
         }
+        const std::string value = defaultOf(parameter).value_or(guessValue(parameter));
+        assume(phrase("`{}` is {}.", parameter.name.empty() ? parameter.spelling : parameter.name, value));
+        return value;
+    }
+
+    std::optional<std::string> defaultOf(const Parameter &parameter) const
+    {
+        const std::span<const DefaultArgument> defaults = m_plan.scope->defaultsOf(m_signature);
+        if (defaults.empty())
+            return {};
+        const std::optional<Argument> &value = defaults[&parameter - m_signature.parameters.data()].value;
+        return value ? std::optional(value->part.text) : std::nullopt;
+    }
+
+    static std::string guessValue(const Parameter &parameter)
+    {
         std::string value;
         for (const buffer::Component &component : parameter.type.components) {
             const char *whole = nameMatches(parameter.name, "mask|filter|kernel|window") ? "3"
@@ -356,10 +372,7 @@ private:
                                                                                          : "1";
             value.append(value.empty() ? "" : ", ").append(isFloat(component.scalar) ? "2.0" : whole);
         }
-        if (parameter.type.components.size() > 1)
-            value = fmt::format("{{{}}}", value);
-        assume(phrase("`{}` is {}.", parameter.name.empty() ? parameter.spelling : parameter.name, value));
-        return value;
+        return parameter.type.components.size() > 1 ? fmt::format("{{{}}}", value) : value;
     }
 
     const Plan &m_plan;

@@ -1,5 +1,7 @@
 #include "core/lab/Rewrite.h"
 
+#include "core/lab/Calls.h"
+
 #include <algorithm>
 
 namespace wg::lab {
@@ -189,11 +191,9 @@ TextEdit addRepeat(const Lab &lab, size_t first, size_t last, const RepeatDirect
 
 TextEdit removeDirective(const Lab &lab, size_t directive)
 {
-    int depth = lab.directives[directive].as<RepeatDirective>() ? 1 : 0;
-    for (size_t next = directive + 1; depth > 0 && next < lab.directives.size(); ++next) {
-        depth += lab.directives[next].as<RepeatDirective>() ? 1 : lab.directives[next].as<EndDirective>() ? -1 : 0;
-        if (depth == 0)
-            return joinEdits(lab, removeLineOf(lab, directive), removeLineOf(lab, next));
+    if (lab.directives[directive].as<RepeatDirective>()) {
+        if (const size_t end = matchingEnd(lab.directives, directive); end < lab.directives.size())
+            return joinEdits(lab, removeLineOf(lab, directive), removeLineOf(lab, end));
     }
     return removeLineOf(lab, directive);
 }

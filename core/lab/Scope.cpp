@@ -43,17 +43,12 @@ std::vector<std::string> Scope::names() const
     return all;
 }
 
-std::vector<Part> splitOptions(const Part &flags)
+std::span<const DefaultArgument> Scope::defaultsOf(const Signature &kernel) const
 {
-    std::vector<Part> options;
-    const std::vector<Token> tokens = tokenize(flags);
-    for (size_t first = 0, at = 1; at <= tokens.size(); ++at) {
-        if (at == tokens.size() || tokens[at].offset != tokens[at - 1].offset + tokens[at - 1].text.size()) {
-            options.push_back(toPart(Tokens(tokens).subspan(first, at - first)));
-            first = at;
-        }
-    }
-    return options;
+    const auto found = defaults.find(kernel.name.substr(0, kernel.name.find('<')));
+    if (found == defaults.end() || found->second.size() != kernel.parameters.size())
+        return {};
+    return found->second;
 }
 
 } // namespace wg::lab

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/buffer/View.h"
 #include "core/lab/Lexer.h"
+#include "core/lab/Signature.h"
 
 #include <map>
 #include <set>
@@ -32,6 +32,11 @@ struct Symbol {
     bool isInSource() const { return kind == Kind::Macro || kind == Kind::SourceConstant; }
 };
 
+struct DefaultArgument {
+    std::string text;              ///< Empty if the parameter has none.
+    std::optional<Argument> value; ///< Nothing if it takes the compiler.
+};
+
 /// The names that directives can use.
 class Scope
 {
@@ -47,18 +52,21 @@ public:
     std::set<std::string, std::less<>> counters; ///< Of all repeats.
     bool includesHeaders = false;                ///< Local ones, which may declare any name.
 
+    /// By a kernel's name, with its namespace and without template arguments.
+    ByName<std::vector<DefaultArgument>> defaults;
+
     const Symbol *find(std::string_view name) const;
     const Symbol *findBuffer(std::string_view name) const;
     /// Throws Error, with a suggestion, or Unsettled.
     size_t requireBuffer(const Part &name) const;
     std::optional<buffer::ElementType> findType(std::string_view name) const;
     std::vector<std::string> names() const;
+    /// One for each parameter, or none at all.
+    std::span<const DefaultArgument> defaultsOf(const Signature &kernel) const;
 };
 
-/// The flags of an `options` directive.
-std::vector<Part> splitOptions(const Part &flags);
-
-/// Adds the source's numeric macros, constants and enumerators, and its other names for built-in types.
+/// Adds the source's numeric macros, constants and enumerators, its other names for built-in types, and its kernels'
+/// default arguments.
 void scanSource(Scope &scope, std::string_view source, const std::vector<Part> &options);
 
 } // namespace wg::lab

@@ -1,11 +1,14 @@
 #include "core/lab/Arithmetic.h"
-#include "core/lab/Expression.h"
+#include "core/lab/Calls.h"
 #include "core/lab/Preprocessor.h"
 
 #include <algorithm>
 
 namespace wg::lab {
 namespace {
+
+/// Tokens from a function's parameters to its body.
+constexpr size_t longestFunctionTail = 32;
 
 /// Looks through the declarations at file scope. What it does not understand is left to the compiler.
 class SourceScanner
@@ -69,8 +72,12 @@ private:
             m_declaration.clear();
             return;
         }
-        const bool isFunction = !m_declaration.empty() && m_declaration.back() == ")";
         m_declaration.push_back(brace);
+        const auto endsParameters = [](const Token &close, const Token &next) {
+            return close == ")" && (next == "{" || next == "const" || next == "noexcept" || next == "->");
+        };
+        const Tokens tail = Tokens(m_declaration).last(std::min(m_declaration.size(), longestFunctionTail));
+        const bool isFunction = std::ranges::adjacent_find(tail, endsParameters) != tail.end();
         for (int depth = 1; depth > 0;) {
             const std::optional<Token> token = m_preprocessor.next();
             if (!token)
@@ -101,7 +108,9 @@ private:
                     addAlias(tokens.back().text, tokens.subspan(1, tokens.size() - 2));
                 else if (tokens[0] == "using" && tokens[2] == "=")
                     addAlias(tokens[1].text, tokens.subspan(3));
-                else if (!isKernel && (declarationHas("const") || declarationHas("constexpr")))
+                else if (isKernel)
+                    addDefaults(tokens);
+                else if (declarationHas("const") || declarationHas("constexpr"))
                     addConstants(tokens);
             });
         }
@@ -185,10 +194,48 @@ private:
             Tokens definition = declarator.subspan(declarator[1] == "=" ? 2 : 1);
             if (definition[0] == "{" && definition.size() > 1)
                 definition = definition.subspan(1, definition.size() - 2);
-            const Value value = evaluate(definition);
-            addConstant(std::string(declarator[0].text), type ? convert(value, type->components[0].scalar) : value,
-                        definition, declarator[0].line);
+            attempt([&] {
+                const Value value = evaluate(definition);
+                addConstant(std::string(declarator[0].text), type ? convert(value, type->components[0].scalar) : value,
+                            definition, declarator[0].line);
+            });
         }
+    }
+
+    void addDefaults(Tokens kernel)
+    {
+        size_t open = 0; // The last parentheses: earlier ones are those of attributes.
+        for (size_t at = 0; at < kernel.size(); at += closingBracket(kernel.subspan(at)) + 1)
+            open = kernel[at] == "(" ? at : open;
+        if (open == 0)
+            return;
+        const std::vector<Tokens> parameters =
+            splitAtCommas(kernel.subspan(open + 1, closingBracket(kernel.subspan(open)) - 1));
+        for (size_t index = 0; index < parameters.size(); ++index) {
+            const auto equals = std::ranges::find(parameters[index], "=", &Token::text);
+            if (parameters[index].end() - equals < 2)
+                continue;
+            const Tokens value(equals + 1, parameters[index].end());
+            std::vector<DefaultArgument> &defaults =
+                m_scope.defaults[m_environment.enclosing + std::string(kernel[open - 1].text)];
+            defaults.resize(parameters.size());
+            defaults[index] = {spell(value)};
+            attempt([&] { defaults[index].value = evaluateDefault(value, kernel.first(open)); });
+        }
+    }
+
+    Argument evaluateDefault(Tokens value, Tokens head)
+    {
+        const std::vector<Token> expanded = m_preprocessor.expand(value);
+        // A template's parameter may hide a constant.
+        const auto isUsedParameter = [&](const Token &name, const Token &next) {
+            return name.isName() && (next == "," || next == ">" || next == "=") &&
+                   std::ranges::count(expanded, name.text, &Token::text) > 0;
+        };
+        if (expanded.empty() || std::ranges::adjacent_find(head, isUsedParameter) != head.end())
+            throw Unsettled();
+        return evaluateArguments(m_environment,
+                                 {Part{spell(expanded), value[0].offset, value[0].line, value[0].column}})[0];
     }
 
     Scope &m_scope;

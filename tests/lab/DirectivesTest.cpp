@@ -3,6 +3,7 @@
 #include "core/lab/Steps.h"
 #include "tests/lab/Labs.h"
 
+#include <QStringList>
 #include <fmt/core.h>
 
 #include <random>
@@ -65,6 +66,27 @@ TEST(Parser, AllowsLooseSpellingAndSkipsPlainComments)
     EXPECT_EQ(plan.launches[0].line, 12);
 }
 
+TEST(Parser, SkipsWhatALiteralConditionLeavesOut)
+{
+    const std::pair<std::string, const char *> cases[] = {
+        {"a #if 0 // old|b #endif|c", "ac"},
+        {"#if 0|a #else|b #endif|", "b"},
+        {"# if 1|a #elif X|b #else|c #endif|d", "ad"},
+        {"#if false|#ifdef X|a #else|b #endif|c #elif 1|d #else|e #endif|", "d"},
+        {"#ifdef X|a #elif 0|b #else|c #endif|", "ac"},
+        {"#if 0 + X|a #endif|#endif|/*|#if 0|*/|b", "ab"},
+    };
+    for (const auto &[sketch, live] : cases) {
+        std::string source;
+        for (const QString &line : QString::fromStdString(sketch).replace(" #", "|#").split('|'))
+            source += (line.size() == 1 ? "//@ const " + line + " = 1" : line).toStdString() + "\r\n";
+        std::string names;
+        for (const Constant &constant : planOf(source).constants)
+            names += constant.name;
+        EXPECT_EQ(names, live) << source;
+    }
+}
+
 TEST(Plan, GivesEachMistakeOnePlaceAndOneMessage)
 {
     const std::pair<const char *, const char *> cases[] = {
@@ -101,6 +123,7 @@ TEST(Plan, GivesEachMistakeOnePlaceAndOneMessage)
         {"launch k<<<-1, 2>>>(data)", "3:16: the size of the grid must be at least 0"},
         {"launch k<<<1, 2>>>(dtaa)", "3:24: `dtaa` is not defined; did you mean `data`?"},
         {"launch k<<<data, 2>>>()", "3:16: `data` is a buffer, and a number is needed"},
+        {"launch k<<<1, 2>>>((float2 *)&data[0] + 2)", "3:34: after a cast"},
         {"repeat 2", "3:5: this `repeat` has no `end`"},
         {"end", "3:5: this `end` has no `repeat`"},
         {"swap data, x\n//@ buffer float x[4]", "3:16: a swap needs one type and shape"},
@@ -186,6 +209,10 @@ namespace course { constexpr auto rows = 100u; constexpr real half_rows = rows /
 enum Mode { A, B = 4, C };
 __device__ int f() { const int local = 1; return local; }
 int variable = 3;
+float Vector::length() const { return x; }
+const int afterMember = 7;
+auto g() -> int { return 1; }
+constexpr int called = f(), afterCall = 8;
 )";
 
 TEST(Source, LendsItsNumbersAndTypes)
@@ -198,6 +225,7 @@ TEST(Source, LendsItsNumbersAndTypes)
         {"course::half_rows", "50"},
         {"C + Mode::B", "9"},
         {"sizeof(real)", "8"},
+        {"afterMember * afterCall", "56"},
         {"local", "0:1: `local` is not defined"},
         {"variable", "0:1: the source's `variable` is not a numeric #define"}};
     for (const auto &[expression, value] : cases)

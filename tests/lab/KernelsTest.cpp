@@ -55,6 +55,36 @@ TEST(Bind, RefusesWhatCppRefuses)
     EXPECT_STARTS(refusal("4", value("float2", "v")), "2:24: `4` is one number, but");
 }
 
+TEST(Bind, FillsInDefaultArguments)
+{
+    const auto bindWithDefaults = [](const std::string &arguments, const char *kernel,
+                                     const std::vector<Parameter> &parameters) {
+        const Plan plan = planOf("//@ const N = 9\n//@ launch k<<<1, 1>>>(" + arguments + R"()
+#define STEP (N + 1)
+namespace n {
+const int N = 2;
+__global__ void __launch_bounds__(64) k(int, char = STEP, float * = NULL, char2 = {4, -1});
+__global__ void k(int a, char b, float *c, char2 d) {}
+}
+const int N = 3;
+template <int N> __global__ void t(int a = N, int b = 5) {}
+)");
+        std::string bytes;
+        const std::string error = errorOf([&] {
+            for (const BoundArgument &argument : bind(plan, plan.launches.at(0), {kernel, parameters}))
+                bytes += std::to_string(int(argument.bytes.at(0))) + ' ';
+        });
+        return bytes.empty() ? error : bytes;
+    };
+    const std::vector ofK{value("int", "a"), value("char", "b"), pointer("float", "c"), value("char2", "d")};
+    EXPECT_EQ(bindWithDefaults("1", "n::k", ofK), "1 3 0 4 ");
+    EXPECT_EQ(bindWithDefaults("1, 7", "n::k", ofK), "1 7 0 4 ");
+    EXPECT_EQ(bindWithDefaults("", "n::k", ofK), "2:12: `n::k` takes 4 arguments, but the launch gives 0");
+    const std::vector ofT{value("int", "a"), value("int", "b")};
+    EXPECT_EQ(bindWithDefaults("1", "t<8>", ofT), "1 5 ");
+    EXPECT_STARTS(bindWithDefaults("", "t<8>", ofT), "2:12: a directive cannot work out `N`, the default of `a`");
+}
+
 std::string proposed(const std::string &source, const std::vector<Parameter> &parameters)
 {
     const Signature signature{"k", parameters, int(std::ranges::count(source, '\n')) + 1};
@@ -79,6 +109,8 @@ TEST(Propose, FollowsNamesAndTheIndicesInUse)
               "height)\n");
     EXPECT_EQ(proposed("//@ buffer float a[9]\nk() { threadIdx.x; }", {pointer("float", "a")}),
               "//@ launch k<<<1, 256>>>(a)\n");
+    EXPECT_TRUE(
+        proposed("__global__ void k(float alpha = 0.25f) {}", {value("float", "alpha")}).ends_with("(0.25f)\n"));
 }
 
 TEST(Propose, TakesAPointersRoleFromWhatTheKernelDoesWithIt)
