@@ -42,7 +42,8 @@ CompiledLab describeLab(const run::Request &request, const run::Compilation &com
             throw Error(phrase("the lab has changed since it was compiled; try again"), launch.line);
         const auto kernel = std::ranges::find(compilation.kernels, symbol->second, &compile::Kernel::symbol);
         lab.kernels[launch.kernel] = {run::signatureOf(*kernel), kernel->symbol,
-                                      parameterAlignments(*module.findFunction(kernel->symbol))};
+                                      parameterAlignments(*module.findFunction(kernel->symbol)),
+                                      kernel->resources.staticSharedBytes};
     }
     for (const compile::Variable &variable : compilation.variables) {
         if (lab.plan.findBuffer(variable.name))

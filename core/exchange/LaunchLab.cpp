@@ -3,23 +3,27 @@
 #include "core/base/Phrase.h"
 #include "core/buffer/DataFile.h"
 #include "core/compile/scan/Includes.h"
+#include "core/exchange/Export.h"
+#include "core/exchange/Recipe.h"
+#include "core/lab/Arithmetic.h"
+#include "core/lab/Rewrite.h"
 #include "core/run/Types.h"
 
 #include <QDir>
 #include <QFileInfo>
-#include <QSaveFile>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace wg::exchange {
 namespace {
 
-std::string extentOfLaunch(Dim3 extent)
+std::string recordedNumber(buffer::Scalar scalar, const std::byte *bytes)
 {
-    return extent.y * extent.z == 1 ? std::to_string(extent.x)
-                                    : fmt::format("dim3({}, {}, {})", extent.x, extent.y, extent.z);
+    const buffer::Number number = buffer::load(scalar, bytes);
+    return std::isfinite(buffer::toDouble(number)) ? buffer::format(number) : lab::writeLiteral({number, scalar});
 }
 
 /// `subject` is its name in a refusal.
@@ -59,7 +63,7 @@ std::string recordedArgument(const program::Recording &recording, const program:
         list += list.empty() ? "" : ", ";
         list += field != parameter.type.fields.end() && field->scalar == compile::Scalar::Pointer
                     ? recordedPointer(recording, step, value, parameter.name + '.' + field->name)
-                    : buffer::format(buffer::load(component.scalar, value));
+                    : recordedNumber(component.scalar, value);
     }
     return !type.isStruct && type.components.size() == 1 ? list : '{' + list + '}';
 }
@@ -91,7 +95,7 @@ std::string recordedBuffer(const QFileInfo &lab, const run::Buffer &buffer)
         return declaration + '\n';
     const QString file = lab.completeBaseName() + '.' + QString::fromStdString(buffer.name) + ".npy";
     buffer::writeFile(lab.dir().filePath(file).toStdString(), buffer.view(buffer.before));
-    return fmt::format("{} = file(\"{}\")\n", declaration, file.toStdString());
+    return fmt::format("{} = {}\n", declaration, lab::fileExpression(file.toStdString()));
 }
 
 } // namespace
@@ -131,15 +135,13 @@ void writeLaunchAsLab(const std::string &path, uint64_t launch, const run::Repor
     for (const run::Buffer *buffer : buffers)
         text += recordedBuffer(lab, *buffer);
     const uint32_t sharedBytes = step->launch.dynamicSharedBytes;
-    text += fmt::format("//@ launch {}<<<{}, {}{}>>>({})\n", step->kernel, extentOfLaunch(step->launch.grid),
-                        extentOfLaunch(step->launch.block), sharedBytes > 0 ? fmt::format(", {}", sharedBytes) : "",
-                        arguments);
+    text +=
+        fmt::format("//@ launch {}<<<{}, {}{}>>>({})\n", step->kernel, dim3Text(step->launch.grid),
+                    dim3Text(step->launch.block), sharedBytes > 0 ? fmt::format(", {}", sharedBytes) : "", arguments);
     text += recordedOptions(lab.dir(), unit, !run.compilation.headers.empty());
     text += '\n' + unit.source;
 
-    QSaveFile file(lab.filePath());
-    if (!file.open(QFile::WriteOnly) || file.write(text.data(), qint64(text.size())) < 0 || !file.commit())
-        throw Error(phrase("Cannot write {}: {}.", path, file.errorString().toStdString()));
+    saveFile(path, text);
 }
 
 } // namespace wg::exchange

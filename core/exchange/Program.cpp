@@ -1,7 +1,8 @@
+#include "core/compile/scan/Includes.h"
 #include "core/exchange/Recipe.h"
 #include "core/lab/Arithmetic.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -63,12 +64,6 @@ bool wg_compare(const char *wg_name, const wg_Bytes &wg_got, const wg_Bytes &wg_
     return wg_wrong == 0;
 }
 )";
-
-std::string dim3Text(Dim3 size)
-{
-    return size.y == 1 && size.z == 1 ? std::to_string(size.x)
-                                      : fmt::format("dim3({}, {}, {})", size.x, size.y, size.z);
-}
 
 class ProgramWriter
 {
@@ -147,7 +142,8 @@ private:
                                                                                     : buffer::Scalar::U64});
     }
 
-    std::string argumentText(const lab::Argument &argument, const lab::Parameter *parameter) const
+    std::string argumentText(const lab::Argument &argument, const lab::Parameter *parameter,
+                             const std::string &counter = {}) const
     {
         if (argument.kind == lab::Argument::Kind::Buffer) {
             const lab::Buffer &buffer = m_buffers[argument.buffer];
@@ -156,7 +152,7 @@ private:
             if (argument.offset != 0)
                 pointer += fmt::format(" + {}", argument.offset);
             if (parameter && !parameter->rowShape.empty())
-                return asRows(buffer.layout.type.name, parameter->rowShape, 0, pointer);
+                return asRows(parameter->type.name, parameter->rowShape, 0, pointer);
             return argument.cast.empty() ? pointer : fmt::format("({} *)({})", argument.cast, pointer);
         }
         if (argument.kind == lab::Argument::Kind::Null)
@@ -176,26 +172,18 @@ private:
             }
             return fmt::format("{}{{{}}}", parameter ? parameter->type.name : "", list);
         }
-        const std::string number =
-            (parameter ? m_recipe.counterOf(argument) : std::nullopt).value_or(numberText(argument.number));
+        const std::string number = counter.empty() ? numberText(argument.number) : counter;
         return !parameter || buffer::builtinType(parameter->spelling)
                    ? number
                    : fmt::format("({}){}", parameter->spelling, number);
     }
 
-    std::string argumentList(const std::vector<lab::Argument> &arguments, const lab::Signature *signature) const
-    {
-        std::string text;
-        for (size_t i = 0; i < arguments.size(); ++i)
-            text.append(i ? ", " : "")
-                .append(argumentText(arguments[i], signature ? &signature->parameters[i] : nullptr));
-        return text;
-    }
-
     void writeHostCalls()
     {
         for (const lab::HostCall &call : m_recipe.plan.hostCalls) {
+            std::vector<std::string> arguments;
             for (const lab::Argument &argument : call.arguments) {
+                arguments.push_back(argumentText(argument, nullptr));
                 if (argument.kind != lab::Argument::Kind::Buffer || std::ranges::count(m_onHost, argument.buffer) > 0)
                     continue;
                 m_onHost.push_back(argument.buffer);
@@ -207,18 +195,22 @@ private:
                         : fmt::format("wg_Bytes({}, char({}))", buffer.layout.bytes(), int(buffer::poison))));
                 line(fmt::format("wg_Bytes h_{0} = before_{0};", buffer.name));
             }
-            line(fmt::format("{}({});", call.function, argumentList(call.arguments, nullptr)));
+            line(fmt::format("{}({});", call.function, fmt::join(arguments, ", ")));
         }
     }
 
-    void write(const lab::Launch &launch)
+    void write(const Recipe::Launch &launch)
     {
-        if (launch.sharedBytes > 48 * 1024)
+        const lab::Signature &signature = m_recipe.lab.kernels.at(launch.kernel).signature;
+        std::vector<std::string> arguments(launch.arguments.size());
+        for (size_t i = 0; i < arguments.size(); ++i)
+            arguments[i] = argumentText(launch.arguments[i], &signature.parameters[i], launch.counters[i]);
+        if (launch.optsIntoSharedMemory)
             line(fmt::format("WG_CHECK(cudaFuncSetAttribute({}, cudaFuncAttributeMaxDynamicSharedMemorySize, {}));",
                              launch.kernel, launch.sharedBytes));
         line(fmt::format("{}<<<{}, {}{}>>>({});", launch.kernel, dim3Text(launch.grid), dim3Text(launch.block),
                          launch.sharedBytes ? fmt::format(", {}", launch.sharedBytes) : "",
-                         argumentList(launch.arguments, &m_recipe.lab.kernels.at(launch.kernel).signature)));
+                         fmt::join(arguments, ", ")));
         line("WG_CHECK(cudaGetLastError());");
     }
 
@@ -283,7 +275,9 @@ std::string writeProgram(const Recipe &recipe)
 {
     std::string options;
     for (const std::string &option : recipe.plan.options)
-        options += option + " ";
+        options += (option.starts_with(compile::linkOption) ? "-rdc=true " + option.substr(compile::linkOption.size())
+                                                            : option) +
+                   " ";
     std::string text = fmt::format("// Build it with: nvcc -arch=native {}{}.cu\n\n", options, recipe.stem);
     for (const char *header :
          {"cfloat", "climits", "cmath", "cstdint", "cstdio", "cstdlib", "fstream", "utility", "vector"})

@@ -1,6 +1,7 @@
 #include "core/exchange/Python.h"
 
 #include "core/base/Phrase.h"
+#include "core/compile/Source.h"
 #include "core/lab/Plan.h"
 
 #include <QRegularExpression>
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <utility>
 
 namespace wg::exchange {
@@ -17,10 +19,14 @@ using lab::Tokens;
 
 namespace {
 
-constexpr size_t maxKernelText = size_t{8} << 20;
-
 /// Around a kernel's text, these leave its meaning alone. The last is in the scripts that we export.
 constexpr std::string_view harmlessWords[] = {".", "string", "Template", "textwrap", "dedent", "in_ascii"};
+
+void refuseLongText(size_t bytes, const Token &place)
+{
+    if (bytes > compile::maxSourceBytes)
+        throw lab::errorAt(place, phrase("the kernel's text is longer than {} MiB", compile::maxSourceBytes >> 20));
+}
 
 bool isPythonWord(char c)
 {
@@ -34,7 +40,7 @@ std::string_view quoteOf(std::string_view literal)
 
 std::pair<Token::Kind, size_t> measurePython(std::string_view text)
 {
-    const bool isNumber = std::isdigit(uint8_t(text[0]));
+    const bool isNumber = std::isdigit(uint8_t(text[text[0] == '.' && text.size() > 1]));
     size_t length = std::ranges::find_if_not(text, [&](char c) { return isPythonWord(c) || (isNumber && c == '.'); }) -
                     text.begin();
     if (length <= 2 && length < text.size() && (text[length] == '"' || text[length] == '\'') &&
@@ -255,7 +261,10 @@ std::optional<std::string> PythonScript::number(Tokens expression, int depth, co
             text += operand;
         } else if (token == "int32" || token == "uint32") {
             text += "int";
-        } else if (token == "int" || token == "ceil" || token == "min" || token == "max" || !token.isName()) {
+        } else if (token == "ceil") {
+            const bool isNumpys = at > 1 && expression[at - 1] == "." && expression[at - 2] != "math";
+            text += isNumpys ? "ceil" : "(long long)ceil";
+        } else if (token == "int" || token == "min" || token == "max" || !token.isName()) {
             // Python's `/` never rounds.
             text += token == "//" ? "/" : token == "/" ? "* 1.0 /" : token == "." ? "" : token.text;
         } else if (token != "math" && token != "np" && token != "numpy") {
@@ -310,14 +319,15 @@ std::string PythonScript::fillFields(const std::string &pattern, char style, Tok
         if (const QString form = field.captured(2); figure && form.endsWith(u'f'))
             figure = fmt::format("{:.{}f}", QString::fromStdString(*figure).toDouble(),
                                  form.size() > 1 ? form.chopped(1).mid(1).toInt() : 6);
+        else if (figure && (form == "d" || form == "i" || form == "u") && figure->find_first_of(".e") != figure->npos)
+            figure = fmt::format("{:.0f}", std::trunc(QString::fromStdString(*figure).toDouble()));
         const Tokens literal = follow(value);
         if (!figure && (literal.empty() || literal[0].kind != Token::Kind::String))
             throw lab::errorAt(place, phrase("the value of `{}` in the kernel's text is known only when the "
                                              "script runs; give it a literal value",
                                              field.captured().toStdString()));
         result += figure ? *figure : text(literal, depth + 1);
-        if (result.size() > maxKernelText)
-            throw lab::errorAt(place, phrase("the kernel's text is longer than 8 MiB"));
+        refuseLongText(result.size(), place);
     }
     return result + source.mid(copied).toStdString();
 }
@@ -375,8 +385,7 @@ std::string PythonScript::text(Tokens expression, int depth) const
             const QByteArray before = QByteArray::fromStdString(inner(pair[0]));
             const QByteArray after = QByteArray::fromStdString(inner(pair[1]));
             QByteArray bytes = QByteArray::fromStdString(piece);
-            if (size_t(bytes.count(before) * after.size()) > maxKernelText)
-                throw lab::errorAt(place, phrase("the kernel's text is longer than 8 MiB"));
+            refuseLongText(size_t(bytes.count(before) * after.size()), place);
             piece = bytes.replace(before, after).toStdString();
         } else if (isMethod && (expression[0] == "format" || expression[0].text.ends_with("substitute"))) {
             const char style = group()[0] == "format" ? '{' : '$';
@@ -384,8 +393,7 @@ std::string PythonScript::text(Tokens expression, int depth) const
         } else if (std::ranges::count(harmlessWords, item[0].text) == 0) {
             piece = inner(assigned(item[0].text, item[0]));
         }
-        if (whole.size() + piece.size() > maxKernelText)
-            throw lab::errorAt(place, phrase("the kernel's text is longer than 8 MiB"));
+        refuseLongText(whole.size() + piece.size(), place);
     }
     return whole + piece;
 }

@@ -11,6 +11,7 @@ namespace wg::exchange {
 namespace {
 
 constexpr size_t maxExportedLines = 4096;
+constexpr uint64_t sharedBytesWithoutOptIn = 48 << 10;
 
 /// Whether the directives compute anything from the counter, rather than just pass it.
 bool computesWith(std::span<const lab::Directive> body, const std::string &counter)
@@ -30,13 +31,15 @@ void addLines(Recipe &recipe, lab::Environment &environment, size_t begin, size_
     const std::vector<lab::Directive> &directives = plan.lab->directives;
     for (size_t at = begin; at < end; ++at) {
         if (const auto *written = directives[at].as<lab::LaunchDirective>()) {
-            lab::Launch launch = *std::ranges::find(plan.launches, at, &lab::Launch::directive);
+            Recipe::Launch launch{*std::ranges::find(plan.launches, at, &lab::Launch::directive)};
             evaluateLaunch(environment, *written, launch);
-            lab::bind(plan, launch, recipe.lab.kernels.at(launch.kernel).signature);
-            for (lab::Argument &argument : launch.arguments) {
-                if (std::ranges::count(loops, argument.part.text) == 0)
-                    argument.part.text.clear();
-            }
+            const CompiledLab::Kernel &kernel = recipe.lab.kernels.at(launch.kernel);
+            launch.bound = lab::bind(plan, launch, kernel.signature);
+            for (const lab::Argument &argument : launch.arguments)
+                launch.counters.push_back(
+                    std::ranges::count(loops, argument.part.text) > 0 ? "round_" + argument.part.text : "");
+            launch.counters.resize(launch.bound.size());
+            launch.optsIntoSharedMemory = launch.sharedBytes + kernel.staticSharedBytes > sharedBytesWithoutOptIn;
             recipe.lines.emplace_back(launch);
         } else if (const auto *swap = directives[at].as<lab::SwapDirective>()) {
             if (recipe.lab.variables.contains(swap->first.text) || recipe.lab.variables.contains(swap->second.text))
@@ -113,11 +116,6 @@ std::vector<Recipe::Field> Recipe::fields(const lab::Buffer &buffer) const
     return result;
 }
 
-std::optional<std::string> Recipe::counterOf(const lab::Argument &argument) const
-{
-    return argument.part.empty() ? std::nullopt : std::optional("round_" + argument.part.text);
-}
-
 std::string Recipe::extraIncludes() const
 {
     const auto uses = [&](buffer::Scalar scalar) {
@@ -127,6 +125,12 @@ std::string Recipe::extraIncludes() const
     };
     return std::string(uses(buffer::Scalar::F16) ? "#include <cuda_fp16.h>\n" : "") +
            (uses(buffer::Scalar::BF16) ? "#include <cuda_bf16.h>\n" : "");
+}
+
+std::string dim3Text(Dim3 size)
+{
+    return size.y == 1 && size.z == 1 ? std::to_string(size.x)
+                                      : fmt::format("dim3({}, {}, {})", size.x, size.y, size.z);
 }
 
 } // namespace wg::exchange

@@ -12,6 +12,7 @@ struct CompiledLab {
         lab::Signature signature;
         std::string symbol;
         std::vector<uint32_t> alignments; ///< Of its parameters.
+        uint32_t staticSharedBytes = 0;
     };
 
     lab::Plan plan;
@@ -21,13 +22,18 @@ struct CompiledLab {
 
 /// What an exported lab does, in either language.
 struct Recipe {
+    struct Launch : lab::Launch {
+        std::vector<lab::BoundArgument> bound;
+        std::vector<std::string> counters; ///< For each of those, the Loop::counter that it passes, or nothing.
+        bool optsIntoSharedMemory = false;
+    };
     struct Loop {
         int64_t count = 0;
         std::string counter;
     };
     struct LoopEnd {
     };
-    using Line = std::variant<lab::Launch, lab::Swap, Loop, LoopEnd>;
+    using Line = std::variant<Launch, lab::Swap, Loop, LoopEnd>;
 
     struct DataFile {
         std::string name;
@@ -48,8 +54,6 @@ struct Recipe {
     Recipe(const CompiledLab &lab, const std::string &stem);
 
     std::vector<Field> fields(const lab::Buffer &buffer) const;
-    /// The loop counter that an argument passes as it is, if any.
-    std::optional<std::string> counterOf(const lab::Argument &argument) const;
     /// The lines that include the headers of the 16-bit floats, if any buffer has those.
     std::string extraIncludes() const;
 
@@ -65,6 +69,9 @@ struct Recipe {
 
 /// Kernels that give the numbers of buffer::fill, added to the recipe.
 void addFillKernels(Recipe &recipe);
+
+/// As a launch has it: "128" or "dim3(16, 16, 1)".
+std::string dim3Text(Dim3 size);
 
 std::string writeProgram(const Recipe &recipe);
 std::string writeScript(const Recipe &recipe);

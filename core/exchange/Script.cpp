@@ -1,5 +1,7 @@
 #include "core/base/Phrase.h"
+#include "core/compile/scan/Includes.h"
 #include "core/exchange/Recipe.h"
+#include "core/lab/Lexer.h"
 
 #include <QString>
 #include <fmt/core.h>
@@ -98,6 +100,9 @@ private:
         const std::vector<std::string> &options = m_recipe.plan.options;
         std::string list;
         for (size_t at = 0; at < options.size(); ++at) {
+            if (options[at].starts_with(compile::linkOption))
+                throw Error(
+                    phrase("PyCUDA compiles one source, so a lab with `{}` cannot be exported to it", options[at]));
             list += at > 0 ? ", " : "";
             if (options[at] == "-I" && at + 1 < options.size())
                 list += fmt::format(R"("-I" + str(folder / {}))", pythonString(options[++at]));
@@ -133,9 +138,9 @@ private:
         }
     }
 
-    std::string argumentText(const lab::Argument &argument, const lab::Parameter &parameter,
-                             const lab::BoundArgument &bound) const
+    std::string argumentText(const Recipe::Launch &launch, size_t index, const lab::Parameter &parameter) const
     {
+        const lab::BoundArgument &bound = launch.bound[index];
         if (bound.buffer) {
             const std::string pointer = "d_" + m_buffers[*bound.buffer].name;
             return bound.byteOffset == 0 && !m_recipe.lab.variables.contains(m_buffers[*bound.buffer].name)
@@ -143,10 +148,10 @@ private:
                        : fmt::format("np.uintp(int({}) + {})", pointer, bound.byteOffset);
         }
         if (!bound.pointers.empty())
-            throw lab::errorAt(argument.part, phrase("a struct that holds a buffer cannot be exported to PyCUDA"));
+            throw lab::errorAt(launch, phrase("a struct that holds a buffer cannot be exported to PyCUDA"));
         const buffer::Scalar scalar = parameter.isPointer ? buffer::Scalar::U64 : parameter.type.components[0].scalar;
-        if (const std::optional<std::string> counter = m_recipe.counterOf(argument))
-            return fmt::format("np.{}({})", numpyName(scalar), *counter);
+        if (!launch.counters[index].empty())
+            return fmt::format("np.{}({})", numpyName(scalar), launch.counters[index]);
         if (bound.bytes.size() == byteSize(scalar) && scalar != buffer::Scalar::BF16 && scalar != buffer::Scalar::F16) {
             const std::string value = buffer::format(buffer::load(scalar, bound.bytes.data()));
             return fmt::format("np.{}({})", numpyName(scalar),
@@ -158,24 +163,23 @@ private:
                                .toStdString());
     }
 
-    void write(const lab::Launch &launch)
+    void write(const Recipe::Launch &launch)
     {
         const CompiledLab::Kernel &kernel = m_recipe.lab.kernels.at(launch.kernel);
-        const std::vector<lab::BoundArgument> bound = lab::bind(m_recipe.plan, launch, kernel.signature);
         std::string arguments;
         size_t offset = 0;
-        for (size_t i = 0; i < bound.size(); ++i) {
+        for (size_t i = 0; i < launch.bound.size(); ++i) {
             const lab::Parameter &parameter = kernel.signature.parameters[i];
-            const std::string text = argumentText(launch.arguments[i], parameter, bound[i]);
+            const std::string text = argumentText(launch, i, parameter);
             // PyCUDA aligns numbers and pointers, but packs bytes as they come.
             const size_t padding = -offset % kernel.alignments[i];
             if (padding > 0 && text.starts_with("np.void"))
                 arguments += fmt::format("np.void({}), ", padding);
             arguments += text + ", ";
-            offset += padding + (parameter.isPointer ? sizeof(uint64_t) : bound[i].bytes.size());
+            offset += padding + (parameter.isPointer ? sizeof(uint64_t) : launch.bound[i].bytes.size());
         }
         line(fmt::format("kernel = module.get_function(\"{}\")  # {}", kernel.symbol, launch.kernel));
-        if (launch.sharedBytes > 48 * 1024)
+        if (launch.optsIntoSharedMemory)
             line(fmt::format("kernel.set_attribute(cuda.function_attribute.MAX_DYNAMIC_SHARED_SIZE_BYTES, {})",
                              launch.sharedBytes));
         line(fmt::format("kernel({}grid={}, block={}{})", arguments, tupleText(launch.grid), tupleText(launch.block),

@@ -161,6 +161,25 @@ __global__ void k(float *a, int n, float4 v, char c, half h) { *a = v.w; })");
     EXPECT_TRUE(script.contains(R"(options=["-I" + str(folder / "include")])"));
 }
 
+TEST_F(Labs, AnExportPassesRowsNullsAndDefaultsAndHasItsSharedMemory)
+{
+    expectClean(runLab(R"(//@ buffer float a[2][8] = zeros
+//@ launch k<<<1, 16, 40000>>>(a, 0)
+//@ expect a[r][c] = 2.5f
+__global__ void k(float a[][8], int *none, float x = 2.5f)
+{
+    __shared__ float s[4000];
+    s[threadIdx.x] = x;
+    __syncthreads();
+    a[threadIdx.x / 8][threadIdx.x % 8] = none ? 0 : s[15 - threadIdx.x];
+})"));
+    ASSERT_EQ(call({"export", "lab.cu", "program.cu"}).exitCode, 0);
+    const Outcome outcome = call({"run", "program.cu", "--json", "--device", "cpu"});
+    EXPECT_EQ(outcome.exitCode, 0) << outcome;
+    ASSERT_EQ(call({"export", "lab.cu", "script.py"}).exitCode, 0);
+    EXPECT_TRUE(read("script.py").contains("SIZE_BYTES, 40000)\n    kernel(d_a, np.uint64(0), np.float32(2.5), grid"));
+}
+
 TEST_F(Labs, AScriptRunsAsALabAndIsNeverExecuted)
 {
     write("script.py", "open('ran', 'w')\nf = SourceModule('__global__ void twice(float *a) { a[threadIdx.x] *= 2; "

@@ -75,6 +75,7 @@ TEST(Import, FollowsHowAScriptBuildsItsTextAndSizes)
     expectLab("s = '#define N %d\\n' % 4 + '#define X %.1ff\\n' % (2,) + '//a\\n'\ns += '//b'\nSourceModule(s)",
               {"#define N 4\n#define X 2.0f\n//a\n//b"});
     expectLab("B = 8\nSourceModule(f'// {B * 2} {B:d}' + ' {1} {0:.2f}'.format(0.5, B))", {"// 16 8 8 0.50"});
+    expectLab("SourceModule('// %d %s %s %s' % (9 / 2, math.ceil(9 / 2), np.ceil(9 / 2), .5))", {"// 4 5 5.0 0.5"});
     EXPECT_THROW(importScript("s = ''\nfor i in range(3):\n    s += 'x'\nSourceModule(s)"), Error);
 }
 
