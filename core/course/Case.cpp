@@ -131,11 +131,18 @@ void Case::keepReference(const run::Report &report, const QDir &folder)
     throwFirstError(report.compilation.diagnostics);
     if (!report.findings.empty())
         throw Error(report.findings.front().message, report.findings.front().line);
+    // Without a C++ compiler a run only warns, at the first host line, and compares the rest.
+    if (!m_plan.hostCalls.empty() && !report.timings.host) {
+        for (const Diagnostic &diagnostic : report.compilation.diagnostics) {
+            if (diagnostic.line == m_plan.hostCalls[0].line)
+                throw Error(diagnostic.message, diagnostic.line);
+        }
+    }
     if (std::ranges::none_of(report.buffers, [](const run::Buffer &buffer) { return buffer.host != nullptr; }))
         throw Error(phrase("The assignment's host function changes no buffer, so every submission would pass."));
 
     // With the shapes of files and the sizes of structs, every constant has its value.
-    const std::string courseFolder = m_assignment.path.substr(0, m_assignment.path.rfind('/') + 1);
+    const std::string courseFolder = QFileInfo(QString::fromStdString(m_assignment.path)).path().toStdString();
     const lab::Plan plan = planOf(m_plan.lab->source, {courseFolder, report.compilation.types});
     m_headers = report.compilation.headers;
     const std::set<std::string> named = namesInDirectives(*plan.lab);

@@ -95,6 +95,9 @@ TEST_F(Grade, OnlyTheTeachersHostCodeRuns)
     const Outcome outcome = grade({"class"});
     EXPECT_EQ(outcome.exitCode, 0) << outcome;
     EXPECT_FALSE(QFile::exists(m_folder.filePath("ran")) || QFile::exists(m_folder.filePath("class/ran")));
+
+    m_environment.insert("WARPGLASS_CXX", "absent");
+    EXPECT_TRUE(says(grade({"class", "--json"}).diagnostic(), "needs a C++ compiler"));
 }
 
 TEST_F(Grade, AnothersWorkCannotBeIncluded)
