@@ -16,12 +16,10 @@ enum : int {
     NoDevice = 100,
     NotReady = 600,
     IllegalAddress = 700,
-    LaunchOutOfResources = 701,
     LaunchTimeout = 702,
     Assert = 710,
     HardwareStackError = 714,
     MisalignedAddress = 716,
-    LaunchFailed = 719,
     CooperativeLaunchTooLarge = 720,
     DriverMismatch = 803,
 };

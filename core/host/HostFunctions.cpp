@@ -4,7 +4,6 @@
 #include "core/compile/scan/Includes.h"
 #include "core/host/Condense.h"
 #include "core/host/HostSource.h"
-#include "core/host/Toolchain.h"
 
 #include <QLibrary>
 #include <fmt/core.h>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/base/Diagnostic.h"
+#include "core/host/Toolchain.h"
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <stop_token>
 
@@ -28,18 +28,6 @@ struct Request {
 
     bool operator==(const Request &) const = default;
 };
-
-struct CompilerInfo {
-    std::string program;
-    std::string version;
-};
-
-/// The system's C++ compiler, if it has one.
-std::optional<CompilerInfo> findCompiler();
-/// The same question, without starting it.
-bool hasCompiler();
-/// One sentence on what is missing and what to do, for when there is none.
-std::string missingCompilerMessage();
 
 /// A source's host code, built. One thread uses it at a time.
 class HostFunctions

@@ -1,7 +1,6 @@
 #include "core/host/Toolchain.h"
 
 #include "core/base/Phrase.h"
-#include "core/host/HostFunctions.h"
 #include "core/host/LineTable.h"
 #include "core/host/PrivateCompiler.h"
 #include "core/os/ScratchFile.h"

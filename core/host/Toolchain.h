@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -10,6 +11,18 @@ class ScratchFile;
 }
 
 namespace wg::host {
+
+struct CompilerInfo {
+    std::string program;
+    std::string version;
+};
+
+/// The system's C++ compiler, if it has one.
+std::optional<CompilerInfo> findCompiler();
+/// The same question, without starting it.
+bool hasCompiler();
+/// One sentence on what is missing and what to do, for when there is none.
+std::string missingCompilerMessage();
 
 /// What the system's compiler made. Its file lasts at least as long as a copy of this does.
 struct Artifact {
