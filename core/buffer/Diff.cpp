@@ -115,7 +115,7 @@ bool markRun(std::span<uint8_t> marks, uint64_t first, const View &device, const
     for (size_t component = 0; component < tolerances.size(); ++component) {
         const std::byte *got = device.at(first, component);
         const std::byte *wanted = host.at(first, component);
-        withType(type.components[component].scalar, [=, &diff, stride = type.bytes,
+        withType(type.components[component].scalar, [&, marks, got, wanted, stride = type.bytes,
                                                      tolerance = tolerances[component]]<class T>(T) {
             Diff run; // Local, so that it stays in registers, or is not worked out at all.
             for (size_t i = 0; i < marks.size(); ++i)
