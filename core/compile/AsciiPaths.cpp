@@ -1,5 +1,7 @@
 #include "core/compile/AsciiPaths.h"
 
+#include "core/compile/scan/Tokens.h"
+
 #include <QDir>
 #include <QScopeGuard>
 #include <fmt/core.h>
@@ -38,6 +40,33 @@ std::string markBytesInLineDirectives(std::string_view source)
     return marked.append(source);
 }
 
+/// NVRTC for Windows takes most such bytes in code for letters, and counts columns in comments by its code page. An `@`
+/// is refused as they are on Linux. Literals and the text of directives stay.
+std::string hideBytesInCode(std::string_view source)
+{
+    std::string hidden(source);
+    if (std::ranges::none_of(source, isBeyondAscii))
+        return hidden;
+    std::ranges::replace_if(hidden, isBeyondAscii, '@');
+    const auto keep = [&](std::string_view part) { part.copy(&hidden[part.data() - source.data()], part.size()); };
+    const auto keepLiterals = [&](const Tokens &tokens) {
+        for (const Token &token : tokens) {
+            if (token.kind == Token::Kind::Text)
+                keep(token.text);
+        }
+    };
+    const Lexed lexed = lex(source);
+    keepLiterals(lexed.code);
+    keepLiterals(lexed.alternatives);
+    for (const Directive &directive : lexed.directives) {
+        if (directive.is("define"))
+            keepLiterals(directive.tokens);
+        else
+            keep(directive.text);
+    }
+    return hidden;
+}
+
 /// PTX is ASCII, so there a byte is an octal escape.
 std::string restoreBytes(std::string_view text, bool isPtx)
 {
@@ -60,7 +89,7 @@ std::string restoreBytes(std::string_view text, bool isPtx)
 NvrtcResult withAsciiPaths(NvrtcJob job, const std::function<NvrtcResult(const NvrtcJob &)> &compile)
 {
     job.fileName = markBytes(job.fileName);
-    job.source = markBytesInLineDirectives(job.source);
+    job.source = markBytesInLineDirectives(hideBytesInCode(job.source));
 
     // The user's headers are already in the source. NVIDIA's come first, and can be named from within their folder.
     static std::mutex currentFolder;

@@ -19,3 +19,14 @@ TEST(AsciiPaths, TheCompilerSeesAsciiAndTheResultHasTheRealPaths)
     EXPECT_EQ(result.ptx, "\\321\\217~wg41.cu");
     EXPECT_EQ(QDir::currentPath(), before);
 }
+
+TEST(AsciiPaths, OnlyLiteralsAndMessagesKeepTheirLetters)
+{
+    using namespace wg::compile;
+    std::string source;
+    withAsciiPaths({"#define A é \"é\"\n#error é\n/* é */ é = R\"(é)\";"}, [&](const NvrtcJob &seen) {
+        source = seen.source;
+        return NvrtcResult();
+    });
+    EXPECT_EQ(source, "#define A @@ \"é\"\n#error é\n/* @@ */ @@ = R\"(é)\";");
+}
