@@ -5,9 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#ifndef _WIN32
-#include <sys/resource.h>
-#endif
+#include <thread>
 
 using namespace wg;
 
@@ -31,19 +29,32 @@ TEST(Memory, SmallAndPrivateMemoryHasNoHandleAndIsAligned)
     EXPECT_EQ(os::Memory(1 << 20, os::Memory::Sharing::Private).handle(), "");
 }
 
-#ifndef _WIN32
-TEST(Memory, WhatIsAvailableHeedsTheProcessLimit)
+TEST(MemoryDeathTest, WhatIsAvailableHeedsTheLimit)
 {
-    rlimit original{};
-    getrlimit(RLIMIT_DATA, &original);
-    const rlimit capped{rlim_t{1} << 30, original.rlim_max};
-    ASSERT_EQ(setrlimit(RLIMIT_DATA, &capped), 0);
-    const uint64_t available = os::availableMemory();
-    setrlimit(RLIMIT_DATA, &original);
-    EXPECT_GT(available, 0U);
-    EXPECT_LT(available, capped.rlim_cur);
+    const auto limited = [] {
+        constexpr uint64_t limit = uint64_t{1} << 30;
+        os::limitMemory(limit);
+        std::_Exit(os::availableMemory() > 0 && os::availableMemory() < limit ? 0 : 1);
+    };
+    EXPECT_EXIT(limited(), testing::ExitedWithCode(0), "");
 }
-#endif
+
+TEST(MemoryDeathTest, AWorkerCannotHoldMoreThanTheLimit)
+{
+    const auto greedy = [] {
+        os::limitMemory(64 << 20);
+        os::becomeWorker();
+        try {
+            os::Memory memory(128 << 20, os::Memory::Sharing::Private);
+            std::ranges::fill(memory.bytes(), std::byte{1});
+            std::this_thread::sleep_for(std::chrono::seconds(30));
+            std::_Exit(0);
+        } catch (const Error &) {
+            std::_Exit(1);
+        }
+    };
+    EXPECT_DEATH(greedy(), "");
+}
 
 TEST(Parallel, ReachesTheLastByteOfAnOddSize)
 {

@@ -6,6 +6,7 @@
 #include "core/os/windows/Win32.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <sstream>
 
 #include <psapi.h>
@@ -14,6 +15,8 @@ namespace wg::os {
 namespace {
 
 constexpr uint64_t pageBytes = 4096;
+/// Children learn their limit from this, since a process can ask only its innermost job, and under Wine none.
+constexpr const char *limitVariable = "WARPGLASS_MEMORY_LIMIT";
 
 [[noreturn]] void refuseMemory(uint64_t bytes)
 {
@@ -106,9 +109,16 @@ uint64_t usedMemory()
     return counters.PagefileUsage;
 }
 
+uint64_t memoryLimit()
+{
+    const char *bytes = std::getenv(limitVariable);
+    return bytes ? std::strtoull(bytes, nullptr, 10) : 0;
+}
+
 void limitMemory(uint64_t bytes)
 {
-    joinJob(0, bytes);
+    _putenv_s(limitVariable, std::to_string(bytes).c_str());
+    joinJob(0);
 }
 
 uint64_t availableMemory()
@@ -116,7 +126,7 @@ uint64_t availableMemory()
     MEMORYSTATUSEX status{.dwLength = sizeof status};
     GlobalMemoryStatusEx(&status);
     uint64_t room = std::min(status.ullAvailPhys, status.ullAvailPageFile);
-    if (const uint64_t limit = jobMemoryLimit(); limit > 0)
+    if (const uint64_t limit = memoryLimit(); limit > 0)
         room = std::min(room, limit - std::min(limit, usedMemory()));
     return room;
 }

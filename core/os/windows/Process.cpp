@@ -1,9 +1,11 @@
 #include "core/os/Process.h"
 
+#include "core/os/Memory.h"
 #include "core/os/windows/Win32.h"
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 #include <fcntl.h>
 #include <io.h>
@@ -57,6 +59,14 @@ std::FILE *takeStream(int file, const char *mode)
     return _fdopen(own, mode);
 }
 
+/// Wine 8 accepts a job's limit of memory, and ignores it.
+void endWorkerAbove(uint64_t bytes)
+{
+    while (usedMemory() <= bytes)
+        Sleep(20);
+    TerminateProcess(GetCurrentProcess(), STATUS_NO_MEMORY);
+}
+
 void prepareConsole()
 {
     DWORD mode = 0;
@@ -95,7 +105,9 @@ void prepareProcess()
 
 Streams becomeWorker()
 {
-    joinJob(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION, jobMemoryLimit());
+    joinJob(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION);
+    if (const uint64_t limit = memoryLimit(); limit > 0)
+        std::thread(endWorkerAbove, limit).detach();
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     SetUnhandledExceptionFilter([](EXCEPTION_POINTERS *fault) -> LONG {
         return TerminateProcess(GetCurrentProcess(), fault->ExceptionRecord->ExceptionCode);

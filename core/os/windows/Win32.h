@@ -20,20 +20,15 @@ inline Handle own(HANDLE handle)
     return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
 }
 
-/// What each process of this one's job may hold, or 0.
-inline uint64_t jobMemoryLimit()
-{
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-    QueryInformationJobObject(nullptr, JobObjectExtendedLimitInformation, &limits, sizeof limits, nullptr);
-    return (limits.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_PROCESS_MEMORY) != 0 ? limits.ProcessMemoryLimit
-                                                                                            : 0;
-}
+/// How many bytes this process may hold, or 0 for any number.
+uint64_t memoryLimit();
 
 /// Puts this process and its future children in a new job, whose only handle closes when this process ends.
-inline void joinJob(DWORD flags, uint64_t memoryLimit)
+inline void joinJob(DWORD flags)
 {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{.ProcessMemoryLimit = memoryLimit};
-    limits.BasicLimitInformation.LimitFlags = flags | (memoryLimit > 0 ? JOB_OBJECT_LIMIT_PROCESS_MEMORY : 0);
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{.ProcessMemoryLimit = memoryLimit()};
+    limits.BasicLimitInformation.LimitFlags =
+        flags | (limits.ProcessMemoryLimit > 0 ? JOB_OBJECT_LIMIT_PROCESS_MEMORY : 0);
     HANDLE job = CreateJobObjectW(nullptr, nullptr);
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
     AssignProcessToJobObject(job, GetCurrentProcess());
