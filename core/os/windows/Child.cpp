@@ -5,6 +5,7 @@
 #include "core/os/ScratchFile.h"
 #include "core/os/windows/Win32.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstring>
@@ -247,17 +248,23 @@ Child::~Child()
 void Child::send(std::span<const std::byte> bytes)
 {
     HANDLE file = m_state->channel.file();
-    OVERLAPPED write{.hEvent = m_state->written.get()};
-    if (bytes.empty() || WriteFile(file, bytes.data(), DWORD(bytes.size()), nullptr, &write) ||
-        GetLastError() != ERROR_IO_PENDING)
-        return;
-    try {
-        m_state->waitFor(write.hEvent, {}, *this);
-    } catch (...) {
-        DWORD count = 0;
-        CancelIoEx(file, &write);
-        GetOverlappedResult(file, &write, &count, TRUE);
-        throw;
+    // One write takes a 32-bit count, and the system copies all of it.
+    for (DWORD count = 0; !bytes.empty(); bytes = bytes.subspan(count)) {
+        OVERLAPPED write{.hEvent = m_state->written.get()};
+        const auto piece = DWORD(std::min<size_t>(bytes.size(), size_t{16} << 20));
+        if (!WriteFile(file, bytes.data(), piece, nullptr, &write)) {
+            if (GetLastError() != ERROR_IO_PENDING)
+                return;
+            try {
+                m_state->waitFor(write.hEvent, {}, *this);
+            } catch (...) {
+                CancelIoEx(file, &write);
+                GetOverlappedResult(file, &write, &count, TRUE);
+                throw;
+            }
+        }
+        if (!GetOverlappedResult(file, &write, &count, TRUE))
+            return;
     }
 }
 
