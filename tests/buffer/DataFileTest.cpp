@@ -2,6 +2,7 @@
 #include "core/base/Diagnostic.h"
 #include "tests/buffer/Owned.h"
 
+#include <QCoreApplication>
 #include <QFile>
 #include <QImage>
 #include <QTemporaryDir>
@@ -207,6 +208,8 @@ TEST_F(DataFile, PlainTablesRaiseNoDoubt)
 
 TEST_F(DataFile, ReadsAndWritesImages)
 {
+    int argumentCount = 0;
+    const QCoreApplication application(argumentCount, nullptr); // Windows's JPEG plugin is found beside the program.
     const Owned colour("uchar3", {5, 7}, {Fill::Kind::Iota});
     writeFile(path("a.png"), colour.view());
     EXPECT_EQ(suggestLayout(path("a.png")), colour.layout);

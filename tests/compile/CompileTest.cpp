@@ -219,6 +219,8 @@ TEST(Diagnostics, ExplainCommonMistakes)
     EXPECT_SAYS(inKernel("total[blockIdx.x * blockDim.x + threadIdx] = 1;"), "write .x");
     EXPECT_SAYS(inKernel("std::cout << 1;"), "printf");
     EXPECT_SAYS(inKernel("*total =\u00a01;"), "invisible character here (U+00A0)");
+    EXPECT_SAYS(inKernel("int ке;"), ":3:5: the character к is not allowed in code");
+    EXPECT_SAYS(inKernel("/* 課題 */ nope = 1;"), ":3:14: identifier");
     EXPECT_EQ(inKernel("printf(“a”);"), ":3:8: the character “ is not allowed in code | It is a curly quote, as word "
                                         "processors and web pages make. Type a straight one: \" or '.\n");
 }
@@ -275,8 +277,9 @@ extern "C" __global__ void c(long unsigned long *a, float const b[], unsigned n)
 __constant__ float weights[3][4];)",
                                    .kernels = {{"n::t<short,4>"}},
                                    .variables = {"weights", "other"}});
+    const std::string sizeType = std::is_same_v<size_t, unsigned long> ? "unsigned long" : "unsigned long long";
     EXPECT_EQ(signatureOf(result.findKernel("n::t<short,4>")),
-              "const short *|in|2 double (*)[4]|rows|8 unsigned long||8 uchar3|c|3 ");
+              "const short *|in|2 double (*)[4]|rows|8 " + sizeType + "||8 uchar3|c|3 ");
     EXPECT_EQ(signatureOf(result.findKernel("c")), "unsigned long long *|a|8 const float *|b|4 unsigned int|n|4 ");
     EXPECT_EQ(*result.findVariable("weights"),
               (Variable{"weights", "weights", true, false, 48, {"float", Scalar::Float, 4}}));

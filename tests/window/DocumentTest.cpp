@@ -100,6 +100,8 @@ TEST_F(Documents, AFailedSaveLosesNothing)
     EXPECT_PRED2(says, window->windowTitle(), "моя.cu");
     retype("400", "500");
     QDir(path("Задания 課題")).removeRecursively();
+    // On Windows a folder goes only when the file's watcher lets go of it.
+    ASSERT_TRUE(eventually([this] { return !QFile::exists(path("Задания 課題")); }));
     press(Qt::CTRL | Qt::Key_S);
     EXPECT_PRED2(says, notice(), "Could not save");
     EXPECT_TRUE(window->isWindowModified());
