@@ -2,7 +2,7 @@
 
 #include "ui/problems/ProblemList.h"
 #include "ui/window/DeviceChoice.h"
-#include "ui/window/NoticeBar.h"
+#include "ui/workspace/NoticeBar.h"
 
 #include <QAbstractButton>
 #include <QApplication>

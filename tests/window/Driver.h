@@ -4,7 +4,7 @@
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/window/MainWindow.h"
-#include "ui/window/Page.h"
+#include "ui/workspace/Page.h"
 
 #include <QMessageBox>
 #include <QTemporaryDir>

@@ -1,8 +1,8 @@
 #include "tests/window/Driver.h"
 #include "ui/debugger/ProfilePanel.h"
+#include "ui/docks/Docks.h"
 #include "ui/output/OutputPane.h"
 #include "ui/program/ProgramPanel.h"
-#include "ui/window/Docks.h"
 
 #include <QLineEdit>
 #include <QPlainTextEdit>

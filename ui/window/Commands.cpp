@@ -14,7 +14,7 @@
 #include "ui/window/DeviceChoice.h"
 #include "ui/window/Exchange.h"
 #include "ui/window/MainWindow.h"
-#include "ui/window/Page.h"
+#include "ui/workspace/Page.h"
 
 #include <QActionGroup>
 #include <QApplication>

@@ -5,7 +5,7 @@
 #include "ui/debugger/DebuggerPanel.h"
 #include "ui/editor/Editor.h"
 #include "ui/window/MainWindow.h"
-#include "ui/window/Page.h"
+#include "ui/workspace/Page.h"
 
 #include <QMenuBar>
 

@@ -10,17 +10,17 @@
 #include "ui/debugger/DebuggerPanel.h"
 #include "ui/debugger/ProfilePanel.h"
 #include "ui/debugger/WhyPanel.h"
+#include "ui/docks/Docks.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/inspector/InspectorPanel.h"
 #include "ui/problems/ProblemList.h"
 #include "ui/program/ProgramPanel.h"
-#include "ui/window/Docks.h"
-#include "ui/window/NoticeBar.h"
-#include "ui/window/Page.h"
 #include "ui/window/Panels.h"
 #include "ui/window/Runner.h"
-#include "ui/window/Workspace.h"
+#include "ui/workspace/NoticeBar.h"
+#include "ui/workspace/Page.h"
+#include "ui/workspace/Workspace.h"
 
 #include <QDockWidget>
 #include <QTimer>

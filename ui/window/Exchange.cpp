@@ -5,9 +5,9 @@
 #include "ui/common/SaveDialog.h"
 #include "ui/document/Document.h"
 #include "ui/report/Html.h"
-#include "ui/window/NoticeBar.h"
-#include "ui/window/Page.h"
-#include "ui/window/Workspace.h"
+#include "ui/workspace/NoticeBar.h"
+#include "ui/workspace/Page.h"
+#include "ui/workspace/Workspace.h"
 
 #include <QFileDialog>
 #include <QMenu>

@@ -8,7 +8,7 @@
 #include "ui/welcome/WelcomePage.h"
 #include "ui/window/Exchange.h"
 #include "ui/window/MainWindow.h"
-#include "ui/window/Page.h"
+#include "ui/workspace/Page.h"
 
 #include <QAction>
 #include <QApplication>

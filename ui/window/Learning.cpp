@@ -1,15 +1,15 @@
 #include "ui/window/Learning.h"
 
+#include "ui/docks/Docks.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/launch/LaunchPanel.h"
 #include "ui/lessons/LessonPanel.h"
-#include "ui/window/Docks.h"
-#include "ui/window/NoticeBar.h"
-#include "ui/window/Page.h"
 #include "ui/window/Panels.h"
 #include "ui/window/Runner.h"
-#include "ui/window/Workspace.h"
+#include "ui/workspace/NoticeBar.h"
+#include "ui/workspace/Page.h"
+#include "ui/workspace/Workspace.h"
 
 namespace wg::ui {
 namespace {

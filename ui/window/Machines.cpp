@@ -3,8 +3,8 @@
 #include "ui/remote/PromptDialog.h"
 #include "ui/remote/RemotesDialog.h"
 #include "ui/remote/SavedRemotes.h"
-#include "ui/window/NoticeBar.h"
 #include "ui/window/Runner.h"
+#include "ui/workspace/NoticeBar.h"
 
 #include <QSettings>
 

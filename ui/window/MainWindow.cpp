@@ -9,8 +9,8 @@
 #include "ui/launch/LaunchPanel.h"
 #include "ui/window/Commands.h"
 #include "ui/window/Exchange.h"
-#include "ui/window/NoticeBar.h"
-#include "ui/window/Page.h"
+#include "ui/workspace/NoticeBar.h"
+#include "ui/workspace/Page.h"
 
 #include <QCloseEvent>
 #include <QMimeData>

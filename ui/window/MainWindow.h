@@ -1,14 +1,14 @@
 #pragma once
 
+#include "ui/docks/Docks.h"
+#include "ui/docks/Enlarger.h"
 #include "ui/window/Debugging.h"
-#include "ui/window/Docks.h"
-#include "ui/window/Enlarger.h"
 #include "ui/window/Guide.h"
 #include "ui/window/Learning.h"
 #include "ui/window/Machines.h"
 #include "ui/window/Panels.h"
 #include "ui/window/Runner.h"
-#include "ui/window/Workspace.h"
+#include "ui/workspace/Workspace.h"
 
 #include <QMainWindow>
 #include <QSettings>

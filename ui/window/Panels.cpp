@@ -5,6 +5,7 @@
 #include "ui/charts/SweepPanel.h"
 #include "ui/charts/TimingPanel.h"
 #include "ui/device/DevicePanel.h"
+#include "ui/docks/Docks.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/editor/PtxPane.h"
@@ -13,12 +14,11 @@
 #include "ui/output/OutputPane.h"
 #include "ui/problems/ProblemList.h"
 #include "ui/program/ProgramPanel.h"
-#include "ui/window/Docks.h"
-#include "ui/window/NoticeBar.h"
-#include "ui/window/Page.h"
 #include "ui/window/Programs.h"
 #include "ui/window/Runner.h"
-#include "ui/window/Workspace.h"
+#include "ui/workspace/NoticeBar.h"
+#include "ui/workspace/Page.h"
+#include "ui/workspace/Workspace.h"
 
 namespace wg::ui {
 

@@ -3,9 +3,9 @@
 #include "core/compile/Source.h"
 #include "ui/charts/Outcome.h"
 #include "ui/document/Document.h"
-#include "ui/window/NoticeBar.h"
-#include "ui/window/Page.h"
-#include "ui/window/Workspace.h"
+#include "ui/workspace/NoticeBar.h"
+#include "ui/workspace/Page.h"
+#include "ui/workspace/Workspace.h"
 
 #include <algorithm>
 

@@ -1,13 +1,13 @@
-#include "ui/window/Workspace.h"
+#include "ui/workspace/Workspace.h"
 
 #include "ui/common/EmptyState.h"
 #include "ui/common/Widgets.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/editor/FindBar.h"
-#include "ui/window/IncludeMarks.h"
-#include "ui/window/NoticeBar.h"
-#include "ui/window/Page.h"
+#include "ui/workspace/IncludeMarks.h"
+#include "ui/workspace/NoticeBar.h"
+#include "ui/workspace/Page.h"
 
 #include <QApplication>
 #include <QFileDialog>

@@ -1,4 +1,4 @@
-#include "ui/window/IncludeMarks.h"
+#include "ui/workspace/IncludeMarks.h"
 
 #include "core/compile/Source.h"
 #include "core/compile/scan/Includes.h"

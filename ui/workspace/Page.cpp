@@ -1,8 +1,8 @@
-#include "ui/window/Page.h"
+#include "ui/workspace/Page.h"
 
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
-#include "ui/window/NoticeBar.h"
+#include "ui/workspace/NoticeBar.h"
 
 #include <QDir>
 #include <QUuid>

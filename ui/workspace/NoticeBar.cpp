@@ -1,4 +1,4 @@
-#include "ui/window/NoticeBar.h"
+#include "ui/workspace/NoticeBar.h"
 
 #include "ui/common/Icons.h"
 #include "ui/common/Message.h"

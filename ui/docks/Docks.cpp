@@ -1,4 +1,4 @@
-#include "ui/window/Docks.h"
+#include "ui/docks/Docks.h"
 
 #include "ui/common/Widgets.h"
 

@@ -1,6 +1,6 @@
-#include "ui/window/Enlarger.h"
+#include "ui/docks/Enlarger.h"
 
-#include "ui/window/Docks.h"
+#include "ui/docks/Docks.h"
 
 #include <QDockWidget>
 #include <QMainWindow>
