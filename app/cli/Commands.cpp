@@ -13,7 +13,7 @@
 #include "core/buffer/DataFile.h"
 #include "core/compile/Source.h"
 #include "core/exchange/Import.h"
-#include "core/run/engine/Programs.h"
+#include "core/run/SourceKind.h"
 #include "core/worker/Client.h"
 
 #include <QEventLoop>

@@ -2,7 +2,7 @@
 
 #include "core/base/Phrase.h"
 #include "core/os/Process.h"
-#include "core/run/engine/Programs.h"
+#include "core/run/SourceKind.h"
 
 #include <QDir>
 

@@ -294,6 +294,7 @@ TEST_F(Debugging, DebugsAndProfilesTheChosenLaunchOfAProgram)
 {
     a[threadIdx.x] += more;
 }
+//@ options -DUNUSED
 int main()
 {
     int *a;

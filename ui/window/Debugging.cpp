@@ -1,7 +1,6 @@
 #include "ui/window/Debugging.h"
 
 #include "core/cells/Plane.h"
-#include "core/compile/Source.h"
 #include "core/lab/Swaps.h"
 #include "core/run/Replayed.h"
 #include "ui/charts/ErrorPanel.h"
@@ -310,8 +309,7 @@ void Debugging::startDebugging()
         return;
     const bool isRunning = runIfOutdated() || !page->report();
     // A lab's replay needs only its text, so even one that never ends can be stepped. A program's follows its run.
-    m_awaitsRecording =
-        isRunning && !page->document().plan().lab->hasDirectives() && compile::outline(page->document().text()).hasMain;
+    m_awaitsRecording = isRunning && page->isProgram();
     if (m_awaitsRecording && !m_runner.client().isBusy())
         m_runner.run();
     if (m_awaitsRecording || page->isEditedSinceRun() || !aimAtSubject())

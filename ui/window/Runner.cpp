@@ -1,6 +1,5 @@
 #include "ui/window/Runner.h"
 
-#include "core/compile/Source.h"
 #include "ui/charts/Outcome.h"
 #include "ui/document/Document.h"
 #include "ui/workspace/NoticeBar.h"
@@ -249,7 +248,7 @@ void Runner::runAfterEdit()
         return; // A prompt for a password would take the keys from the editor.
     if (!compileRequestFor(*page).unsavedHeaders.empty())
         return; // A run reads headers from disk.
-    if (!page->document().plan().lab->hasDirectives() && compile::outline(page->document().text()).hasMain)
+    if (page->isProgram())
         return; // A program is host code from its first line.
     run::Request request = requestFor(*page);
     request.runsHostCode = false;

@@ -1,5 +1,6 @@
 #include "ui/workspace/Page.h"
 
+#include "core/run/SourceKind.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
 #include "ui/workspace/NoticeBar.h"
@@ -90,6 +91,15 @@ run::Request Page::newRequest() const
     return {.source = std::string(m_document->text()),
             .path = folder.isEmpty() ? "" : QDir(folder).filePath(m_document->name()).toStdString(),
             .program = std::move(program)};
+}
+
+bool Page::isProgram() const
+{
+    try {
+        return run::isProgram(newRequest());
+    } catch (const Error &) {
+        return false;
+    }
 }
 
 bool Page::includes(const QString &path) const

@@ -35,6 +35,8 @@ public:
     /// Whether the last compile read this file as a header.
     bool includes(const QString &path) const;
 
+    /// Whether Run would run the current text as a whole program.
+    bool isProgram() const;
     /// For the current text, with the default options.
     run::Request newRequest() const;
     /// Of the last run that was started.

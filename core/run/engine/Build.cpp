@@ -3,6 +3,7 @@
 #include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 #include "core/device/Limits.h"
+#include "core/run/SourceKind.h"
 #include "core/run/Types.h"
 
 #include <algorithm>
@@ -164,13 +165,6 @@ Build buildProposal(std::string source, const Request &request, const Target &ta
 }
 
 } // namespace
-
-bool saysWhatToRun(const lab::Lab &lab)
-{
-    const auto has = [&](auto kind) { return std::ranges::any_of(lab.directives, kind); };
-    return !lab.diagnostics.empty() || has(&lab::Directive::as<lab::LaunchDirective>) ||
-           (has(&lab::Directive::as<lab::ExpectDirective>) && !compile::outline(lab.source).hasKernels);
-}
 
 Compilation Build::compilation() const
 {

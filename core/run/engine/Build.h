@@ -29,9 +29,6 @@ struct Build {
     Compilation compilation() const;
 };
 
-/// Whether it has lines that launch or compare something.
-bool saysWhatToRun(const lab::Lab &lab);
-
 /// Every failure is a diagnostic.
 Build buildLab(const Request &request, const Target &target, CompileCache &cache);
 

@@ -242,16 +242,6 @@ void snapshotProgram(Workbench &bench, const Request &request, const ProgressSin
 
 } // namespace
 
-bool isProgram(const Request &request)
-{
-    if (request.source.find("main") == std::string::npos && request.source.find('\0') == std::string::npos &&
-        request.program.moreSources.empty())
-        return false;
-    const std::string source = compile::decodeSource(request.source);
-    return (!request.program.moreSources.empty() || compile::outline(source).hasMain) &&
-           !saysWhatToRun(lab::parse(source));
-}
-
 buffer::Layout layoutOf(const program::Allocation &allocation, const ProgramRequest &request)
 {
     buffer::Layout layout{elementType(allocation.element), program::shapeOf(allocation)};

@@ -8,9 +8,6 @@ namespace wg::run {
 
 // The jobs of Jobs.h for a whole program. These throw Error.
 
-/// Whether the request is for a source with a main() and no lines that say how to launch its kernels.
-bool isProgram(const Request &request);
-
 /// The host's compiler is asked too. While only kernels change, its answer is in the cache.
 Compilation compileProgram(Workbench &bench, const Request &request, const ProgressSink &progress);
 void prepareProgram(Workbench &bench, const Request &request, const ProgressSink &progress);

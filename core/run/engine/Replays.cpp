@@ -4,6 +4,7 @@
 #include "core/base/Prose.h"
 #include "core/replay/engine/Session.h"
 #include "core/replay/engine/profile/Profiler.h"
+#include "core/run/SourceKind.h"
 #include "core/run/engine/DebugBuild.h"
 #include "core/run/engine/LabScenario.h"
 #include "core/run/engine/ProgramScenario.h"

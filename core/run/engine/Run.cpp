@@ -1,5 +1,6 @@
 #include "core/gpu/GpuDevice.h"
 #include "core/os/Parallel.h"
+#include "core/run/SourceKind.h"
 #include "core/run/engine/Capacity.h"
 #include "core/run/engine/CpuPass.h"
 #include "core/run/engine/GpuPass.h"
