@@ -393,5 +393,17 @@ TEST_F(Debugging, PutsAGpusTimeOnItsRoofline)
     EXPECT_PRED2(says, chart->targets().front().description, "500 GB/s: 50% of the memory roof");
 }
 
+TEST_F(Debugging, TheRunOfAnotherTabIsNotTakenForThisOnes)
+{
+    startOnCpu(wrongIndexLab);
+    run();
+    window->open({write("other.cu", changed(wrongIndexLab, "= iota", "= ones"))});
+    press(Qt::Key_F5);
+    press(Qt::CTRL | Qt::Key_PageUp);
+    ASSERT_TRUE(eventually([this] { return !isBusy(); }));
+    clickCell("T", 2 * 8 + 1);
+    EXPECT_PRED2(says, label("History"), "The host has 10.");
+}
+
 } // namespace
 } // namespace wg::test

@@ -103,6 +103,12 @@ TEST(WholeProgram, ItsPromptsAreAnsweredInTheOutput)
         return QTest::qWaitFor([&] { return pane->findChild<QPlainTextEdit *>()->toPlainText() == text; }, 60'000);
     };
     driver.press(Qt::Key_F5);
+    driver.press(Qt::CTRL | Qt::Key_N);
+    ASSERT_TRUE(shows("Numbers? "));
+    EXPECT_EQ(driver.page().document().name(), "lab.cu") << "a prompt brings its program back";
+    driver.press(Qt::CTRL | Qt::Key_PageDown);
+    EXPECT_TRUE(shows(""));
+    driver.press(Qt::CTRL | Qt::Key_PageUp);
     ASSERT_TRUE(shows("Numbers? "));
     auto *line = pane->findChild<QLineEdit *>();
     EXPECT_TRUE(line->isVisible());
@@ -114,6 +120,11 @@ TEST(WholeProgram, ItsPromptsAreAnsweredInTheOutput)
     EXPECT_TRUE(shows("Numbers? 2\n2, 3\n5, "));
     EXPECT_EQ(driver.report().output, "Numbers? 2, 5, ");
     EXPECT_FALSE(line->isVisible());
+
+    driver.press(Qt::CTRL | Qt::Key_PageDown);
+    driver.run();
+    driver.press(Qt::CTRL | Qt::Key_PageUp);
+    EXPECT_TRUE(shows("Numbers? 2\n2, 3\n5, ")) << "after another file's run";
 }
 
 } // namespace wg::test

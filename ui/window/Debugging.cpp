@@ -112,7 +112,7 @@ bool Debugging::aimAtSubject()
 void Debugging::takeResults(const run::Report &report)
 {
     const Page *page = m_workspace.subject();
-    if (!page)
+    if (!page || page != m_runner.running())
         return;
     // A data file may have changed, though the request has not. But stepping may have begun alongside this very run.
     if (debugger->state() == DebuggerPanel::State::Closed)

@@ -115,7 +115,7 @@ void Panels::connectResults()
             showOutcome(*page);
     });
     connect(client, &Client::earlyFindings, this, [this](const std::vector<Finding> &findings) {
-        if (!findings.empty())
+        if (!findings.empty() && m_runner.running() == m_workspace.subject())
             Docks::bringForward(problems);
     });
     connect(errors, &ErrorPanel::cellSelected, this, [this](const QString &buffer, quint64 element) {
@@ -223,13 +223,11 @@ void Panels::showReport()
 {
     const Page *page = m_workspace.subject();
     if (!page || !page->report())
-        return output->setOutput({});
+        return;
     const run::Report &report = *page->report();
     inspector->setReport(report);
     errors->setReport(report);
     timings->setReport(report);
-    if (!report.program)
-        output->setOutput(report.output);
 }
 
 void Panels::showSweep()

@@ -35,6 +35,8 @@ Programs::Programs(Workspace &workspace, Runner &runner, Panels &panels, Docks &
     connect(m_panel, &ProgramPanel::labRequested, this, &Programs::askForLab);
     connect(&runner, &Runner::reported, this, &Programs::showRun);
     connect(&runner.client(), &worker::Client::snapshotReady, this, &Programs::writeLab);
+    // This displaces the snapshot that a lab was waiting for.
+    connect(panels.inspector, &InspectorPanel::snapshotRequested, this, [this] { m_labSource = nullptr; });
 }
 
 void Programs::connectSettings()
@@ -86,13 +88,9 @@ void Programs::addSources()
 void Programs::connectOutput()
 {
     worker::Client &client = m_runner.client();
-    connect(&client, &worker::Client::progressed, this, &Programs::showOutput);
-    connect(&client, &worker::Client::resultsReady, this, [this](const run::Report &report) {
-        m_panels.output->setTakesInput(false);
-        m_outputOf = report.program ? report.program->recording : nullptr;
-        showRun();
-    });
-    connect(&client, &worker::Client::finished, this, [this] { m_panels.output->setTakesInput(false); });
+    connect(&client, &worker::Client::progressed, this, &Programs::takeProgress);
+    for (const auto ended : {&worker::Client::resultsReady, &worker::Client::finished})
+        connect(&client, ended, this, [this] { m_panels.output->setTakesInput(false); });
     connect(m_panels.output, &OutputPane::inputEntered, this, [this](const std::string &text) {
         addOutput(text);
         m_runner.client().sendInput(text);
@@ -104,25 +102,26 @@ void Programs::showRun()
     const Page *page = m_workspace.subject();
     const run::Report *report = page && page->report() ? &*page->report() : nullptr;
     m_panel->setRecording(report && report->program ? report->program->recording : nullptr);
-    // A program that was stopped sent no report of what it had printed.
-    if (report && report->program && report->program->recording == m_outputOf.lock())
-        m_panels.output->setOutput(m_output);
-    else if (report && report->program)
-        m_panels.output->setOutput(report->output + report->program->errorOutput);
-    else if (report && report->isStopped && !m_output.empty())
-        m_panels.output->setOutput(m_output);
+    // A run that is going or was stopped has no report of what it printed, and no report holds what was typed.
+    if (page && !page->transcript.empty())
+        m_panels.output->setOutput(page->transcript);
+    else if (report)
+        m_panels.output->setOutput(report->output + (report->program ? report->program->errorOutput : ""));
+    else
+        m_panels.output->setOutput({});
 }
 
-void Programs::showOutput(const run::Progress &progress)
+void Programs::takeProgress(const run::Progress &progress)
 {
-    if (progress.stage == run::Progress::Stage::Compiling) {
-        m_output.clear();
-        m_outputOf.reset();
+    if (progress.stage == run::Progress::Stage::Compiling)
         m_panels.output->setTakesInput(false);
-    }
-    if (!progress.wantsInput && progress.output.empty() && progress.errorOutput.empty())
+    Page *page = m_runner.running();
+    if (!page || (!progress.wantsInput && progress.output.empty() && progress.errorOutput.empty()))
         return;
-    if (m_output.empty() || progress.wantsInput)
+    // An answer must not be typed under another file's output.
+    if (progress.wantsInput && page != m_workspace.subject())
+        m_workspace.setCurrent(page);
+    if (page == m_workspace.subject() && (page->transcript.empty() || progress.wantsInput))
         Docks::bringForward(m_panels.output);
     addOutput(progress.output + progress.errorOutput);
     if (progress.wantsInput)
@@ -131,8 +130,12 @@ void Programs::showOutput(const run::Progress &progress)
 
 void Programs::addOutput(const std::string &text)
 {
-    m_output += text;
-    m_panels.output->setOutput(m_output);
+    Page *page = m_runner.running();
+    if (!page)
+        return;
+    page->transcript += text;
+    if (page == m_workspace.subject())
+        m_panels.output->setOutput(page->transcript);
 }
 
 /// Beside the program if that can be, and never where it or its data would replace a file.

@@ -3,13 +3,7 @@
 #include <QObject>
 #include <QPointer>
 
-#include <memory>
-
 class QSettings;
-
-namespace wg::program {
-struct Recording;
-}
 
 namespace wg::run {
 struct ProgramRequest;
@@ -41,7 +35,7 @@ private:
     void keep(Page &page, const run::ProgramRequest &settings);
     void addSources();
     void showRun();
-    void showOutput(const run::Progress &progress);
+    void takeProgress(const run::Progress &progress);
     void addOutput(const std::string &text);
     QString newLabPath(const Page &page, quint64 launch) const;
     void askForLab(quint64 launch);
@@ -52,9 +46,7 @@ private:
     Runner &m_runner;
     Panels &m_panels;
     QSettings &m_store;
-    std::string m_output; ///< Of the latest run, in the order in which it was printed and typed.
-    std::weak_ptr<const program::Recording> m_outputOf; ///< That run's, once it has ended.
-    QPointer<Page> m_labSource;                         ///< While a lab waits for its snapshot.
+    QPointer<Page> m_labSource; ///< While a lab waits for its snapshot.
     quint64 m_labLaunch = 0;
 };
 

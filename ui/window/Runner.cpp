@@ -154,6 +154,11 @@ void Runner::stop()
         m_client.stop();
 }
 
+Page *Runner::running() const
+{
+    return m_running;
+}
+
 Verdict Runner::verdict() const
 {
     const Page *page = m_workspace.subject();

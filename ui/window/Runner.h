@@ -42,6 +42,8 @@ public:
     void compileForCard(int capability);
     void stop();
 
+    /// The page whose run is going, which need not be the subject any more; or null.
+    Page *running() const;
     Verdict verdict() const;
 
 signals:

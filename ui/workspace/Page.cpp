@@ -124,6 +124,7 @@ void Page::startRun(run::Request request)
     m_request = std::move(request);
     m_awaitsReport = true;
     m_movesSinceRun.clear();
+    transcript.clear();
     setRunProblems({});
 }
 

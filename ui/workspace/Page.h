@@ -48,6 +48,7 @@ public:
     void setFindings(const std::vector<Finding> &findings);
 
     run::ProgramRequest programSettings;
+    std::string transcript; ///< Of its last run: what was printed and typed as it went, in that order.
     run::SweepReport sweep; ///< The last, or the one that is going.
 
     /// Errors first. Their `file` is absolute, or empty for this document.
