@@ -405,5 +405,26 @@ TEST_F(Debugging, TheRunOfAnotherTabIsNotTakenForThisOnes)
     EXPECT_PRED2(says, label("History"), "The host has 10.");
 }
 
+TEST_F(Debugging, AnEditOfAHeaderOutdatesTheRun)
+{
+    write("step.cuh", "__device__ int step() { return 1; }\n");
+    startOnCpu(R"(#include "step.cuh"
+//@ buffer int out[1]
+//@ launch set<<<1, 1>>>(out)
+__global__ void set(int *out) { *out = step(); }
+)");
+    ASSERT_TRUE(eventually([this] { return page().isCompiled(); }));
+    run();
+    window->open({path("step.cuh")});
+    retype("1", "2");
+    press(Qt::CTRL | Qt::Key_S);
+    EXPECT_TRUE(eventually([this] { return says(verdict().text, "Before your edits"); }));
+
+    press(Qt::Key_F7);
+    ASSERT_TRUE(eventually([this] { return line() != 0 && !isBusy(); }));
+    const run::Buffer &out = window->workspace().subject()->report()->buffers.at(0);
+    EXPECT_EQ(out.view(out.device).format(0), "2");
+}
+
 } // namespace
 } // namespace wg::test

@@ -53,6 +53,13 @@ Debugging::Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels 
         const Page *page = m_workspace.subject();
         why->setReport(page && page->report() ? *page->report() : run::Report{});
     });
+    // Lines and values would no longer be those of the text.
+    connect(&workspace, &Workspace::subjectEdited, this, [this] {
+        if (debugger->state() != DebuggerPanel::State::Closed)
+            debugger->end();
+        if (profile->profile())
+            showCounts();
+    });
     connect(&runner.client(), &worker::Client::resultsReady, this, &Debugging::takeResults);
     connect(panels.program, &ProgramPanel::launchChosen, this,
             [this](qint64 launch) { setLaunch(launch < 0 ? std::nullopt : std::optional(int(launch))); });
@@ -61,22 +68,10 @@ Debugging::Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels 
     connectProfile();
 }
 
-Debugging::~Debugging() = default;
-
 void Debugging::follow(Page *page)
 {
     new CodeOverlay(page->editor());
     keepBreakpoints(page->editor(), m_settings);
-    // Lines and values would no longer be those of the text.
-    connect(&page->document(), &Document::textChanged, this, [this, page] {
-        const Page *subject = m_workspace.subject();
-        if (page != subject && !(subject && subject->includes(page->document().path())))
-            return;
-        if (debugger->state() != DebuggerPanel::State::Closed)
-            debugger->end();
-        if (profile->profile())
-            showCounts();
-    });
     connect(&page->editor(), &Editor::cursorPositionChanged, this, [this, page](int line) {
         if (page == m_workspace.subject() && profile->profile() && !page->isEditedSinceRun())
             profile->showLine(line + 1);
@@ -265,7 +260,12 @@ void Debugging::light(const std::vector<replay::CellSet> &sets)
 
 Page *Debugging::pageOf(const replay::Place &place)
 {
-    return place.file.empty() ? m_workspace.subject() : m_workspace.open(QString::fromStdString(place.file));
+    Page *subject = m_workspace.subject();
+    if (!subject || place.file.empty())
+        return subject;
+    // Any other file would become the subject, which ends the replay that `place` is part of.
+    const QString path = QString::fromStdString(place.file);
+    return subject->includes(path) ? m_workspace.open(path) : nullptr;
 }
 
 void Debugging::showPlace(const replay::Place &place)
@@ -342,9 +342,10 @@ void Debugging::showThread()
     }
     if (!own)
         return;
+    const int line = frame->place.line;
     m_workspace.setCurrent(own);
     own->editor().setLinkedLine(0);
-    own->editor().reveal(frame->place.line - 1);
+    own->editor().reveal(line - 1);
 }
 
 void Debugging::showSharedCell(const QString &array, quint64 element)

@@ -26,7 +26,6 @@ class Debugging : public QObject
 
 public:
     Debugging(Workspace &workspace, Runner &runner, Docks &docks, Panels &panels, QSettings &settings);
-    ~Debugging() override;
 
     worker::Replayer &replayer() { return m_replayer; }
     /// These two run the lab first if its text is newer than its last run.
@@ -61,7 +60,7 @@ private:
     bool isStepping() const;
     void light(const std::vector<replay::CellSet> &sets);
     void showPlace(const replay::Place &place);
-    /// Opens a header if need be. Null if it cannot be opened.
+    /// Opens a header if need be. Null for one that is not the subject's own, or cannot be opened.
     Page *pageOf(const replay::Place &place);
     std::vector<replay::Breakpoint> breakpoints() const;
 

@@ -60,6 +60,8 @@ Panels::Panels(Workspace &workspace, Runner &runner, Docks &docks, QSettings &se
 void Panels::connectSource()
 {
     connect(&m_workspace, &Workspace::subjectChanged, this, &Panels::showSubject);
+    connect(&m_workspace, &Workspace::subjectEdited, this,
+            [this] { ptx->setState(ptxStateOf(*m_workspace.subject())); });
     connect(&m_workspace, &Workspace::pageAdded, this, [this](Page *page) {
         connect(page, &QObject::destroyed, this, [this, id = page->id()] {
             history->forgetFile(id);
@@ -67,10 +69,6 @@ void Panels::connectSource()
         });
         connect(page, &Page::compilationChanged, this, &Panels::showCompilation);
         connect(page, &Page::problemsChanged, this, &Panels::showProblems);
-        connect(&page->document(), &Document::textChanged, this, [this, page] {
-            if (page == m_workspace.subject())
-                ptx->setState(ptxStateOf(*page));
-        });
         connect(&page->editor(), &Editor::cursorPositionChanged, this, [this, page](int line) {
             if (page != m_workspace.subject())
                 return;

@@ -52,6 +52,14 @@ Runner::Runner(Workspace &workspace) : m_workspace(workspace)
         emit verdictChanged();
     });
 
+    connect(&workspace, &Workspace::subjectEdited, this, [this] {
+        m_sweepVerdict.reset();
+        m_isEdited = true;
+        ++m_ticket;
+        m_pause.start();
+        m_longPause.start();
+    });
+
     using worker::Client;
     connect(&m_client, &Client::compiled, this, &Runner::takeCompilation);
     connect(&m_client, &Client::busyChanged, this, &Runner::verdictChanged);
@@ -200,16 +208,6 @@ Verdict Runner::verdict() const
 
 void Runner::follow(Page *page)
 {
-    connect(&page->document(), &Document::textChanged, this, [this, page] {
-        const Page *subject = m_workspace.subject();
-        if (page != subject && !(subject && subject->includes(page->document().path())))
-            return;
-        ++m_ticket;
-        m_sweepVerdict.reset();
-        m_isEdited = true;
-        m_pause.start();
-        m_longPause.start();
-    });
     // Queued, because the page is half destroyed when this comes.
     connect(
         page, &QObject::destroyed, this,

@@ -111,7 +111,7 @@ bool Page::includes(const QString &path) const
 
 bool Page::isEditedSinceRun() const
 {
-    return m_request.source != m_document->text();
+    return m_isHeaderEdited || m_request.source != m_document->text();
 }
 
 bool Page::hasFinishedRun() const
@@ -123,6 +123,7 @@ void Page::startRun(run::Request request)
 {
     m_request = std::move(request);
     m_awaitsReport = true;
+    m_isHeaderEdited = false;
     m_movesSinceRun.clear();
     transcript.clear();
     setRunProblems({});

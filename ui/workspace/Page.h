@@ -42,7 +42,9 @@ public:
     /// Of the last run that was started.
     const run::Request &request() const { return m_request; }
     const std::optional<run::Report> &report() const { return m_report; }
+    /// Its own text, or that of a header that is open.
     bool isEditedSinceRun() const;
+    void noteEditOfHeader() { m_isHeaderEdited = true; }
     void startRun(run::Request request);
     void setReport(const run::Report &report);
     void setFindings(const std::vector<Finding> &findings);
@@ -79,6 +81,7 @@ private:
     std::vector<std::pair<int, int>>
         m_movesSinceRun; ///< Document::linesMoved, to put late findings on the right lines.
     bool m_awaitsReport = false;
+    bool m_isHeaderEdited = false;
     Problems m_runProblems;
 };
 

@@ -120,6 +120,7 @@ Page *Workspace::add(std::unique_ptr<Document> document)
     auto *page = new Page(std::move(document));
     page->editor().zoomTo(m_zoom);
     connect(&page->document(), &Document::stateChanged, this, &Workspace::updateTitles);
+    connect(&page->document(), &Document::textChanged, this, [this, page] { takeEdit(*page); });
     connect(page, &Page::problemsChanged, this, &Workspace::showProblems);
     connect(&page->editor(), &Editor::SCN_ZOOM, this,
             [this, page] { setZoom(int(page->editor().send(Editor::SCI_GETZOOM))); });
@@ -268,10 +269,14 @@ bool Workspace::write(Page &page, const QString &path)
         emit fileUsed(page.document().path());
         return true;
     } catch (const Error &error) {
+        const auto saveElsewhere = [this, page = QPointer(&page)] {
+            if (page)
+                saveAs(*page);
+        };
         m_notice->say(Severity::Error,
                       tr("Could not save %1: %2. Your text is still here, and the file is as it was.")
                           .arg(QDir::toNativeSeparators(path), error.what()),
-                      {{tr("Save &as…"), [this, page = QPointer(&page)] { page &&saveAs(*page); }}, {tr("Close"), {}}});
+                      {{tr("Save &as…"), saveElsewhere}, {tr("Close"), {}}});
         return false;
     }
 }
@@ -288,6 +293,17 @@ bool Workspace::confirmClosing(Page &page)
     question.setTextFormat(Qt::PlainText);
     const int answer = question.exec();
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(page));
+}
+
+void Workspace::takeEdit(const Page &edited)
+{
+    for (Page *page : pages()) {
+        const bool isIncluded = page != &edited && page->includes(edited.document().path());
+        if (isIncluded)
+            page->noteEditOfHeader();
+        if (page == m_subject && (isIncluded || page == &edited))
+            emit subjectEdited();
+    }
 }
 
 void Workspace::updateCurrent()

@@ -63,6 +63,8 @@ signals:
     /// The current page is another, or its name or modified state has changed.
     void currentChanged();
     void subjectChanged();
+    /// Its text has changed, or that of a header that it includes.
+    void subjectEdited();
     /// A page or a notice is about to be shown, so the workspace must be in sight.
     void wanted();
     /// The zoom or the wrapping.
@@ -79,6 +81,7 @@ protected:
 private:
     bool write(Page &page, const QString &path);
     bool confirmClosing(Page &page);
+    void takeEdit(const Page &edited);
     void updateCurrent();
     void updateTitles();
     void showProblems();
