@@ -4,7 +4,7 @@
 #include "ui/launch/LaunchPanel.h"
 
 #include <QAction>
-#include <QApplication>
+#include <QFileDialog>
 #include <QInputDialog>
 #include <QMenu>
 #include <QTimer>
@@ -66,8 +66,8 @@ TEST_F(Commanding, AnExportedScriptOpensAgainAsANewLab)
 {
     startWith(multiplyLab);
     ASSERT_TRUE(waitForCompile());
-    QTimer::singleShot(0, window.get(), [] { static_cast<QDialog *>(QApplication::activeModalWidget())->accept(); });
     window->findChild<QAction *>("exportScript")->trigger();
+    static_cast<QDialog *>(widget<QFileDialog>(*window))->accept();
     EXPECT_PRED2(says, notice(), "lab_pycuda.py");
 
     window->open({path("lab_pycuda.py")});

@@ -9,10 +9,32 @@
 #include "ui/workspace/Page.h"
 #include "ui/workspace/Workspace.h"
 
-#include <QFileDialog>
+#include <QDir>
 #include <QMenu>
 
 namespace wg::ui {
+namespace {
+
+/// Tells the user how it went. `write` gives the paths that it wrote, or throws Error.
+void writeExport(Workspace &workspace, const std::function<std::vector<std::string>()> &write)
+{
+    try {
+        QStringList written;
+        for (const std::string &path : write())
+            written << QDir::toNativeSeparators(QString::fromStdString(path));
+        workspace.notice().say(Severity::Note, Workspace::tr("Wrote %1").arg(written.join(", ")));
+    } catch (const Error &error) {
+        workspace.notice().say(Severity::Error, Workspace::tr("Could not export: %1").arg(error.what()));
+    }
+}
+
+/// The subject's path without its extension.
+QString exportStem(const Workspace &workspace)
+{
+    return QDir(workspace.folder()).filePath(QFileInfo(workspace.subject()->document().name()).completeBaseName());
+}
+
+} // namespace
 
 void fillExamplesMenu(QMenu &menu, Workspace &workspace)
 {
@@ -49,27 +71,15 @@ void openScript(Workspace &workspace, const QString &path)
 void exportSubject(Workspace &workspace, ExportKind kind)
 {
     const Page &page = *workspace.subject();
-    const bool isScript = kind == ExportKind::Script;
-    const QString name =
-        QFileInfo(page.document().name()).completeBaseName() + (isScript ? "_pycuda.py" : "_program.cu");
-    QFileDialog dialog(&workspace, Workspace::tr("Export"), QDir(workspace.folder()).filePath(name),
-                       isScript ? Workspace::tr("Python scripts (*.py)") : Workspace::tr("CUDA sources (*.cu)"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(isScript ? "py" : "cu");
-    if (dialog.exec() != QDialog::Accepted)
-        return;
     if (!page.isCompiled())
         return workspace.notice().say(Severity::Error,
                                       Workspace::tr("A lab can be exported once it compiles without errors."));
-    try {
-        QStringList written;
-        for (const std::string &path :
-             exchange::exportLab(page.newRequest(), page.compilation(), dialog.selectedFiles().front().toStdString()))
-            written << QDir::toNativeSeparators(QString::fromStdString(path));
-        workspace.notice().say(Severity::Note, Workspace::tr("Wrote %1").arg(written.join(", ")));
-    } catch (const Error &error) {
-        workspace.notice().say(Severity::Error, Workspace::tr("Could not export: %1").arg(error.what()));
-    }
+    const auto save = [&workspace, request = page.newRequest(), compilation = page.compilation()](const QString &path) {
+        writeExport(workspace, [&] { return exchange::exportLab(request, compilation, path.toStdString()); });
+    };
+    const bool isScript = kind == ExportKind::Script;
+    askWhereToSave(&workspace, Workspace::tr("Export"), exportStem(workspace) + (isScript ? "_pycuda" : "_program"),
+                   {isScript ? Workspace::tr("Python scripts (*.py)") : Workspace::tr("CUDA sources (*.cu)")}, save);
 }
 
 void exportReport(Workspace &workspace)
@@ -78,22 +88,18 @@ void exportReport(Workspace &workspace)
     if (!page.hasFinishedRun())
         return workspace.notice().say(Severity::Note,
                                       Workspace::tr("A report is of a finished run. Press Run, and export it then."));
-    const QString name = page.document().name();
-    const auto save = [&workspace, name, source = page.request().source, report = *page.report(),
-                       problems = page.runProblems()](const QString &path) {
+    const auto save = [&workspace, name = page.document().name(), source = page.request().source,
+                       report = *page.report(), problems = page.runProblems()](const QString &path) {
         auto *pictures = new Pictures(report, &workspace);
         QObject::connect(pictures, &Pictures::drawn, &workspace, [=, &workspace](const std::vector<Picture> &drawn) {
             pictures->deleteLater();
-            try {
+            writeExport(workspace, [&] {
                 exchange::saveFile(path.toStdString(), reportHtml(name, source, report, problems, drawn).toStdString());
-                workspace.notice().say(Severity::Note, Workspace::tr("Wrote %1").arg(QDir::toNativeSeparators(path)));
-            } catch (const Error &error) {
-                workspace.notice().say(Severity::Error, Workspace::tr("Could not export: %1").arg(error.what()));
-            }
+                return std::vector{path.toStdString()};
+            });
         });
     };
-    askWhereToSave(&workspace, Workspace::tr("Export a report"),
-                   QDir(workspace.folder()).filePath(QFileInfo(name).completeBaseName()),
+    askWhereToSave(&workspace, Workspace::tr("Export a report"), exportStem(workspace),
                    {Workspace::tr("Web pages (*.html)")}, save);
 }
 
