@@ -211,5 +211,25 @@ TEST_F(Launching, FormsPutALaunchAndASwapInARepeatAndTakeItAway)
     EXPECT_EQ(source(), changed(multiplyLab, "one each\n", "one each\n//@ swap a, b\n"));
 }
 
+TEST_F(Launching, DataFilesThatComeTogetherEachBecomeABuffer)
+{
+    startWith(multiplyLab);
+    window->open({write("left.csv", "1.5,2,3\n"), write("right.csv", "4.5,5,6\n")});
+    const auto forms = panel().findChildren<ui::DirectiveDialog *>();
+    ASSERT_EQ(forms.size(), 2);
+    clickButton(*forms[1], "Add");
+    clickButton(*forms[0], "Add");
+    EXPECT_PRED2(says, source(), "file(\"left.csv\")");
+    EXPECT_PRED2(says, source(), "file(\"right.csv\")");
+}
+
+TEST_F(Launching, AFormClosesWithItsFile)
+{
+    start({write("lab.cu", multiplyLab), write("left.csv", "1.5,2,3\n")});
+    const QPointer form = &dialog();
+    window->workspace().closePage(page());
+    EXPECT_TRUE(!form || form->isHidden());
+}
+
 } // namespace
 } // namespace wg::test

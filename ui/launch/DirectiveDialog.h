@@ -19,7 +19,7 @@ class DirectiveDialog : public QDialog
     Q_OBJECT
 
 public:
-    /// Changes that directive of the document or, without one, adds `body`. The document outlives the dialog.
+    /// Changes that directive of the document or, without one, adds `body`. It closes with the document.
     DirectiveDialog(Document &document, lab::DirectiveBody body, std::optional<size_t> directive,
                     QWidget *parent = nullptr);
 

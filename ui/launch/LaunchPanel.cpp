@@ -51,6 +51,7 @@ LaunchPanel::LaunchPanel(QWidget *parent)
     connect(m_form, &LaunchForm::edited, this, &LaunchPanel::changeLaunch);
     connect(m_empty, &EmptyState::clicked, this, [this] { proposeLaunch(m_kernels.front()); });
     connect(m_removeLaunch, &QToolButton::clicked, this, [this] {
+        commit(); // The button takes no focus, and what is being typed must not pass to the next launch.
         refresh();
         if (m_launchChoice->count() > 0)
             remove(launchDirectives()[m_launchChoice->currentIndex()]);
