@@ -211,5 +211,16 @@ TEST_F(GpuDevices, ASweepRuns)
     expectASweep("gpu");
 }
 
+TEST_F(Devices, AnotherMachinesCardOfTheSameNumberTakesThePlaceOfThisOnes)
+{
+    panel.setDevices(list);
+    open(Bandwidth);
+    panel.setDevices({});
+    EXPECT_FALSE(fact("Card"));
+    EXPECT_THROW(clickButton(panel, "Measure"), std::runtime_error);
+    panel.setDevices({{{"gpu:0", {.name = "Far away", .isGpu = true}}}});
+    EXPECT_TRUE(fact("Far away"));
+}
+
 } // namespace
 } // namespace wg::test

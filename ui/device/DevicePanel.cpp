@@ -19,7 +19,7 @@
 namespace wg::ui {
 
 struct DevicePanel::Private {
-    /// Null until the devices are known.
+    /// Null while no devices are known.
     const run::DeviceInfo *current() const
     {
         return choice->currentIndex() < 0 ? nullptr : &devices[choice->currentIndex()];
@@ -115,18 +115,17 @@ void DevicePanel::setCurrentDevice(const std::string &id)
 
 void DevicePanel::Private::showDevice()
 {
-    if (devices.empty())
-        return sampler.stop();
     const auto wanted = std::ranges::find(devices, wantedId, &run::DeviceInfo::id);
     choice->setCurrentIndex(wanted == devices.end() ? 0 : int(wanted - devices.begin()));
-    const device::Properties &device = current()->properties;
+    // There are none between one machine and the next, whose ids are the same.
+    const auto [id, device] = current() ? *current() : run::DeviceInfo();
     if (device.isGpu)
         sampler.start();
     else
         sampler.stop();
-    if (std::exchange(shownId, current()->id) == current()->id)
+    if (std::exchange(shownId, id) == id)
         return;
-    properties->setDevice(device);
+    properties->setDevice(current() ? &device : nullptr);
     live->reset(device.isGpu);
     occupancy->setDevice(device);
     bandwidth->reset(device.isGpu);

@@ -52,13 +52,13 @@ PropertiesPage::PropertiesPage()
     });
 }
 
-void PropertiesPage::setDevice(const device::Properties &device)
+void PropertiesPage::setDevice(const device::Properties *device)
 {
     m_facts->clear();
     QFont bold = font();
     bold.setBold(true);
     QTreeWidgetItem *group = nullptr;
-    for (const run::DeviceFact &fact : run::describe(device)) {
+    for (const run::DeviceFact &fact : device ? run::describe(*device) : std::vector<run::DeviceFact>()) {
         const QString heading = QString::fromStdString(fact.group);
         if (!group || group->text(0) != heading) {
             group = new QTreeWidgetItem(m_facts, {heading});

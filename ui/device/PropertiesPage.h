@@ -17,7 +17,8 @@ class PropertiesPage : public QWidget
 public:
     PropertiesPage();
 
-    void setDevice(const device::Properties &device);
+    /// It may be null.
+    void setDevice(const device::Properties *device);
     /// Why there is no GPU, or nothing.
     void setProblem(const QString &problem);
 
