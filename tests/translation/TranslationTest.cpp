@@ -87,10 +87,9 @@ protected:
     }
     void TearDown() override { language::use({}); }
 
-    void startOnCpu(const QByteArray &source)
+    void startCompiled(const QByteArray &source)
     {
-        startWith(source);
-        ASSERT_TRUE(chooseDevice(false));
+        startOnCpu(source);
         ASSERT_TRUE(waitForCompile());
     }
 
@@ -124,7 +123,7 @@ TEST_F(Translation, TellsEnglishFromTranslatedText)
 
 TEST_F(Translation, AFindingAndTheVerdictArriveTranslated)
 {
-    startOnCpu(unguardedLab);
+    startCompiled(unguardedLab);
     ASSERT_EQ(run().findings.size(), 1U);
     const QString finding = QString::fromStdString(report().findings[0].message);
     EXPECT_PRED2(says, finding, "«Thread 16 of block 3» writes");
@@ -136,14 +135,14 @@ TEST_F(Translation, AFindingAndTheVerdictArriveTranslated)
 
 TEST_F(Translation, ADirectiveErrorArrivesTranslated)
 {
-    startOnCpu(changed(multiplyLab, "//@ expect", "//@ expcet"));
+    startCompiled(changed(multiplyLab, "//@ expect", "//@ expcet"));
     ASSERT_EQ(problems().size(), 1U);
     EXPECT_EQ(problems()[0].message.toStdString(), "«`expcet` is not a directive«; did you mean `expect`?»»");
 }
 
 TEST_F(Translation, NoLabelStaysEnglish)
 {
-    startOnCpu(multiplyLab);
+    startCompiled(multiplyLab);
     EXPECT_EQ(englishTexts(), std::set<std::string>());
     ASSERT_EQ(run().status(), run::Status::Pass);
     EXPECT_EQ(englishTexts(), std::set<std::string>());

@@ -30,12 +30,6 @@ using ui::Docks;
 class Debugging : public testing::Test, public Driver
 {
 protected:
-    void startOnCpu(const QByteArray &source)
-    {
-        startWith(source);
-        ASSERT_TRUE(chooseDevice(false));
-    }
-
     static QByteArray sample(const QString &name)
     {
         QFile file(WARPGLASS_SOURCE_DIR "/tests/cases/" + name + ".cu");

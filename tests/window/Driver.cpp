@@ -45,6 +45,13 @@ void Driver::start(const QStringList &files)
     window->docks().resetLayout();
 }
 
+void Driver::startOnCpu(const QByteArray &source)
+{
+    startWith(source);
+    if (!chooseDevice(false))
+        throw std::runtime_error("there is no CPU device");
+}
+
 bool Driver::chooseDevice(bool wantsGpu)
 {
     auto *choice = widget<ui::DeviceChoice>(*window);

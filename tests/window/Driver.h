@@ -34,6 +34,7 @@ public:
     /// Starts a window, in place of any earlier one, on the same stored settings.
     void start(const QStringList &files = {});
     void startWith(const QByteArray &source) { start({write("lab.cu", source)}); }
+    void startOnCpu(const QByteArray &source);
     /// Picks the first GPU or the CPU device in the tool bar; false if there is no such device.
     bool chooseDevice(bool wantsGpu);
 

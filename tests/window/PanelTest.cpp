@@ -119,10 +119,9 @@ TEST_F(ShowingPanels, APanelFillsTheWindowAndGivesItBack)
 
 TEST_F(ShowingPanels, OccupancyIsOfTheChosenCardsOwnBuild)
 {
-    startWith(
+    startOnCpu(
         changed(multiplyLab, "    if (at < n)",
                 "#if __CUDA_ARCH__ == 900\n__shared__ volatile int tile[256];\ntile[at] = at;\n#endif\nif (at < n)"));
-    ASSERT_TRUE(chooseDevice(false));
     QWidget *panel = window->panels().device;
     Docks::bringForward(panel);
     widget<QTabBar>(*panel, "Pages")->setCurrentIndex(2);

@@ -16,7 +16,7 @@ namespace wg::test {
 TEST(WholeProgram, RunsWithItsSettingsAndItsLaunchBecomesALab)
 {
     Driver driver;
-    driver.startWith(R"(struct Row { float scale; int *cells; };
+    driver.startOnCpu(R"(struct Row { float scale; int *cells; };
 __global__ void add(Row row, int n) { row.cells[threadIdx.x] += n * row.scale; }
 int main(int, char **argv) {
     int *d;
@@ -26,7 +26,6 @@ int main(int, char **argv) {
     printf("%s", argv[1]);
     return cudaFree(d);
 })");
-    ASSERT_TRUE(driver.chooseDevice(false));
     auto *panel = driver.window->findChild<ui::ProgramPanel *>();
     ui::Docks::enter(panel);
     typeInto(panel->focusProxy(), "\"a b\"");
@@ -62,9 +61,8 @@ int main(int, char **argv) {
 TEST(WholeProgram, TheChosenLaunchIsTheOneThatIsProfiled)
 {
     Driver driver;
-    driver.startWith(R"(__global__ void set(int *p) { p[threadIdx.x] = 1; }
+    driver.startOnCpu(R"(__global__ void set(int *p) { p[threadIdx.x] = 1; }
 int main() { int *d; cudaMalloc(&d, 512); set<<<1, 32>>>(d); set<<<1, 128>>>(d); return cudaFree(d); })");
-    ASSERT_TRUE(driver.chooseDevice(false));
     driver.run();
     auto *timeline = driver.window->panels().program->findChild<QTreeView *>();
     timeline->setCurrentIndex(timeline->model()->index(2, 0));
@@ -95,9 +93,8 @@ TEST(WholeProgram, ItsSettingsOutlastTheWindow)
 TEST(WholeProgram, ItsPromptsAreAnsweredInTheOutput)
 {
     Driver driver;
-    driver.startWith(
+    driver.startOnCpu(
         R"(int main() { int v, sum = 0; printf("Numbers? "); while (scanf("%d", &v) == 1) printf("%d, ", sum += v); })");
-    ASSERT_TRUE(driver.chooseDevice(false));
     const auto *pane = driver.window->findChild<ui::OutputPane *>();
     const auto shows = [&](const QString &text) {
         return QTest::qWaitFor([&] { return pane->findChild<QPlainTextEdit *>()->toPlainText() == text; }, 60'000);

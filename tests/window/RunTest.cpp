@@ -23,8 +23,7 @@ class Running : public testing::Test, public Driver
 protected:
     void startEndlessRun()
     {
-        startWith(endlessLab);
-        ASSERT_TRUE(chooseDevice(false));
+        startOnCpu(endlessLab);
         press(Qt::Key_F5);
         ASSERT_TRUE(eventually([this] { return says(verdict().text, "Running"); })) << verdict().text.toStdString();
     }

@@ -59,8 +59,7 @@ QString History::verdict(const Run &run) const
     const bool overlaps = run.kernel.min <= other->kernel.max && other->kernel.min <= run.kernel.max;
     if (overlaps || factor < 1.02)
         return tr("no clear difference");
-    return (ratio > 1 ? tr("%1× faster") : tr("%1× slower"))
-        .arg(briefText(factor < 100 ? factor : std::round(factor), 3));
+    return (ratio > 1 ? tr("%1× faster") : tr("%1× slower")).arg(figureText(factor));
 }
 
 } // namespace wg::ui

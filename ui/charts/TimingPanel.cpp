@@ -123,7 +123,7 @@ void TimingPanel::Private::showFigures() const
         if (!timings.host || milliseconds <= 0)
             figure->set({}, tr("It takes a host function to compare with."));
         else
-            figure->set(tr("%1×").arg(briefText(ratio < 100 ? ratio : std::round(ratio), 2)),
+            figure->set(tr("%1×").arg(figureText(ratio, 2)),
                         ratio < 1 ? tr("The host is faster. %1").arg(meaning) : meaning);
     };
     showSpeedUp(kernelSpeedUp, kernel, tr("Host time over kernel time."));
@@ -134,9 +134,8 @@ void TimingPanel::Private::showFigures() const
         return bandwidth->set({});
     const auto speed = [](double bytesPerSecond) {
         const double gigabytes = bytesPerSecond / 1e9;
-        const double figure = gigabytes < 1 ? gigabytes * 1000 : gigabytes;
-        return (gigabytes < 1 ? tr("%1 MB/s") : tr("%1 GB/s"))
-            .arg(briefText(figure < 100 ? figure : std::round(figure), 3));
+        return gigabytes < 1 ? tr("%1 MB/s").arg(figureText(gigabytes * 1000))
+                             : tr("%1 GB/s").arg(figureText(gigabytes));
     };
     const double achieved = double(timings.kernelBytes) / kernel * 1e3;
     if (device.peakBytesPerSecond <= 0)

@@ -18,6 +18,11 @@ QString briefText(double value, int digits)
     return isWhole ? QString::number(qlonglong(value)) : QString::number(value, 'g', digits);
 }
 
+QString figureText(double value, int digits)
+{
+    return briefText(value < 100 ? value : std::round(value), digits);
+}
+
 double roundStep(double least)
 {
     const double power = std::pow(10, std::floor(std::log10(least)));

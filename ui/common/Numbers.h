@@ -11,6 +11,9 @@ QString countText(uint64_t count);
 /// Rounded, for a scale or a narrow cell. Whole numbers of a usual size stay exact.
 QString briefText(double value, int digits = 4);
 
+/// A measured figure: so many digits below 100, and whole from there on.
+QString figureText(double value, int digits = 3);
+
 /// The least of 1, 2 or 5 times a power of ten that is not below `least`.
 double roundStep(double least);
 

@@ -2,7 +2,9 @@
 
 #include "ui/common/Icons.h"
 
+#include <QActionGroup>
 #include <QLabel>
+#include <QMenu>
 #include <QTextDocument>
 #include <QToolButton>
 
@@ -40,6 +42,19 @@ QToolButton *iconButton(const char *iconName, const QString &name)
     button->setToolTip(name);
     button->setAccessibleName(name);
     return button;
+}
+
+void addChoices(QMenu *menu, const QStringList &names, int checked, const std::function<void(int)> &choose)
+{
+    qDeleteAll(menu->findChildren<QActionGroup *>());
+    auto *group = new QActionGroup(menu);
+    for (int i = 0; i < names.size(); ++i) {
+        QAction *action = group->addAction(names[i]);
+        action->setCheckable(true);
+        action->setChecked(i == checked);
+        QObject::connect(action, &QAction::triggered, menu, [choose, i] { choose(i); });
+    }
+    menu->addActions(group->actions());
 }
 
 QString plainToolTip(const QString &text)

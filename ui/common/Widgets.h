@@ -1,8 +1,11 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
+
+#include <functional>
 
 class QLabel;
+class QMenu;
 class QToolButton;
 
 namespace wg::ui {
@@ -14,6 +17,9 @@ QLabel *headingLabel(const QString &text);
 
 /// A flat button with an icon alone. `name` is its tool tip and its accessible name.
 QToolButton *iconButton(const char *iconName, const QString &name);
+
+/// Fills the menu with entries of which one is checked, in place of any from an earlier call.
+void addChoices(QMenu *menu, const QStringList &names, int checked, const std::function<void(int)> &choose);
 
 /// Rich text that shows `text` as it is, for a tool tip.
 QString plainToolTip(const QString &text);

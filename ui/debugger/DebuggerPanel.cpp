@@ -251,7 +251,6 @@ void DebuggerPanel::showStop()
         for (const replay::Frame &each : at->frames)
             new QTreeWidgetItem(m_stack, {QString::fromStdString(each.function), lineText(each.place)});
         m_stack->setCurrentItem(m_stack->topLevelItem(0));
-        fitColumns(m_stack);
     }
     showTouches();
     showFrame();

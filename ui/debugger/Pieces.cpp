@@ -8,7 +8,6 @@
 #include <QLabel>
 #include <QPainter>
 #include <QSplitter>
-#include <QTreeWidget>
 
 namespace wg::ui {
 namespace {
@@ -54,12 +53,6 @@ QWidget *sideBySide(std::initializer_list<std::pair<QWidget *, int>> parts)
     }
     splitter->setSizes(sizes);
     return splitter;
-}
-
-void fitColumns(QTreeWidget *list)
-{
-    for (int column = 0; column + 1 < list->columnCount(); ++column)
-        list->resizeColumnToContents(column);
 }
 
 QString lineText(const replay::Place &place)

@@ -6,7 +6,6 @@
 
 class QComboBox;
 class QLabel;
-class QTreeWidget;
 class QWidget;
 
 namespace wg::ui {
@@ -15,7 +14,6 @@ namespace wg::ui {
 QLabel *elidingLabel(const QString &accessibleName);
 /// A splitter of these widgets, each with its share of the width.
 QWidget *sideBySide(std::initializer_list<std::pair<QWidget *, int>> parts);
-void fitColumns(QTreeWidget *list);
 /// "12", or "kernels.cuh:12".
 QString lineText(const replay::Place &place);
 

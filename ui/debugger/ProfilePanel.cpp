@@ -182,7 +182,6 @@ void ProfilePanel::fill()
             if (isWasteful(counts))
                 item->setIcon(0, icon(Severity::Warning));
         }
-        fitColumns(m_lines);
         const auto worst = std::ranges::max_element(m_profile->lines, {}, [](const replay::LineProfile &line) {
             return std::pair(excessOf(line.counts), line.counts.globalSectors);
         });

@@ -67,8 +67,9 @@ void drawRoofline(ChartView &view, const replay::Profile &profile, const device:
     view.addLabel(point, share);
     view.addTarget(
         {point, ChartView::tr("%1 GFLOP/s and %2 GB/s: %3").arg(briefText(speed, 3), briefText(reached, 3), share)});
-    view.setCaption(ChartView::tr("%1 GFLOP/s against FLOP per byte, on the %2")
-                        .arg(isDouble ? "Double" : "Float", QString::fromStdString(card.name)));
+    view.setCaption((isDouble ? ChartView::tr("Double GFLOP/s against FLOP per byte, on the %1")
+                              : ChartView::tr("Float GFLOP/s against FLOP per byte, on the %1"))
+                        .arg(QString::fromStdString(card.name)));
     view.addRow({"flop_per_byte", "gflops", "peak_gflops", "peak_gb_per_s"});
     view.addRow({exactText(intensity), exactText(speed), exactText(peak), exactText(bandwidth)});
 }

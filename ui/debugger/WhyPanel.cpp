@@ -257,7 +257,6 @@ void WhyPanel::showHistory(const replay::History &history, const std::vector<rep
                        : !history.writesBeforeReading || &write == seen)
             chosen = item;
     });
-    fitColumns(m_writes);
     m_writes->setCurrentItem(chosen);
 }
 
@@ -302,7 +301,6 @@ void WhyPanel::showSources(const replay::Sources &sources)
     m_reads->headerItem()->setText(0, sources.readCount > m_touches.size()
                                           ? tr("Its last %1 reads").arg(countText(m_touches.size()))
                                           : tr("It read"));
-    fitColumns(m_reads);
     light(sources.cells);
 }
 

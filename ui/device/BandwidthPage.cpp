@@ -35,8 +35,7 @@ QColor copyColor(size_t kind)
 
 QString speedText(const run::Bandwidth &copy)
 {
-    const double speed = copy.gigabytesPerSecond();
-    return BandwidthPage::tr("%1 GB/s").arg(briefText(speed < 100 ? speed : std::round(speed), 3));
+    return BandwidthPage::tr("%1 GB/s").arg(figureText(copy.gigabytesPerSecond()));
 }
 
 } // namespace

@@ -238,8 +238,7 @@ void Editor::drawProblems()
     for (const Marker marker : {NoteMarker, WarningMarker, ErrorMarker})
         send(SCI_MARKERDELETEALL, marker);
     for (const Problem &problem : m_problems) {
-        mark(problem, problem.line, problem.column,
-             problem.isStale ? tr("From the last run: %1").arg(problem.fullText()) : problem.fullText());
+        mark(problem, problem.line, problem.column, problem.fullText());
         if (problem.otherLine != 0 && problem.otherLine != problem.line)
             mark(problem, problem.otherLine, 0, problem.otherText());
     }

@@ -1,8 +1,8 @@
 #include "ui/inspector/LookMenu.h"
 
 #include "ui/common/Numbers.h"
+#include "ui/common/Widgets.h"
 
-#include <QActionGroup>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -10,23 +10,6 @@
 #include <QPushButton>
 
 namespace wg::ui {
-namespace {
-
-/// Fills the menu with entries of which one is checked.
-void addChoices(QMenu *menu, const QStringList &names, int checked, const std::function<void(int)> &choose)
-{
-    qDeleteAll(menu->findChildren<QActionGroup *>());
-    auto *group = new QActionGroup(menu);
-    for (int i = 0; i < names.size(); ++i) {
-        QAction *action = group->addAction(names[i]);
-        action->setCheckable(true);
-        action->setChecked(i == checked);
-        QObject::connect(action, &QAction::triggered, menu, [choose, i] { choose(i); });
-    }
-    menu->addActions(group->actions());
-}
-
-} // namespace
 
 LookMenu::LookMenu(QWidget *parent) : QMenu(parent)
 {

@@ -28,7 +28,8 @@ Problem Problem::of(const Finding &finding)
 
 QString Problem::fullText() const
 {
-    return (QStringList{message} + notes).join('\n');
+    const QString text = (QStringList{message} + notes).join('\n');
+    return isStale ? QCoreApplication::translate("Problem", "From the last run: %1").arg(text) : text;
 }
 
 QString Problem::otherText() const

@@ -23,7 +23,7 @@ struct Problem {
     static Problem of(const Diagnostic &diagnostic);
     static Problem of(const Finding &finding);
 
-    /// The message, and then a line for each note.
+    /// The message, and then a line for each note. A stale one says so first.
     QString fullText() const;
     /// What to say at `otherLine`.
     QString otherText() const;

@@ -140,7 +140,7 @@ void ProblemList::fill()
 {
     m_list->clear();
     for (const Problem &problem : m_problems) {
-        const QString text = problem.isStale ? tr("From the last run: %1").arg(problem.fullText()) : problem.fullText();
+        const QString text = problem.fullText();
         auto *item = new QTreeWidgetItem(m_list, {placeOf(problem), messageText(text)});
         item->setData(MessageColumn, messageRole, text);
         item->setIcon(PlaceColumn, icon(problem.severity));

@@ -16,7 +16,6 @@
 #include "ui/window/MainWindow.h"
 #include "ui/workspace/Page.h"
 
-#include <QActionGroup>
 #include <QApplication>
 #include <QCheckBox>
 #include <QDockWidget>
@@ -152,8 +151,9 @@ void Commands::addRunMenu()
     menu->addSeparator();
     addSwitch(menu, "runOnEdit", tr("Run on &edit"), runner->runsOnEdit(),
               [runner](bool isOn) { runner->setRunsOnEdit(isOn); });
-    addChoices(menu, tr("&Checks"), {tr("&Off"), tr("On, &sampling very large launches"), tr("On, for &every block")},
-               int(runner->checks()), [runner](int choice) { runner->setChecks(run::Checks(choice)); });
+    addChoices(menu->addMenu(tr("&Checks")),
+               {tr("&Off"), tr("On, &sampling very large launches"), tr("On, for &every block")}, int(runner->checks()),
+               [runner](int choice) { runner->setChecks(run::Checks(choice)); });
     menu->addSeparator();
     add(menu, "nextProblem", tr("&Next problem"), {Qt::Key_F8}, [panels] { panels->problems->activateNext(1); });
     add(menu, "previousProblem", tr("&Previous problem"), {Qt::SHIFT | Qt::Key_F8},
@@ -202,8 +202,8 @@ void Commands::addViewMenu()
               [workspace](bool isOn) { workspace->setWrapsLines(isOn); });
     addForEditor(text, "fold", tr("&Fold or unfold all"), {Qt::CTRL | Qt::Key_Period},
                  [](Editor &editor) { editor.foldAll(); });
-    addChoices(menu, tr("&Theme"), {tr("As the &desktop"), tr("&Light"), tr("Dar&k")}, int(Theme::instance().mode()),
-               [](int choice) { Theme::instance().apply(Theme::Mode(choice)); });
+    addChoices(menu->addMenu(tr("&Theme")), {tr("As the &desktop"), tr("&Light"), tr("Dar&k")},
+               int(Theme::instance().mode()), [](int choice) { Theme::instance().apply(Theme::Mode(choice)); });
     menu->addSeparator();
     QAction *enlarge = add(menu, "enlarge", tr("En&large this panel"), {Qt::CTRL | Qt::Key_M}, [enlarger] {
         if (enlarger->usualLayout().isEmpty())
@@ -346,18 +346,6 @@ void Commands::addSwitch(QMenu *menu, const char *name, const QString &text, boo
     command->setCheckable(true);
     command->setChecked(isOn);
     connect(command, &QAction::toggled, this, set);
-}
-
-void Commands::addChoices(QMenu *menu, const QString &title, const QStringList &texts, int current,
-                          const std::function<void(int)> &choose)
-{
-    QMenu *submenu = menu->addMenu(title);
-    auto *group = new QActionGroup(submenu);
-    for (int index = 0; index < texts.size(); ++index) {
-        QAction *choice = group->addAction(submenu->addAction(texts[index], this, [choose, index] { choose(index); }));
-        choice->setCheckable(true);
-        choice->setChecked(index == current);
-    }
 }
 
 QAction *Commands::action(const char *name) const

@@ -40,9 +40,6 @@ private:
     QAction *addForEditor(QMenu *menu, const char *name, const QString &text, const QList<QKeySequence> &keys,
                           const std::function<void(Editor &)> &act);
     void addSwitch(QMenu *menu, const char *name, const QString &text, bool isOn, const std::function<void(bool)> &set);
-    /// A submenu of which one entry is checked.
-    void addChoices(QMenu *menu, const QString &title, const QStringList &texts, int current,
-                    const std::function<void(int)> &choose);
     QAction *action(const char *name) const;
 
     MainWindow &m_window;

@@ -1,5 +1,6 @@
 #include "ui/window/Learning.h"
 
+#include "ui/charts/Outcome.h"
 #include "ui/docks/Docks.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
@@ -135,7 +136,7 @@ void Learning::takeRun(Page *page)
         return;
     clearOutcome();
     const run::Status status = page->report()->status();
-    if (status == run::Status::Pass || status == run::Status::Ran)
+    if (isSound(status))
         judge(*lesson, *page);
     else if (status != run::Status::Stopped)
         m_panel->showFailedRun();
