@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lab/Directive.h"
+#include "core/lab/Lab.h"
 #include "core/run/Request.h"
 
 namespace wg::run {

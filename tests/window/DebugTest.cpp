@@ -401,14 +401,16 @@ TEST_F(Debugging, TheRunOfAnotherTabIsNotTakenForThisOnes)
 
 TEST_F(Debugging, AnEditOfAHeaderOutdatesTheRun)
 {
-    write("step.cuh", "__device__ int step() { return 1; }\n");
+    write("step.cuh", "#define STEP 1\n");
     startOnCpu(R"(#include "step.cuh"
 //@ buffer int out[1]
 //@ launch set<<<1, 1>>>(out)
-__global__ void set(int *out) { *out = step(); }
+__global__ void set(int *out) { *out = STEP; }
 )");
     ASSERT_TRUE(eventually([this] { return page().isCompiled(); }));
     run();
+    step(Qt::Key_F7);
+    EXPECT_PRED2(says, label("This step"), "writes out[0] = 1");
     window->open({path("step.cuh")});
     retype("1", "2");
     press(Qt::CTRL | Qt::Key_S);
@@ -416,8 +418,8 @@ __global__ void set(int *out) { *out = step(); }
 
     press(Qt::Key_F7);
     ASSERT_TRUE(eventually([this] { return line() != 0 && !isBusy(); }));
-    const run::Buffer &out = window->workspace().subject()->report()->buffers.at(0);
-    EXPECT_EQ(out.view(out.device).format(0), "2");
+    settle();
+    EXPECT_PRED2(says, label("This step"), "writes out[0] = 2");
 }
 
 } // namespace

@@ -128,8 +128,10 @@ bool Debugging::runIfOutdated()
 {
     const Page *page = m_workspace.subject();
     const bool isOutdated = page->request().source.empty() || page->isEditedSinceRun();
-    if (isOutdated)
+    if (isOutdated) {
+        m_request.reset(); // A header may have changed, though the request has not.
         m_runner.run();
+    }
     return isOutdated;
 }
 
