@@ -3,6 +3,7 @@
 #include "app/cli/Inquiry.h"
 #include "app/cli/Json.h"
 #include "core/base/Phrase.h"
+#include "core/cells/Remote.h"
 #include "core/replay/Words.h"
 #include "core/run/Replayed.h"
 #include "core/worker/Client.h"
@@ -240,6 +241,8 @@ Status explainCell(worker::Client &client, const Options &options, const Listing
         loop.exec();
     if (report->status() == Status::Error)
         return fail(report->compilation.diagnostics, options, listing);
+    if (const run::Buffer *buffer = run::bufferWith(history.cell, *report))
+        cells::fetchElements({*buffer}, {uint64_t(history.cell.element)});
 
     std::vector<Diagnostic> notes;
     const bool isCut = history.writes.size() < history.writeCount;

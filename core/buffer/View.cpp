@@ -33,9 +33,9 @@ std::string subscripts(const Shape &shape)
     return text;
 }
 
-bool View::fetchRemote(uint64_t first, uint64_t count) const
+bool View::has(uint64_t index) const
 {
-    return m_remote->tryToFetch({first * type().bytes, count * type().bytes});
+    return !m_remote || m_remote->has({index * type().bytes, type().bytes});
 }
 
 void View::fetchAll() const
@@ -52,8 +52,6 @@ Number View::value(uint64_t index, size_t component) const
 void View::read(std::span<double> to, uint64_t first, size_t component, uint64_t stride) const
 {
     const Scalar scalar = type().components[component].scalar;
-    for (size_t i = 0; m_remote && i < (stride == 1 ? 1 : to.size()); ++i)
-        fetch(first + i * stride, stride == 1 ? to.size() : 1);
     const std::byte *from = at(first, component);
     const uint64_t step = stride * type().bytes;
     if (scalar == Scalar::F32 && step == sizeof(float))
@@ -66,7 +64,7 @@ void View::read(std::span<double> to, uint64_t first, size_t component, uint64_t
 
 std::string View::format(uint64_t index, size_t component, Notation notation) const
 {
-    return fetch(index) ? buffer::format(type().components[component].scalar, at(index, component), notation) : "?";
+    return has(index) ? buffer::format(type().components[component].scalar, at(index, component), notation) : "?";
 }
 
 std::string View::format(uint64_t index) const

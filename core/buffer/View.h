@@ -35,7 +35,7 @@ struct Layout {
 inline constexpr std::byte poison{0xCD};
 
 /// Typed access to bytes. It owns neither them nor the layout; any number of threads may read at once.
-/// Bytes on another machine are fetched as they are read. Those that cannot be had read as 0 and are formatted as "?".
+/// Of bytes on another machine, read only the elements that it has(). The others are formatted as "?".
 class View
 {
 public:
@@ -45,9 +45,8 @@ public:
 
     const Layout &layout() const { return *m_layout; }
     const ElementType &type() const { return m_layout->type; }
-    /// Whether these elements can be read.
-    bool fetch(uint64_t first, uint64_t count = 1) const { return !m_remote || fetchRemote(first, count); }
-    /// These two throw Error if some bytes cannot be had.
+    bool has(uint64_t index) const;
+    /// These two wait for another machine's bytes, and throw Error if some cannot be had.
     void fetchAll() const;
     const std::byte *data() const
     {
@@ -56,7 +55,6 @@ public:
     }
     const std::byte *at(uint64_t index, size_t component = 0) const
     {
-        fetch(index);
         return m_data + index * type().bytes + type().components[component].offset;
     }
 
@@ -70,8 +68,6 @@ public:
     bool isPoison(uint64_t index, size_t component = 0) const;
 
 private:
-    bool fetchRemote(uint64_t first, uint64_t count) const;
-
     const Layout *m_layout;
     const std::byte *m_data;
     RemoteBytes *m_remote;

@@ -37,10 +37,10 @@ void merge(Summary &into, const Summary &part)
     into.marks.add(part.marks);
 }
 
-std::optional<uint64_t> searchRemote(const Plane &plane, const SearchQuery &query)
+std::optional<uint64_t> searchRemote(const Plane &plane, const SearchQuery &query, const std::stop_token &stop)
 {
     try {
-        return askRemote(plane, query, {});
+        return askRemote(plane, query, stop);
     } catch (const Error &) {
         return {};
     }
@@ -131,10 +131,10 @@ std::optional<uint64_t> findMark(const Plane &plane, uint8_t mask, uint64_t from
     return {};
 }
 
-std::optional<uint64_t> nearestMark(const Plane &plane, uint8_t mask, const Rect &rect)
+std::optional<uint64_t> nearestMark(const Plane &plane, uint8_t mask, const Rect &rect, const std::stop_token &stop)
 {
     if (plane.remote())
-        return searchRemote(plane, {NearestMark{mask, rect}});
+        return searchRemote(plane, {NearestMark{mask, rect}}, stop);
     Samples cells;
     plane.read(cells, rect);
     std::optional<uint64_t> nearest;
@@ -154,10 +154,11 @@ std::optional<uint64_t> nearestMark(const Plane &plane, uint8_t mask, const Rect
     return nearest;
 }
 
-std::optional<uint64_t> nearestValue(const Plane &plane, uint8_t mask, uint64_t first, uint64_t count, double value)
+std::optional<uint64_t> nearestValue(const Plane &plane, uint8_t mask, uint64_t first, uint64_t count, double value,
+                                     const std::stop_token &stop)
 {
     if (plane.remote())
-        return searchRemote(plane, {NearestValue{mask, first, count, value}});
+        return searchRemote(plane, {NearestValue{mask, first, count, value}}, stop);
     Samples cells;
     plane.read(cells, first, count);
     std::optional<uint64_t> nearest;

@@ -39,11 +39,13 @@ enum class Direction : uint8_t { Forward, Backward };
 std::optional<uint64_t> findMark(const Plane &plane, uint8_t mask, uint64_t from, Direction direction,
                                  const std::stop_token &stop = {});
 
-// These two serve the mouse, and find nothing if another machine does not answer soon.
+// These two serve the mouse, and find nothing if another machine is out of reach.
 
 /// The position with one of these marks that is nearest to the middle of `rect`.
-std::optional<uint64_t> nearestMark(const Plane &plane, uint8_t mask, const Rect &rect);
+std::optional<uint64_t> nearestMark(const Plane &plane, uint8_t mask, const Rect &rect,
+                                    const std::stop_token &stop = {});
 /// Of `count` positions from `first` on, the first with one of these marks, or else the one whose value is nearest.
-std::optional<uint64_t> nearestValue(const Plane &plane, uint8_t mask, uint64_t first, uint64_t count, double value);
+std::optional<uint64_t> nearestValue(const Plane &plane, uint8_t mask, uint64_t first, uint64_t count, double value,
+                                     const std::stop_token &stop = {});
 
 } // namespace wg::cells

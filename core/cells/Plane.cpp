@@ -95,6 +95,11 @@ bool Subject::has(Source source) const
     }
 }
 
+bool Subject::isRemote() const
+{
+    return RemoteValues::of(buffer.device) || RemoteValues::of(buffer.host) || RemoteValues::of(buffer.before);
+}
+
 void Samples::resize(size_t count)
 {
     values.resize(count);
@@ -191,35 +196,27 @@ RemoteValues *Plane::remote() const
     return RemoteValues::of(values());
 }
 
-bool Plane::isAtHand(uint64_t position) const
-{
-    const uint64_t bytes = buffer().layout.type.bytes;
-    const auto isHere = [&](const run::Values &values) {
-        return !RemoteValues::of(values) || RemoteValues::of(values)->has({cellAt(position).element * bytes, bytes});
-    };
-    return isHere(values()) && isHere(buffer().device) && isHere(reference());
-}
-
-void Plane::fetch(const Rect &rect, const std::stop_token &stop) const
+std::vector<uint64_t> Plane::elementsIn(const Rect &rect) const
 {
     std::vector<uint64_t> elements;
-    for (uint64_t row = 0; remote() && row < rect.height; ++row) {
+    for (uint64_t row = 0; row < rect.height; ++row) {
         const uint64_t first = (rect.y + row) * columns() + rect.x;
         for (uint64_t position = first; position < std::min(first + rect.width, size()); ++position)
             elements.push_back(cellAt(position).element);
     }
-    fetchElements(*m_subject, elements, stop);
+    return elements;
 }
 
-bool Plane::tryToFetch(const Rect &rect) const
+bool Plane::isAtHand(const Rect &rect) const
 {
-    try {
-        if (remote())
-            fetch(rect, {});
-        return true;
-    } catch (const Error &) {
-        return false;
-    }
+    return !m_subject->isRemote() ||
+           std::ranges::all_of(elementsIn(rect), [this](uint64_t element) { return hasElement(*m_subject, element); });
+}
+
+void Plane::fetch(const Rect &rect, const std::stop_token &stop) const
+{
+    if (m_subject->isRemote())
+        fetchElements(*m_subject, elementsIn(rect), stop);
 }
 
 void Plane::read(Samples &to, uint64_t position, uint64_t count) const
@@ -233,7 +230,6 @@ void Plane::read(Samples &to, const Rect &rect) const
     if (rect.width == columns())
         return read(to, rect.y * columns(), rect.area());
     to.resize(rect.area());
-    tryToFetch(rect); // Or else each row would take a round trip.
     for (uint64_t row = 0; row < rect.height; ++row) {
         readCells(to.values.data() + row * rect.width, to.marks.data() + row * rect.width,
                   (rect.y + row) * columns() + rect.x, rect.width);
@@ -251,7 +247,7 @@ uint8_t Plane::marksAt(uint64_t position) const
 void Plane::readCells(double *values, uint8_t *marks, uint64_t position, uint64_t count) const
 {
     const uint64_t present =
-        position < size() && tryToFetch({position, 0, count, 1}) ? std::min(count, size() - position) : 0;
+        position < size() && (!remote() || isAtHand({position, 0, count, 1})) ? std::min(count, size() - position) : 0;
     std::fill(values + present, values + count, absent);
     std::fill_n(marks, count, 0);
 

@@ -29,6 +29,7 @@ struct Subject {
     run::Values previous; ///< Null unless that run had a buffer of this name and layout.
 
     bool has(Source source) const;
+    bool isRemote() const;
 };
 
 /// How a buffer is laid on a plane.
@@ -106,13 +107,15 @@ public:
     std::optional<uint64_t> positionOf(Cell cell) const;
     bool holdsIntegers() const;
 
-    /// Null unless its values are on another machine. Reading cells that are not at hand then takes a round trip.
+    /// Null unless its values are on another machine. Its cells must then be fetched before they are read.
     RemoteValues *remote() const;
-    bool isAtHand(uint64_t position) const;
-    /// Brings the cells to hand. A row that is too wide runs on into the next. Throws as RemoteValues does.
+    bool isAtHand(uint64_t position) const { return isAtHand(Rect{position, 0, 1, 1}); }
+    /// In these two, a row that is too wide runs on into the next.
+    bool isAtHand(const Rect &rect) const;
+    /// Waits and throws as RemoteValues does.
     void fetch(const Rect &rect, const std::stop_token &stop) const;
 
-    /// Replaces `to` with `count` cells. Those past size(), or that cannot be fetched, are NaN and have no marks.
+    /// Replaces `to` with `count` cells. Those past size() are NaN and have no marks, as all are unless at hand.
     void read(Samples &to, uint64_t position, uint64_t count) const;
     /// Replaces `to` with the rectangle's cells, row by row.
     void read(Samples &to, const Rect &rect) const;
@@ -120,7 +123,7 @@ public:
 
 private:
     uint64_t firstElementOf(uint64_t item) const;
-    bool tryToFetch(const Rect &rect) const;
+    std::vector<uint64_t> elementsIn(const Rect &rect) const;
     void readCells(double *values, uint8_t *marks, uint64_t position, uint64_t count) const;
     void readLane(std::span<double> values, uint8_t *marks, Cell first) const;
 

@@ -20,6 +20,16 @@ bool areInBuffer(const std::vector<ErrorPoint> &points, const Plane &plane)
     });
 }
 
+std::vector<run::Values> remoteValuesOf(const Subject &subject)
+{
+    const run::Buffer &buffer = subject.buffer;
+    std::vector<run::Values> remote{buffer.device, buffer.host, buffer.before};
+    if (subject.has(Source::Change))
+        remote.push_back(subject.previous);
+    std::erase_if(remote, [](const run::Values &values) { return !RemoteValues::of(values); });
+    return remote;
+}
+
 } // namespace
 
 bool OverviewQuery::accepts(const Answer &answer, const Plane &plane)
@@ -95,15 +105,19 @@ RemoteValues *RemoteValues::of(const run::Values &values)
     return values ? static_cast<RemoteValues *>(values->remote.get()) : nullptr;
 }
 
+bool hasElement(const Subject &subject, uint64_t element)
+{
+    return !subject.isRemote() || std::ranges::all_of(remoteValuesOf(subject), [&](const run::Values &values) {
+        return subject.buffer.view(values).has(element);
+    });
+}
+
 void fetchElements(const Subject &subject, const std::vector<uint64_t> &elements, const std::stop_token &stop)
 {
-    const run::Buffer &buffer = subject.buffer;
-    std::vector<run::Values> remote{buffer.device, buffer.host, buffer.before};
-    if (subject.has(Source::Change))
-        remote.push_back(subject.previous);
-    std::erase_if(remote, [](const run::Values &values) { return !RemoteValues::of(values); });
-    if (remote.empty())
+    if (!subject.isRemote())
         return;
+    const run::Buffer &buffer = subject.buffer;
+    const std::vector<run::Values> remote = remoteValuesOf(subject);
     std::vector<ByteRange> ranges;
     ranges.reserve(elements.size());
     for (const uint64_t element : elements)

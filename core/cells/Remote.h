@@ -121,8 +121,8 @@ using Answer = AllQueries::Answer;
 /// Whether the answer is of the query's kind, and one that it accepts.
 bool isAnswerTo(const Answer &answer, const Query &query, const Plane &plane);
 
-/// Values on another machine. Any thread may call it. A call waits until it is stopped or the link closes; with a token
-/// that can never stop, it gives up soon on a silent link. It then throws Error.
+/// Values on another machine. Any thread may call it. fetch() and ask() wait for the answer, so the window's thread
+/// never calls them; they throw Error if they are stopped or the link closes.
 class RemoteValues : public RemoteBytes
 {
 public:
@@ -131,7 +131,6 @@ public:
 
     /// The same for all values that came over one link.
     virtual const void *machine() const = 0;
-    virtual bool has(ByteRange range) const = 0;
     /// Brings these parts of all these values here, in one round trip. They are on this one's machine.
     virtual void fetch(const std::vector<run::Values> &values, const std::vector<ByteRange> &ranges,
                        const std::stop_token &stop) = 0;
@@ -145,6 +144,8 @@ typename Kind::Answer askRemote(const Plane &plane, Kind query, const std::stop_
     return std::get<typename Kind::Answer>(plane.remote()->ask(plane, std::move(query), stop));
 }
 
+/// Whether all that the subject holds in this element is on this machine.
+bool hasElement(const Subject &subject, uint64_t element);
 /// Brings all that the subject holds in these elements here, if it is remote. Throws as RemoteValues does.
 void fetchElements(const Subject &subject, const std::vector<uint64_t> &elements, const std::stop_token &stop = {});
 

@@ -11,12 +11,16 @@ Request replayRequest(Request request, const Report &report)
     return request;
 }
 
+const Buffer *bufferWith(const replay::Cell &cell, const Report &report)
+{
+    const Buffer *buffer = cell.isShared ? nullptr : report.findBuffer(cell.array);
+    return buffer && uint64_t(cell.element) < buffer->layout.count() ? buffer : nullptr;
+}
+
 std::string describeDifference(const replay::History &history, const Report &report)
 {
-    const Buffer *buffer = history.cell.isShared ? nullptr : report.findBuffer(history.cell.array);
-    if (!buffer || !buffer->device || uint64_t(history.cell.element) >= buffer->layout.count())
-        return {};
-    if (!buffer->view(buffer->device).fetch(history.cell.element))
+    const Buffer *buffer = bufferWith(history.cell, report);
+    if (!buffer || !buffer->device || !buffer->view(buffer->device).has(history.cell.element))
         return {};
     const uint32_t size = buffer->layout.type.bytes;
     const auto *bytes = reinterpret_cast<const char *>(buffer->device->data()) + history.cell.element * size;

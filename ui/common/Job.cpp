@@ -2,6 +2,7 @@
 
 #include "core/base/Diagnostic.h"
 
+#include <QCoreApplication>
 #include <QFutureWatcher>
 #include <QPromise>
 #include <QThreadPool>
@@ -10,6 +11,17 @@ namespace wg::ui {
 namespace {
 
 int runningJobs = 0;
+
+/// Not Qt's global pool: the window's thread waits for that one when it paints, and a job may wait for a stalled link.
+QThreadPool &jobPool()
+{
+    static QThreadPool *const pool = [] {
+        auto *made = new QThreadPool(QCoreApplication::instance());
+        made->setMaxThreadCount(16);
+        return made;
+    }();
+    return *pool;
+}
 
 } // namespace
 
@@ -56,7 +68,7 @@ void Job::launch(std::function<Delivery(const std::stop_token &)> work, bool isQ
     });
     watcher->setFuture(promise->future());
     promise->start();
-    QThreadPool::globalInstance()->start([promise, attempt = std::move(attempt), stop = m_stop.get_token()] {
+    jobPool().start([promise, attempt = std::move(attempt), stop = m_stop.get_token()] {
         promise->addResult(attempt(stop));
         promise->finish();
     });

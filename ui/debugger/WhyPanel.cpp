@@ -1,5 +1,6 @@
 #include "ui/debugger/WhyPanel.h"
 
+#include "core/cells/Remote.h"
 #include "core/replay/Words.h"
 #include "core/run/Replayed.h"
 #include "ui/charts/Parts.h"
@@ -97,10 +98,8 @@ void WhyPanel::connectParts()
 void WhyPanel::setReport(const run::Report &report)
 {
     m_report = report;
-    const std::optional<replay::Cell> cell = m_path.empty() ? std::nullopt : std::optional(m_path.front().cell);
-    const run::Buffer *buffer = cell && !cell->isShared ? report.findBuffer(cell->array) : nullptr;
-    if (buffer && uint64_t(cell->element) < buffer->layout.count() && !visibleRegion().isEmpty())
-        explain(*cell);
+    if (!m_path.empty() && run::bufferWith(m_path.front().cell, report) && !visibleRegion().isEmpty())
+        explain(replay::Cell(m_path.front().cell));
     else
         clear();
 }
@@ -108,6 +107,7 @@ void WhyPanel::setReport(const run::Report &report)
 void WhyPanel::clear()
 {
     m_asker->cancel();
+    m_fetching.cancel();
     m_path.clear();
     m_pages->setCurrentIndex(0);
     m_history = {};
@@ -163,6 +163,7 @@ void WhyPanel::askForHistory(const std::vector<replay::SharedArray> &showing)
 {
     // It copies them before they are cleared.
     const auto show = [this, showing](const replay::History &history) { showHistory(history, showing); };
+    m_fetching.cancel();
     m_history = {};
     m_writes->clear();
     chooseWrite();
@@ -190,9 +191,9 @@ QString WhyPanel::headline() const
         text +=
             ' ' + (*history.writesBeforeReading == 0 ? tr("The read comes before any write, and finds %1.").arg(start)
                                                      : tr("The read sees write %1.").arg(*history.writesBeforeReading));
-    const run::Buffer *buffer = history.cell.isShared ? nullptr : m_report.findBuffer(history.cell.array);
+    const run::Buffer *buffer = run::bufferWith(history.cell, m_report);
     if (buffer && buffer->host && !history.writesBeforeReading && !snapshot() &&
-        uint64_t(history.cell.element) < buffer->layout.count())
+        buffer->view(buffer->host).has(history.cell.element))
         text +=
             ' ' +
             tr("The host has %1.").arg(QString::fromStdString(buffer->view(buffer->host).format(history.cell.element)));
@@ -212,14 +213,28 @@ const replay::HostWrite *WhyPanel::hostWriteSeen() const
     return seen;
 }
 
+void WhyPanel::showSummary()
+{
+    m_headline->setText(headline());
+    const QString difference = QString::fromStdString(run::describeDifference(m_history, m_report));
+    if (m_path.size() == 1)
+        m_warning = difference;
+    m_asker->say(Severity::Warning, (QString::fromStdString(m_history.note) + ' ' + difference).trimmed());
+}
+
 void WhyPanel::showHistory(const replay::History &history, const std::vector<replay::SharedArray> &showing)
 {
     m_history = history;
-    m_headline->setText(headline());
-    const QString difference = QString::fromStdString(run::describeDifference(history, m_report));
-    if (m_path.size() == 1)
-        m_warning = difference;
-    m_asker->say(Severity::Warning, (QString::fromStdString(history.note) + ' ' + difference).trimmed());
+    showSummary();
+    const run::Buffer *buffer = run::bufferWith(history.cell, m_report);
+    if (const auto element = uint64_t(history.cell.element); buffer && !cells::hasElement({*buffer}, element)) {
+        m_fetching.start(
+            [subject = cells::Subject{*buffer}, element](const std::stop_token &stop) {
+                cells::fetchElements(subject, {element}, stop);
+                return true;
+            },
+            [this](bool) { showSummary(); });
+    }
 
     const auto array = std::ranges::find(showing, history.cell.array, &replay::SharedArray::name);
     const auto fits = [&](const replay::Write &write) {

@@ -2,6 +2,7 @@
 
 #include "core/replay/Answer.h"
 #include "core/run/Report.h"
+#include "ui/common/Job.h"
 
 #include <QWidget>
 
@@ -63,6 +64,7 @@ private:
     /// With what a shared cell is `showing`, it picks a write that left that.
     void askForHistory(const std::vector<replay::SharedArray> &showing = {});
     void showHistory(const replay::History &history, const std::vector<replay::SharedArray> &showing);
+    void showSummary();
     QString headline() const;
     const Snapshot *snapshot() const { return m_snapshot && m_path.size() == 1 ? &*m_snapshot : nullptr; }
     /// Null unless the history was reached by a read, and that saw what the host had written.
@@ -82,6 +84,7 @@ private:
     QTreeWidget *m_sets;
     QStackedLayout *m_pages;
     run::Report m_report;
+    Job m_fetching;                           ///< What a remote run left in the cell.
     std::vector<replay::HistoryQuery> m_path; ///< From the cell that the user chose to the one that is showing.
     std::optional<Snapshot> m_snapshot;       ///< Of the first cell of the path.
     replay::History m_history;

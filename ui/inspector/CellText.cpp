@@ -54,11 +54,8 @@ QString CellText::describe(const cells::Subject &subject, cells::Cell cell, buff
     const run::Buffer &buffer = subject.buffer;
     const buffer::Scalar scalar = buffer.layout.type.components[cell.component].scalar;
     QStringList parts{name(buffer, cell)};
-    try {
-        cells::fetchElements(subject, {cell.element});
-    } catch (const Error &error) {
-        return parts.front() + partSeparator + QString::fromUtf8(error.what());
-    }
+    if (!cells::hasElement(subject, cell.element))
+        return parts.front() + partSeparator + QStringLiteral("…");
     uint8_t marks = 0;
     if (buffer.device) {
         const cells::Plane plane({std::shared_ptr<void>(), &subject}, cells::Source::Device);
@@ -88,7 +85,8 @@ QString CellText::describe(const cells::Subject &subject, cells::Cell cell, buff
     }
     if (differs(buffer.before))
         parts << tr("started as %1").arg(storedText(buffer, buffer.before, cell, notation));
-    const bool knowsPrevious = subject.previous && (!buffer.device || subject.has(cells::Source::Change));
+    const bool knowsPrevious = subject.previous && (!buffer.device || subject.has(cells::Source::Change)) &&
+                               buffer.view(subject.previous).has(cell.element);
     if (knowsPrevious && differs(subject.previous) &&
         !buffer.view(subject.previous).isPoison(cell.element, cell.component))
         parts << tr("was %1 last run").arg(storedText(buffer, subject.previous, cell, notation));

@@ -1,8 +1,7 @@
 #include "ui/inspector/Details.h"
 
-#include "ui/common/Numbers.h"
-
 #include "ui/common/Message.h"
+#include "ui/common/Numbers.h"
 #include "ui/inspector/CellText.h"
 #include "ui/inspector/PlaneView.h"
 #include "ui/inspector/Scene.h"
@@ -10,14 +9,23 @@
 namespace wg::ui {
 namespace {
 
-/// The whole pixel or small vector that the cell is part of, if it is.
-QString itemText(const cells::Plane &plane, uint64_t position, buffer::Notation notation)
+/// The whole pixel or small vector that the cell is part of, or else the cell alone.
+cells::Rect itemAt(const cells::Plane &plane, uint64_t position)
 {
-    if (plane.lanes() < 2 || plane.lanes() > 4 || !plane.values())
-        return {};
-    const cells::Rect item{position % plane.columns() / plane.lanes() * plane.lanes(), position / plane.columns(),
-                           plane.lanes(), 1};
-    return '{' + CellText::table(plane, item, notation).replace('\t', QStringLiteral(", ")) + '}';
+    const uint64_t lanes = plane.lanes() <= 4 && plane.values() ? plane.lanes() : 1;
+    return {position % plane.columns() / lanes * lanes, position / plane.columns(), lanes, 1};
+}
+
+QString twoLines(const QString &first, const QString &second)
+{
+    return second.isEmpty() ? first : first + '\n' + second;
+}
+
+QString wordsOnCell(const cells::Plane &plane, uint64_t position, buffer::Notation notation, QString note)
+{
+    if (const cells::Rect item = itemAt(plane, position); note.isEmpty() && item.width > 1)
+        note = '{' + CellText::table(plane, item, notation).replace('\t', QStringLiteral(", ")) + '}';
+    return twoLines(CellText::describe(*plane.subject(), plane.cellAt(position), notation), note);
 }
 
 } // namespace
@@ -52,14 +60,19 @@ void Details::describe(const Scene &scene, const PlaneView &view)
     setFixedHeight(fontMetrics().lineSpacing() * (hasNotes ? 4 : 2) + 6);
 
     const auto selection = view.selection();
-    const auto lines = [](const QString &first, const QString &second) {
-        return second.isEmpty() ? first : first + '\n' + second;
-    };
     if (cell && !selection) {
-        return say(lines(CellText::describe(*plane.subject(), *cell, view.look().notation),
-                         note.isEmpty() ? itemText(plane, *view.current(), view.look().notation) : note));
-    }
-    if (selection) {
+        const cells::Rect item = itemAt(plane, *view.current());
+        const auto words = std::bind_front(wordsOnCell, plane, *view.current(), view.look().notation, note);
+        say(words());
+        if (!plane.isAtHand(item)) {
+            m_job.start(
+                [plane, item, words](const std::stop_token &stop) {
+                    plane.fetch(item, stop);
+                    return words();
+                },
+                [this](const QString &text) { say(text); });
+        }
+    } else if (selection) {
         say(tr("Adding up…"));
         m_job.start(
             [plane, rect = *selection](const std::stop_token &stop) { return cells::summarize(plane, rect, stop); },
@@ -69,9 +82,9 @@ void Details::describe(const Scene &scene, const PlaneView &view)
         const cells::Range range = view.content().overview->range();
         const QString extent =
             tr("From %1 to %2. Click a cell to read it.").arg(briefText(range.low), briefText(range.high));
-        say(lines(CellText::describe(buffer), !note.isEmpty() || range.isEmpty() ? note
-                                              : range.low < range.high           ? extent
-                                                                                 : QString()));
+        say(twoLines(CellText::describe(buffer), !note.isEmpty() || range.isEmpty() ? note
+                                                 : range.low < range.high           ? extent
+                                                                                    : QString()));
     }
 }
 

@@ -70,7 +70,7 @@ uint64_t GridView::nearestCell(QPointF point) const
     return square.y * plane().columns() + square.x * cellsPerSquare();
 }
 
-std::optional<uint64_t> GridView::cellAt(QPointF point) const
+PlaneView::Search GridView::searchAt(QPointF point) const
 {
     constexpr double reach = glyphSide / 2.0;
     if (!m_camera.picture().adjusted(-1, -1, 1, 1).contains(point))
@@ -81,18 +81,12 @@ std::optional<uint64_t> GridView::cellAt(QPointF point) const
     cells::Rect near = m_camera.squaresIn({point - margin, point + margin});
     near.x *= cellsPerSquare();
     near.width *= cellsPerSquare();
-    const uint64_t hit = nearestCell(point);
-    if (wanted && !(plane().marksAt(hit) & wanted) && near.area() <= 1 << 22) {
-        if (const auto marked = cells::nearestMark(plane(), wanted, near))
+    return [shown = plane(), hit = nearestCell(point), wanted, near](const std::stop_token &stop) {
+        const bool seeksMark = wanted && near.area() > 1 && near.area() <= 1 << 22 && !(shown.marksAt(hit) & wanted);
+        if (const auto marked = seeksMark ? cells::nearestMark(shown, wanted, near, stop) : std::nullopt)
             return marked;
-    }
-    return hit < plane().size() ? std::optional(hit) : std::nullopt;
-}
-
-QString GridView::describe(QPointF point) const
-{
-    const auto position = cellAt(point);
-    return position ? CellText::describe(*plane().subject(), plane().cellAt(*position), look().notation) : QString();
+        return hit < shown.size() ? std::optional(hit) : std::nullopt;
+    };
 }
 
 void GridView::reveal(uint64_t position)
@@ -179,15 +173,14 @@ void GridView::mouseReleaseEvent(QMouseEvent *event)
         selectBetween(*current(), m_anchor);
     } else if (drag == Drag::Click) {
         select({});
-        if (const auto position = cellAt(event->position()))
-            pick(*position);
+        pickAt(event->position());
     }
 }
 
 void GridView::mouseDoubleClickEvent(QMouseEvent *event)
 {
-    if (const auto position = cellAt(event->position()); position && event->button() == Qt::LeftButton)
-        emit activated(*position);
+    if (event->button() == Qt::LeftButton)
+        pickAt(event->position(), true);
 }
 
 void GridView::wheelEvent(QWheelEvent *event)

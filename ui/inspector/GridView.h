@@ -28,7 +28,8 @@ public:
 
 protected:
     void changed(Change change) override;
-    QString describe(QPointF point) const override;
+    /// A marked cell within a few pixels wins, because zoomed out it is too small to hit.
+    Search searchAt(QPointF point) const override;
 
     void paintEvent(QPaintEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
@@ -43,8 +44,6 @@ private:
     enum class Drag : uint8_t { None, Click, Pan, Select };
 
     uint64_t cellsPerSquare() const { return m_mode == Mode::Image ? plane().lanes() : 1; }
-    /// A marked cell within a few pixels wins, because zoomed out it is too small to hit.
-    std::optional<uint64_t> cellAt(QPointF point) const;
     uint64_t nearestCell(QPointF point) const;
     void selectBetween(uint64_t first, uint64_t second);
     void arrange();

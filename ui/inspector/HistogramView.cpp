@@ -2,9 +2,11 @@
 
 #include "ui/common/Numbers.h"
 #include "ui/common/Theme.h"
+#include "ui/common/Widgets.h"
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QToolTip>
 
 namespace wg::ui {
 
@@ -36,10 +38,10 @@ QString HistogramView::describeBin(size_t bin) const
     return unequal ? tr("%1, %2 %3").arg(text, countText(unequal), markName(mark)) : text;
 }
 
-QString HistogramView::describe(QPointF point) const
+void HistogramView::showToolTip(QPointF point)
 {
     const auto bin = binAt(point);
-    return bin ? describeBin(*bin) : QString();
+    QToolTip::showText(mapToGlobal(point.toPoint()), plainToolTip(bin ? describeBin(*bin) : QString()), this);
 }
 
 void HistogramView::paintEvent(QPaintEvent * /*event*/)

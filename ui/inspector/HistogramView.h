@@ -14,7 +14,7 @@ public:
     HistogramView();
 
 protected:
-    QString describe(QPointF point) const override;
+    void showToolTip(QPointF point) override;
 
     void paintEvent(QPaintEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;

@@ -185,7 +185,7 @@ void InspectorPanel::Private::copy()
             return CellText::table(plane, rect, notation);
         },
         [](const QString &text) { QGuiApplication::clipboard()->setText(text); },
-        rect.area() < 1 << 12 && !plane.remote());
+        rect.area() < 1 << 12 && plane.isAtHand(rect));
 }
 
 void InspectorPanel::Private::exportBuffer()

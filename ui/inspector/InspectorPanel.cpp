@@ -343,13 +343,19 @@ void InspectorPanel::showCell(const QString &buffer, quint64 element)
     if (!subject || element >= subject->buffer.layout.count())
         return;
     // Of an element's fields, the one to show is the first that is wrong.
-    cells::Cell cell{element};
-    if (subject->has(cells::Source::Difference) && subject->buffer.layout.type.components.size() > 1) {
-        const cells::Plane plane(subject, cells::Source::Device);
-        const auto wrong = cells::nearestMark(plane, cells::Mismatch, {0, element, plane.lanes(), 1});
-        cell = wrong ? plane.cellAt(*wrong) : cell;
-    }
-    m_private->setCurrent({subject->buffer.name, cell}, true);
+    const bool hasFields = subject->has(cells::Source::Difference) && subject->buffer.layout.type.components.size() > 1;
+    m_private->search.start(
+        [subject, element, hasFields](const std::stop_token &stop) {
+            if (!hasFields)
+                return cells::Cell{element};
+            const cells::Plane plane(subject, cells::Source::Device);
+            const auto wrong = cells::nearestMark(plane, cells::Mismatch, {0, element, plane.lanes(), 1}, stop);
+            return wrong ? plane.cellAt(*wrong) : cells::Cell{element};
+        },
+        [this, subject](cells::Cell cell) {
+            m_private->setCurrent({subject->buffer.name, cell}, true);
+        },
+        !hasFields || !subject->isRemote());
 }
 
 void InspectorPanel::showFinding(const Finding &finding)

@@ -91,7 +91,7 @@ void LineView::setPlace(const Place &place)
         showItems((place.centre.x() - place.scale / 2) * double(items()), place.scale * double(items()));
 }
 
-std::optional<uint64_t> LineView::cellAt(QPointF point) const
+PlaneView::Search LineView::searchAt(QPointF point) const
 {
     constexpr double reach = 5;
     constexpr uint64_t mostCells = 1 << 22;
@@ -101,13 +101,8 @@ std::optional<uint64_t> LineView::cellAt(QPointF point) const
     const uint64_t count = std::min((inside(itemAt(point.x() + reach)) + 1) * lanes - first, mostCells);
     const bool seeksMark = point.y() < m_axes.area.top();
     const double wanted = m_axes.y.at((m_axes.area.bottom() - point.y()) / m_axes.area.height());
-    return cells::nearestValue(plane(), seeksMark ? look().shownMarks : 0, first, count, wanted);
-}
-
-QString LineView::describe(QPointF point) const
-{
-    const auto position = cellAt(point);
-    return position ? CellText::describe(*plane().subject(), plane().cellAt(*position), look().notation) : QString();
+    return std::bind_front(cells::nearestValue, plane(), uint8_t(seeksMark ? look().shownMarks : 0), first, count,
+                           wanted);
 }
 
 void LineView::updateStretch()
@@ -268,10 +263,8 @@ void LineView::mouseMoveEvent(QMouseEvent *event)
 
 void LineView::mouseReleaseEvent(QMouseEvent *event)
 {
-    if (m_hasDragged || event->button() != Qt::LeftButton)
-        return;
-    if (const auto position = cellAt(event->position()))
-        pick(*position);
+    if (!m_hasDragged && event->button() == Qt::LeftButton)
+        pickAt(event->position());
 }
 
 void LineView::wheelEvent(QWheelEvent *event)

@@ -21,7 +21,8 @@ public:
 
 protected:
     void changed(Change change) override;
-    QString describe(QPointF point) const override;
+    /// The marked cell near this point, or else the one whose value is nearest.
+    Search searchAt(QPointF point) const override;
 
     void paintEvent(QPaintEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
@@ -47,8 +48,6 @@ private:
     void zoomAt(double factor, double item);
     double itemAt(double x) const;
     double xOf(double item) const;
-    /// The marked cell near this point, or else the one whose value is nearest.
-    std::optional<uint64_t> cellAt(QPointF point) const;
     void paintLane(QPainter &painter, const std::vector<cells::Extent> &extents, uint64_t lane, uint64_t first,
                    uint64_t count) const;
     void paintOverlays(QPainter &painter) const;

@@ -9,6 +9,16 @@
 #include <QToolTip>
 
 namespace wg::ui {
+namespace {
+
+QString fetchedText(const cells::Plane &plane, uint64_t position, buffer::Notation notation,
+                    const std::stop_token &stop)
+{
+    plane.fetch({position, 0, 1, 1}, stop);
+    return CellText::describe(*plane.subject(), plane.cellAt(position), notation);
+}
+
+} // namespace
 
 PlaneView::PlaneView()
 {
@@ -23,11 +33,14 @@ void PlaneView::setContent(Content content)
                              content.overview->plane().columns() == plane().columns() &&
                              content.overview->plane().size() == plane().size();
     m_content = std::move(content);
+    m_picking.cancel();
+    m_hovering.cancel();
     if (!isSameShape) {
         m_selection.reset();
         m_current.reset();
         m_spots.clear();
     }
+    fetchCurrent();
     notify(isSameShape ? Change::Values : Change::Shape);
 }
 
@@ -49,6 +62,8 @@ void PlaneView::setCurrent(std::optional<uint64_t> position)
         return;
     m_current = position;
     m_selection.reset();
+    m_picking.cancel();
+    fetchCurrent();
     notify(Change::Overlay);
 }
 
@@ -63,10 +78,52 @@ void PlaneView::changed(Change /*change*/)
     update();
 }
 
+void PlaneView::fetchCurrent()
+{
+    if (!hasContent() || !m_current)
+        return m_fetchingCurrent.cancel();
+    m_fetchingCurrent.start([shown = plane(), position = *m_current, notation = m_look.notation](
+                                const std::stop_token &stop) { return fetchedText(shown, position, notation, stop); },
+                            [this](const QString &text) {
+                                setAccessibleDescription(text);
+                                update();
+                            },
+                            plane().isAtHand(*m_current));
+}
+
+void PlaneView::showToolTip(QPointF point)
+{
+    const Search search = searchAt(point);
+    if (!search)
+        return QToolTip::hideText();
+    m_hovering.start(
+        [search, shown = plane(), notation = m_look.notation](const std::stop_token &stop) {
+            const std::optional<uint64_t> position = search(stop);
+            return position ? fetchedText(shown, *position, notation, stop) : QString();
+        },
+        [this, point](const QString &text) {
+            QToolTip::showText(mapToGlobal(point.toPoint()), plainToolTip(text), this);
+        },
+        !plane().subject()->isRemote());
+}
+
+void PlaneView::pickAt(QPointF point, bool activates)
+{
+    const auto take = [this, activates](std::optional<uint64_t> position) {
+        if (position && (!activates || position != m_current))
+            pick(*position);
+        if (position && activates)
+            emit activated(*position);
+    };
+    if (const Search search = searchAt(point))
+        m_picking.start(search, take, !plane().remote());
+}
+
 void PlaneView::pick(uint64_t position)
 {
     m_current = position;
-    setAccessibleDescription(CellText::describe(*plane().subject(), plane().cellAt(position), m_look.notation));
+    m_picking.cancel();
+    fetchCurrent();
     update();
     emit picked(position);
 }
@@ -115,10 +172,11 @@ void PlaneView::drawProblem(QPainter &painter, const QString &problem) const
 
 bool PlaneView::event(QEvent *event)
 {
+    if (event->type() == QEvent::Leave)
+        m_hovering.cancel();
     if (event->type() != QEvent::ToolTip || !hasContent())
         return QWidget::event(event);
-    const auto *help = static_cast<QHelpEvent *>(event);
-    QToolTip::showText(help->globalPos(), plainToolTip(describe(help->pos())), this);
+    showToolTip(static_cast<QHelpEvent *>(event)->pos());
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/cells/Envelope.h"
 #include "core/cells/Measures.h"
+#include "ui/common/Job.h"
 #include "ui/inspector/MarkStyle.h"
 
 #include <QWidget>
@@ -78,8 +79,14 @@ protected:
 
     /// Called only while there is content.
     virtual void changed(Change change);
-    /// Plain text for the tool tip at this point.
-    virtual QString describe(QPointF /*point*/) const { return {}; }
+    /// Finds a position, on any thread. For a remote plane that may take a round trip.
+    using Search = std::function<std::optional<uint64_t>(const std::stop_token &)>;
+    /// For the cell that the mouse means at this point. Empty if there is none.
+    virtual Search searchAt(QPointF /*point*/) const { return {}; }
+    /// Tells of the cell there, unless the view has something else to say.
+    virtual void showToolTip(QPointF point);
+    /// Picks the cell there, and then activates it if asked.
+    void pickAt(QPointF point, bool activates = false);
     void pick(uint64_t position);
     void select(std::optional<cells::Rect> rect);
     /// A smaller font, for scales.
@@ -93,12 +100,16 @@ protected:
 
 private:
     void notify(Change change);
+    void fetchCurrent();
 
     Content m_content;
     Look m_look;
     std::vector<Spot> m_spots;
     std::optional<uint64_t> m_current;
     std::optional<cells::Rect> m_selection;
+    Job m_picking;
+    Job m_hovering;
+    Job m_fetchingCurrent;
 };
 
 } // namespace wg::ui

@@ -74,11 +74,7 @@ std::vector<const TileCache::Entry *> TileCache::cover(const std::shared_ptr<con
 
 bool TileCache::hasNumbers(const cells::Plane &plane, const cells::Rect &rect)
 {
-    bool isAtHand = true;
-    for (uint64_t i = 0; plane.remote() && i < rect.area() && isAtHand; ++i) {
-        const uint64_t position = (rect.y + i / rect.width) * plane.columns() + rect.x + i % rect.width;
-        isAtHand = position >= plane.size() || plane.isAtHand(position);
-    }
+    const bool isAtHand = plane.isAtHand(rect);
     if (!isAtHand && !m_fetching.isRunning()) {
         m_fetching.start(
             [plane, rect](const std::stop_token &stop) {

@@ -167,17 +167,20 @@ void Programs::writeLab(quint64 launches, const run::Report &snapshot)
 {
     if (launches != m_labLaunch + 1 || !m_labSource || !m_labSource->report() || !m_labSource->report()->program)
         return;
-    try {
-        const Page &page = *std::exchange(m_labSource, nullptr);
-        const QString path = newLabPath(page, m_labLaunch);
-        exchange::writeLaunchAsLab(path.toStdString(), m_labLaunch, *page.report(), snapshot);
-        if (m_workspace.open(path))
-            m_workspace.notice().say(Severity::Note,
-                                     tr("Launch %1 is saved as the lab %2, with its buffers beside it.")
-                                         .arg(QString::number(m_labLaunch), QDir::toNativeSeparators(path)));
-    } catch (const Error &error) {
-        m_workspace.notice().say(Severity::Error, QString::fromStdString(error.what()));
-    }
+    const Page &page = *std::exchange(m_labSource, nullptr);
+    const QString path = newLabPath(page, m_labLaunch);
+    m_labWriting.onFailure = [this](const QString &problem) { m_workspace.notice().say(Severity::Error, problem); };
+    m_labWriting.start(
+        [path, launch = m_labLaunch, report = *page.report(), snapshot](const std::stop_token &) {
+            exchange::writeLaunchAsLab(path.toStdString(), launch, report, snapshot);
+            return launch;
+        },
+        [this, path](quint64 launch) {
+            if (m_workspace.open(path))
+                m_workspace.notice().say(Severity::Note,
+                                         tr("Launch %1 is saved as the lab %2, with its buffers beside it.")
+                                             .arg(QString::number(launch), QDir::toNativeSeparators(path)));
+        });
 }
 
 } // namespace wg::ui

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QObject>
+#include "ui/common/Job.h"
+
 #include <QPointer>
 
 class QSettings;
@@ -48,6 +49,7 @@ private:
     QSettings &m_store;
     QPointer<Page> m_labSource; ///< While a lab waits for its snapshot.
     quint64 m_labLaunch = 0;
+    Job m_labWriting;
 };
 
 } // namespace wg::ui

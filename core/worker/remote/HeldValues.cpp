@@ -66,22 +66,10 @@ bool HeldValues::has(ByteRange range) const
     return range.size == 0 || (after != m_present.begin() && std::prev(after)->second >= range.offset + range.size);
 }
 
-bool HeldValues::tryToFetch(ByteRange range)
-{
-    try {
-        if (!has(range))
-            fetch({m_memory.lock()}, {range}, {});
-        return true;
-    } catch (const Error &) {
-        return false;
-    }
-}
-
 void HeldValues::fetchAll()
 {
     const auto memory = m_memory.lock();
-    const std::stop_source never;
-    fetch({memory}, {{0, memory->size()}}, never.get_token());
+    fetch({memory}, {{0, memory->size()}}, {});
 }
 
 void HeldValues::fetch(const std::vector<run::Values> &values, const std::vector<ByteRange> &ranges,

@@ -23,7 +23,6 @@ public:
     /// Throws Error if they do not fit.
     void store(uint64_t offset, std::span<const char> bytes);
 
-    bool tryToFetch(ByteRange range) override;
     void fetchAll() override;
     const void *machine() const override { return m_mailbox.get(); }
     bool has(ByteRange range) const override;

@@ -90,8 +90,7 @@ Link::Link(const Remote &remote, const QString &program, bool staysWarm, QObject
       m_staysWarm(staysWarm), m_status{LinkStatus::State::Connecting,
                                        phrase("Logging in to {}…", remote.name.toStdString())},
       m_session(std::make_unique<Session>(remote)),
-      m_mailbox(
-          std::make_shared<Mailbox>(this, m_session.get(), phrase("{} is slow to answer.", remote.name.toStdString())))
+      m_mailbox(std::make_shared<Mailbox>(this, m_session.get(), outOfReachMessage(remote)))
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     if (!remote.usesTerminal) {
@@ -130,7 +129,7 @@ Link::Link(const Remote &remote, const QString &program, bool staysWarm, QObject
 
 Link::~Link()
 {
-    m_mailbox->close(outOfReachMessage(m_remote));
+    m_mailbox->close();
     endThread();
 }
 
@@ -184,7 +183,7 @@ void Link::setStatus(const LinkStatus &status)
         m_prompts.reset();
     noteUse();
     if (status.state == LinkStatus::State::Closed) {
-        m_mailbox->close(outOfReachMessage(m_remote));
+        m_mailbox->close();
         QMetaObject::invokeMethod(m_session.get(), &Session::close);
         // Each failure may start another worker, or close one.
         for (const auto &[number, channel] : std::map(m_channels)) {

@@ -17,8 +17,8 @@ class Session;
 class Mailbox
 {
 public:
-    /// `lateMessage` is what those are told who cannot wait for a slow link.
-    Mailbox(Link *link, Session *session, std::string lateMessage);
+    /// Once it is closed, every question fails with `closedMessage`.
+    Mailbox(Link *link, Session *session, std::string closedMessage);
 
     /// Only for the link's own thread.
     Link *link() const;
@@ -29,19 +29,16 @@ public:
     Response ask(Question question, const std::stop_token &stop);
 
     void deliver(Response response);
-    /// From now on every question fails with this sentence.
-    void close(const std::string &reason);
+    void close();
 
 private:
     QPointer<QObject> m_link;
-    std::string m_lateMessage;
+    std::string m_closedMessage;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
     Session *m_session; ///< Null once it is closed.
-    std::string m_reason;
     std::map<uint64_t, std::optional<Response>> m_open;
     uint64_t m_lastNumber = 0;
-    std::chrono::steady_clock::time_point m_lateUntil; ///< So that a hundred reads in a row do not each wait in vain.
 };
 
 } // namespace wg::worker

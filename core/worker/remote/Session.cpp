@@ -56,6 +56,7 @@ void Session::close()
     if (std::exchange(m_isClosed, true))
         return;
     m_outbox = {};
+    m_mailbox->close(); // The link's own thread may be waiting in it.
     // A hub ends with its input. A command that has not got that far, such as a queued job, must withdraw it.
     m_process->closeWriteChannel();
     QTimer::singleShot(m_isGreeted ? farewellMilliseconds : 0, m_process, &QProcess::terminate);

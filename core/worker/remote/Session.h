@@ -11,7 +11,7 @@ class QProcess;
 
 namespace wg::worker {
 
-/// The login's process and its streams. It has a thread of its own, so that the window can wait for a response, and a
+/// The login's process and its streams. It has a thread of its own, so that any other can wait for a response, and a
 /// large file holds nothing up. It checks all that comes from the hub.
 class Session : public QObject
 {
