@@ -48,6 +48,8 @@ public:
     Received receive(std::span<std::byte> bytes, Deadline deadline = {});
     /// Tells it that its time is up, with a signal that it may catch.
     void interrupt();
+    /// What all its threads have used so far. Nothing once it is finished, or if the system does not tell.
+    std::optional<std::chrono::nanoseconds> processorTime() const;
     /// Waits for its end. With `kills`, that is at once.
     Ending finish(bool kills);
 

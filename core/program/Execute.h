@@ -18,6 +18,8 @@ struct ExecuteOptions {
     std::map<std::string, std::string> allocationOfArray;
     /// As it prints; and with no text, a few times a second while it does not.
     std::function<void(std::string_view text, bool isError)> onOutput = [](std::string_view, bool) {};
+    /// When a program that gets `moreInput` stops doing anything at all, and when it goes on.
+    std::function<void(bool isWaiting)> onWait = [](bool) {};
     /// Asked before each launch, with all that came before it. False ends the program.
     std::function<bool(const Recording &, const Step &)> mayLaunch = [](const Recording &, const Step &) {
         return true;

@@ -154,7 +154,8 @@ struct Progress {
 
     std::string output; ///< What a program has printed since the last Progress.
     std::string errorOutput;
-    bool wantsInput = false; ///< The program can read, and has been given all that was sent.
+    bool wantsInput = false;       ///< The program can read, and has been given all that was sent.
+    std::optional<bool> isWaiting; ///< Told when such a program stops doing anything at all, and when it goes on.
 
     /// "Running: 12%, about 3 min left"
     std::string text() const;

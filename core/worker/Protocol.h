@@ -13,7 +13,7 @@ namespace wg::worker {
 // one Done. Every message is a plain aggregate, sent field by field, so a new job needs its struct here and its
 // function in the server. Change the version with any change to a message.
 
-inline constexpr int protocolVersion = 3;
+inline constexpr int protocolVersion = 4;
 
 /// Loads the compiler, and opens the device if one is named. It alone gets no reply. Only a window sends it.
 struct WarmJob {

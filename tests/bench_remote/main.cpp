@@ -85,6 +85,7 @@ struct Figures {
     const test::Cluster &cluster;
     std::vector<double> milliseconds;
     uint64_t bytes = 0;
+    double longestStall = 0; ///< From the start of a step to its first frame.
 
     /// Until the panel has painted all that it shows.
     void time(QWidget &panel, const std::function<void()> &start)
@@ -93,7 +94,9 @@ struct Figures {
         QElapsedTimer timer;
         timer.start();
         start();
-        for (panel.repaint(); ui::Job::isAnyRunning(); panel.repaint()) {
+        panel.repaint();
+        longestStall = std::max(longestStall, double(timer.nsecsElapsed()) / 1e6);
+        for (; ui::Job::isAnyRunning(); panel.repaint()) {
             while (ui::Job::isAnyRunning())
                 QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
@@ -104,8 +107,9 @@ struct Figures {
     void print(const char *name, double extra = 0)
     {
         std::ranges::sort(milliseconds);
-        std::printf("%-14s median %4.0f ms, worst %4.0f ms, %4.0f kB\n", name,
-                    milliseconds[milliseconds.size() / 2] + extra, milliseconds.back() + extra, double(bytes) / 1000);
+        std::printf("%-14s median %4.0f ms, worst %4.0f ms, %4.0f kB, first frame within %.0f ms\n", name,
+                    milliseconds[milliseconds.size() / 2] + extra, milliseconds.back() + extra, double(bytes) / 1000,
+                    longestStall);
     }
 };
 

@@ -90,6 +90,20 @@ TEST_F(OverSlurm, AWaitInTheQueueIsShownAndCanBeCancelledOrWaitedOut)
     EXPECT_TRUE(jobsBecome({"RUNNING"}));
 }
 
+TEST_F(OverSlurm, AJobBehindTwoLoginsLeavesTheQueueToo)
+{
+    cluster->occupyNode("other");
+    use(cluster->ssh() + ' ' + cluster->ssh() + R"( "true; srun --gres=gpu:1")");
+    client.run(requestFor(smallLab));
+    ASSERT_TRUE(linkBecomes(State::Queued));
+    EXPECT_EQ(cluster->loginCount(), 2);
+    client.stop();
+    EXPECT_TRUE(jobsBecome({"RUNNING"}));
+
+    cluster->cancelJobs("other");
+    EXPECT_EQ(finish(smallLab).status(), run::Status::Pass);
+}
+
 TEST_F(OverSlurm, ADroppedLinkLeavesNoJobAndTheNextRunConnectsAgain)
 {
     launchEndlessKernel();
@@ -127,6 +141,26 @@ TEST_F(OverSlurm, AnIdleClientGivesItsGpuBackButABusyOneDoesNot)
     EXPECT_TRUE(jobsBecome({}));
     EXPECT_EQ(kept.view(kept.device).format(7), "8");
     EXPECT_EQ(cluster->loginCount(), 1);
+}
+
+TEST_F(OverSlurm, AProgramKeepsItsGpuWhileItComputesButNotWhileItWaitsForInput)
+{
+    use(command(), 0.5);
+    run::Request request = requestFor(R"(#include <cstdio>
+#include <ctime>
+int main()
+{
+    for (time_t start = time(nullptr); time(nullptr) < start + 3;) {}
+    puts("done");
+    fflush(stdout);
+    return getchar();
+})");
+    request.program.isInteractive = true;
+    std::string output;
+    QObject::connect(&client, &worker::Client::progressed, [&](const run::Progress &each) { output += each.output; });
+    EXPECT_PRED2(mentions, finish(request).verdict(), "was idle");
+    EXPECT_EQ(output, "done\n");
+    EXPECT_TRUE(jobsBecome({}));
 }
 
 TEST_F(OverSlurm, WhatSlurmRefusesIsPassedOn)

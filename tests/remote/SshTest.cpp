@@ -227,6 +227,13 @@ TEST_F(OverSsh, ASilentLinkIsGivenUp)
     EXPECT_TRUE(farSideClears());
 }
 
+TEST_F(OverSsh, AFetchEndsWithTheLinkEvenWithoutAnEventLoop)
+{
+    const run::Buffer buffer = finish(wideLab).buffers.at(1);
+    cluster->signalClients(SIGKILL);
+    EXPECT_THROW(buffer.view(buffer.device).fetchAll(), Error);
+}
+
 TEST_F(OverSsh, AMissingOrDifferentWarpglassGetsAdvice)
 {
     use(cluster->ssh() + " PATH=/nowhere");

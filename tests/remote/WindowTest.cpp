@@ -11,6 +11,8 @@
 #include <QTableView>
 #include <QTest>
 
+#include <csignal>
+
 namespace wg::test {
 namespace {
 
@@ -97,7 +99,34 @@ TEST_F(RemoteWindow, ASavedRemoteRunsAndShowsWhatThisComputerWould)
     EXPECT_EQ(cell(398), "1000");
     EXPECT_EQ(cell(100), "…");
     window->panels().inspector->showCell("b", 50'008);
+    settle();
     EXPECT_PRED2(mentions, details().toStdString(), "Run again");
+}
+
+TEST_F(RemoteWindow, NothingInTheInspectorWaitsForAStalledLink)
+{
+    startWith(wideLab);
+    addRemote(cluster->ssh());
+    ASSERT_TRUE(isOpenSoon());
+    ASSERT_EQ(run().status(), run::Status::Wrong);
+    settle();
+    auto *map = widget<ui::GridView>(*window, "Heat map");
+    const QPoint wrong = map->rectOf(175'008).center().toPoint();
+
+    // A call that waited would return only when the link was given up, and the answers would never come.
+    cluster->signalClients(SIGSTOP);
+    window->panels().inspector->showCell("b", 50'008);
+    EXPECT_PRED2(mentions, details().toStdString(), "b[100][8]  ·  …");
+    QHelpEvent hover(QEvent::ToolTip, wrong, map->mapToGlobal(wrong));
+    QCoreApplication::sendEvent(map, &hover);
+    QTest::keyClick(map, Qt::Key_Right);
+    QTest::mouseClick(map, Qt::LeftButton, {}, wrong);
+    window->grab();
+    EXPECT_EQ(map->current(), 50'009U);
+
+    cluster->signalClients(SIGCONT);
+    EXPECT_TRUE(eventually([this] { return details().contains("wrong by 1000"); })) << details().toStdString();
+    EXPECT_TRUE(eventually([this] { return visibleText(*window).contains("The host has"); }));
 }
 
 TEST_F(RemoteWindow, RemotesAreKeptEditedAndRemovedAndAStartLogsInNowhere)

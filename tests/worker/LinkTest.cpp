@@ -196,13 +196,19 @@ TEST(Packets, DamageIsRefusedOrHarmless)
 
 TEST(Login, TheCommandIsTheUsersOwnExceptThatSrunIsTethered)
 {
-    const auto words = [](const QString &command) { return loginCommand(command).arguments.join('|').toStdString(); };
-    EXPECT_EQ(words("ssh lab"), "lab|warpglass-cli|worker");
-    EXPECT_EQ(words("ssh lab \"my tools/warpglass-cli\""), "lab|my tools/warpglass-cli|worker");
-    EXPECT_EQ(words("srun -G1"), "-G1|warpglass-cli|worker");
-    EXPECT_EQ(words("ssh a ssh b srun"), "a|ssh|b|srun|warpglass-cli|worker");
-    EXPECT_TRUE(words("ssh -J gate login srun -G1").starts_with("-J|gate|login|bash -c "));
-    EXPECT_TRUE(words("ssh -J gate login srun -G1").ends_with("|srun|-G1|warpglass-cli|worker"));
+    const auto words = [](const QString &command) {
+        const Login login = loginFor(command);
+        const QString text = login.command.arguments.join('|');
+        EXPECT_EQ(text.contains("bash -s"), !login.firstInput.isEmpty());
+        return text.chopped(qsizetype(std::strlen("warpglass-cli|worker"))).toStdString();
+    };
+    EXPECT_EQ(words("ssh lab"), "lab|");
+    EXPECT_EQ(words("ssh lab \"my tools/warpglass-cli\""), "lab|my tools/");
+    EXPECT_EQ(words("srun -G1"), "-G1|");
+    EXPECT_EQ(words("ssh -J gate login srun -G1"), "-J|gate|login|bash -s srun|-G1|");
+    EXPECT_EQ(words("ssh ssh.a.edu ssh b salloc srun"), "ssh.a.edu|ssh|b|bash -s salloc|srun|");
+    EXPECT_EQ(words("ssh a \"module load cuda;/opt/srun -G1\""), "a|module load cuda;bash -s /opt/srun -G1|");
+    EXPECT_EQ(words("ssh -o \"ProxyCommand=ssh a srun nc\" b"), "-o|ProxyCommand=ssh a srun nc|b|");
 }
 
 TEST(Hub, EndsWhenItsClientFallsSilent)

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <ctime>
 #include <utility>
 
 #include <fcntl.h>
@@ -165,6 +166,15 @@ void Child::interrupt()
 {
     if (m_process > 0)
         kill(m_process, SIGXCPU);
+}
+
+std::optional<std::chrono::nanoseconds> Child::processorTime() const
+{
+    clockid_t clock{};
+    timespec used{};
+    if (m_process <= 0 || clock_getcpuclockid(m_process, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return {};
+    return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
 }
 
 Child::Ending Child::finish(bool kills)

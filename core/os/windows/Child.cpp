@@ -295,6 +295,17 @@ void Child::interrupt()
         SetEvent(event.get());
 }
 
+std::optional<std::chrono::nanoseconds> Child::processorTime() const
+{
+    FILETIME unused{};
+    FILETIME kernel{};
+    FILETIME user{};
+    if (!m_state->process || !GetProcessTimes(m_state->process.get(), &unused, &unused, &kernel, &user))
+        return {};
+    const auto ticks = [](FILETIME time) { return (int64_t{time.dwHighDateTime} << 32) + time.dwLowDateTime; };
+    return std::chrono::nanoseconds(100 * (ticks(kernel) + ticks(user)));
+}
+
 Child::Ending Child::finish(bool kills)
 {
     const Handle process = std::move(m_state->process);

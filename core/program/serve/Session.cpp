@@ -28,8 +28,12 @@ os::Child::Command commandFor(const Program &program, const ExecuteOptions &opti
 
 Session::Session(const Program &program, device::Device &device, const ExecuteOptions &options, Outcome &outcome)
     : m_program(program), m_device(device), m_options(options), m_outcome(outcome), m_journal(outcome, options),
-      m_child(commandFor(program, options), options.onOutput), m_link(program, m_child),
-      m_space(device, m_link, m_journal)
+      m_child(commandFor(program, options),
+              [this](std::string_view text, bool isError) {
+                  m_options.onOutput(text, isError);
+                  watchForWait();
+              }),
+      m_link(program, m_child), m_space(device, m_link, m_journal)
 {
     for (const Unit &unit : program.units)
         outcome.recording.units.push_back(unit.code ? unit.request : compile::Request());
@@ -54,6 +58,7 @@ void Session::run()
         } else if (received == Received::Closed) {
             break;
         } else {
+            setWaiting(false);
             try {
                 m_link.finishCall(serve(call));
             } catch (const Hangup &) {
@@ -62,6 +67,22 @@ void Session::run()
         }
     }
     conclude(m_child.finish(m_isOver));
+}
+
+void Session::watchForWait()
+{
+    const auto now = std::chrono::steady_clock::now();
+    if (!m_program.readsInput || !m_options.moreInput || now - m_lastLook < std::chrono::milliseconds(250))
+        return;
+    m_lastLook = now;
+    const auto before = std::exchange(m_processorTime, m_child.processorTime());
+    setWaiting(before && before == m_processorTime);
+}
+
+void Session::setWaiting(bool isWaiting)
+{
+    if (std::exchange(m_isWaiting, isWaiting) != isWaiting)
+        m_options.onWait(isWaiting);
 }
 
 Status Session::serve(const Call &call)

@@ -46,6 +46,8 @@ private:
         uint64_t address;
     };
 
+    void watchForWait();
+    void setWaiting(bool isWaiting);
     Status serve(const Call &call);
     void noteFailure(const Call &call, const Refusal &refusal);
     bool isUnchecked(const Call &call) const;
@@ -132,6 +134,9 @@ private:
     std::string m_kernelOutput; ///< It waits, as under CUDA, until the host does.
     /// What events measure: the host's own time and the device's, without ours.
     double m_clock = 0;
+    std::chrono::steady_clock::time_point m_lastLook;
+    std::optional<std::chrono::nanoseconds> m_processorTime; ///< The program's, at the last look.
+    bool m_isWaiting = false;
 
     Status m_lastError = Status::Success;
     Status m_stickyError = Status::Success;

@@ -180,6 +180,7 @@ void executeProgram(Workbench &bench, const program::Program &program, device::D
             progress({.stage = Progress::Stage::Program, .wantsInput = true});
             return bench.input.take(stop);
         };
+        options.onWait = [&](bool isWaiting) { progress({.stage = Progress::Stage::Program, .isWaiting = isWaiting}); };
     }
     ProgramWatchdog watchdog(report.device, bench.compiles);
     options.mayLaunch = [&](const program::Recording &recording, const program::Step &launch) {

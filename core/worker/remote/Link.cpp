@@ -10,6 +10,12 @@
 namespace wg::worker {
 namespace {
 
+template <class Kind>
+concept AnsweredJob = requires
+{
+    typename Kind::Answer;
+};
+
 std::string outOfReachMessage(const Remote &remote)
 {
     return phrase("The rest of this run stayed on {}, and the link has closed. Run again to see it.",
@@ -33,11 +39,7 @@ public:
         }
         // The device panel samples for as long as it is open, with nobody there.
         const auto isUse = []<class Kind>(const Kind &) {
-            return requires
-            {
-                typename Kind::Answer;
-            }
-            &&!std::is_same_v<Kind, SampleJob>;
+            return AnsweredJob<Kind> && !std::is_same_v<Kind, SampleJob>;
         };
         isBusy = isBusy || std::visit(isUse, job);
         m_link.m_mailbox->post(ChannelOrder{m_number, std::move(job)});
@@ -57,6 +59,10 @@ public:
     void take(const ChannelReply &message)
     {
         if (const auto *progress = std::get_if<run::Progress>(&message.reply)) {
+            if (progress->isWaiting) {
+                isBusy = !*progress->isWaiting;
+                m_link.noteUse();
+            }
             emit progressed(*progress);
             return;
         }

@@ -12,9 +12,10 @@
 namespace wg::worker {
 namespace {
 
-/// When a login ends, sshd only closes its streams, which srun does not notice while it waits in the queue. This runs
-/// srun, and ends it once the input has ended and the hub has had a moment to tidy up.
-constexpr const char *srunTether = R"(bash -c 'exec "$@" < <(exec 2>&-; cat; exec >&-; sleep 1; kill $$)' bash)";
+/// When a login ends, sshd only closes its streams, which srun does not notice while it waits in the queue. This script
+/// runs srun, and ends it once the input has ended and the hub has had a moment to tidy up. `bash -s` reads it from
+/// that input, so that it needs no quotes, however many shells are on the way.
+constexpr const char *srunTether = "exec \"$@\" < <(exec 2>&-; cat; exec >&-; sleep 1; kill $$)\n";
 
 bool isSsh(const QString &word)
 {
@@ -30,18 +31,23 @@ std::string installAdvice()
 
 } // namespace
 
-Command loginCommand(const QString &command)
+Login loginFor(const QString &command)
 {
     QStringList words = QProcess::splitCommand(command);
     if (!words.value(words.size() - 1).endsWith("warpglass-cli"))
         words << "warpglass-cli";
     words << "worker";
-    // The tether is quoted for exactly one shell on the far side.
-    static const QRegularExpression slurm(QStringLiteral(R"((\S*/)?(srun|salloc)(\s.*)?)"));
-    if (const qsizetype at = words.indexOf(slurm, 2);
-        at > 0 && isSsh(words.first()) && std::none_of(words.begin() + 1, words.begin() + at, isSsh))
-        words.insert(at, srunTether);
-    return {words.first(), words.mid(1)};
+    // A word may hold several of the far side's, as in "module load cuda; srun", or be an option of ssh's own.
+    static const QRegularExpression slurm(QStringLiteral(R"((?<![^\s;&])([^\s;&]*/)?(srun|salloc)(?!\S))"));
+    const qsizetype ssh = std::ranges::find_if(words, isSsh) - words.begin();
+    for (qsizetype at = ssh + 2; at < words.size(); ++at) {
+        const qsizetype start = words[at].indexOf(slurm);
+        if (start >= 0 && !words[at].startsWith('-') && words[at - 1] != "-o") {
+            words[at].insert(start, "bash -s ");
+            return {{words.first(), words.mid(1)}, srunTether};
+        }
+    }
+    return {{words.first(), words.mid(1)}};
 }
 
 QString nameOf(const QString &command)

@@ -7,8 +7,13 @@ namespace wg::worker {
 
 // The command that reaches a remote, and what it says.
 
+struct Login {
+    Command command;
+    QByteArray firstInput; ///< To be written to it at once.
+};
+
 /// `COMMAND warpglass-cli worker`. A command that ends in a path of warpglass-cli names the program itself.
-Command loginCommand(const QString &command);
+Login loginFor(const QString &command);
 
 /// What messages call a remote that has only a command.
 QString nameOf(const QString &command);

@@ -46,9 +46,11 @@ void Session::start(std::shared_ptr<Mailbox> mailbox, const QProcessEnvironment 
         emit ended();
     });
     write(Hello{m_remote.patienceSeconds, language::current().toStdString()});
-    const Command command = loginCommand(m_remote.command);
+    const Login login = loginFor(m_remote.command);
     m_process->setProcessEnvironment(environment);
-    m_process->start(command.program, command.arguments);
+    m_process->start(login.command.program, login.command.arguments);
+    if (m_process->state() != QProcess::NotRunning)
+        m_process->write(login.firstInput);
 }
 
 void Session::close()
@@ -125,7 +127,7 @@ void Session::write(const ToHub &message)
     flush();
 }
 
-/// Nothing goes before the greeting, since a full pipe would keep a queued job from seeing the end of its input.
+/// No packet goes before the greeting, since a full pipe would keep a queued job from seeing the end of its input.
 void Session::flush()
 {
     while (m_isGreeted && !m_isClosed && !m_outbox.isEmpty() && m_process->bytesToWrite() < qint64(maxPacketBytes))
