@@ -4,6 +4,7 @@
 #include "app/cli/Grade.h"
 #include "app/cli/Json.h"
 #include "app/cli/Listing.h"
+#include "app/cli/Print.h"
 #include "app/cli/Profile.h"
 #include "app/cli/Program.h"
 #include "app/cli/Replay.h"
@@ -27,12 +28,6 @@ namespace {
 using run::Status;
 using worker::Client;
 
-void print(std::FILE *stream, std::string_view text)
-{
-    std::fwrite(text.data(), 1, text.size(), stream);
-    std::fflush(stream);
-}
-
 /// Waits for a signal, and gives its last argument.
 template <class Result, class Signal>
 Result awaitSignal(Client &client, Signal signal)
@@ -45,6 +40,19 @@ Result awaitSignal(Client &client, Signal signal)
     });
     loop.exec();
     return result;
+}
+
+/// A slip of the shell's completion must not cost a source.
+void checkDumps(const Options &options)
+{
+    static const QStringList sourceSuffixes{"cu", "cuh", "c", "cc", "cpp", "h", "hpp", "py"};
+    if (!options.dumps.empty() && options.command != Command::Run)
+        throw Error(phrase("--dump goes with the command run."));
+    for (const Dump &dump : options.dumps) {
+        const QFileInfo file(QString::fromStdString(dump.path));
+        if (file == QFileInfo(QString::fromStdString(options.file)) || sourceSuffixes.contains(file.suffix().toLower()))
+            throw Error(phrase("--dump: {} is the name of a source. End it in .npy, .csv or .png.", dump.path));
+    }
 }
 
 void saveDump(const Dump &dump, const run::Report &report)
@@ -203,6 +211,7 @@ Status examine(Client &client, const Options &options)
 
 Status carryOut(Options options)
 {
+    checkDumps(options);
     run::Request &request = options.request;
     if (!options.file.empty()) {
         request.source = compile::readSource(options.file);

@@ -1,14 +1,13 @@
 #include "app/cli/Exchange.h"
 
 #include "app/cli/Json.h"
+#include "app/cli/Print.h"
 #include "core/base/Phrase.h"
 #include "core/exchange/Export.h"
 #include "core/exchange/Import.h"
 
 #include <QFileInfo>
 #include <QJsonArray>
-
-#include <fmt/core.h>
 
 namespace wg::cli {
 namespace {
@@ -25,7 +24,7 @@ run::Status listWritten(const Options &options, const std::vector<std::string> &
     for (const std::string &path : paths) {
         files.append(QString::fromStdString(path));
         if (!options.json)
-            fmt::print("{}\n", phrase("Wrote {}", path));
+            print(stdout, phrase("Wrote {}", path) + '\n');
     }
     if (options.json)
         printJson({{"files", files}}, run::Status::Ran);

@@ -1,6 +1,7 @@
 #include "app/cli/Grade.h"
 
 #include "app/cli/Json.h"
+#include "app/cli/Print.h"
 #include "core/base/Phrase.h"
 #include "core/course/Judge.h"
 #include "core/exchange/Export.h"
@@ -32,7 +33,7 @@ void noteFoldersWithout(const QStringList &paths, const QDir &parent)
     for (const QString &name : parent.entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
         const QString folder = QDir::cleanPath(parent.filePath(name));
         if (std::ranges::none_of(paths, [&](const QString &path) { return path.startsWith(folder + '/'); }))
-            fmt::print(stderr, "{}\n", printable(phrase("There is no .cu file to grade in {}.", folder.toStdString())));
+            print(stderr, printable(phrase("There is no .cu file to grade in {}.", folder.toStdString())) + '\n');
     }
 }
 
@@ -79,23 +80,21 @@ void printJudgement(const course::Judgement &judgement)
     if (const course::CaseResult *failure = judgement.firstFailure())
         line += fmt::format("{}: {} [{}]", failure->line ? fmt::format(":{}", failure->line) : "", failure->problem,
                             failure->name);
-    fmt::print("{}\n", printable(line));
-    std::fflush(stdout);
+    print(stdout, printable(line) + '\n');
 }
 
 QJsonObject judgementsJson(const std::vector<course::Judgement> &judgements)
 {
-    const auto text = [](std::string_view bytes) { return QString::fromUtf8(bytes.data(), qsizetype(bytes.size())); };
     QJsonArray submissions;
     for (const course::Judgement &judgement : judgements) {
         QJsonArray cases;
         for (const course::CaseResult &result : judgement.cases)
-            cases.append(QJsonObject{{"name", text(result.name)},
-                                     {"status", text(name(result.status))},
+            cases.append(QJsonObject{{"name", json(result.name)},
+                                     {"status", json(name(result.status))},
                                      {"line", result.line},
-                                     {"message", text(result.problem)}});
+                                     {"message", json(result.problem)}});
         submissions.append(
-            QJsonObject{{"file", text(judgement.name)}, {"status", text(name(judgement.status()))}, {"cases", cases}});
+            QJsonObject{{"file", json(judgement.name)}, {"status", json(name(judgement.status()))}, {"cases", cases}});
     }
     return {{"submissions", submissions}};
 }
@@ -137,7 +136,7 @@ run::Status grade(const Options &options, const Listing &listing)
     if (problem) {
         if (options.json)
             throw Error(*problem);
-        fmt::print(stderr, "{}", listing.text({*problem}));
+        print(stderr, listing.text({*problem}));
         return run::Status::Error;
     }
 
@@ -150,7 +149,7 @@ run::Status grade(const Options &options, const Listing &listing)
     if (options.json)
         printJson(judgementsJson(judgements), status);
     else
-        fmt::print("{}\n", phrase("Passed: {} of {}", passed, judgements.size()));
+        print(stdout, phrase("Passed: {} of {}", passed, judgements.size()) + '\n');
     return status;
 }
 

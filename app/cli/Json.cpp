@@ -1,37 +1,14 @@
 #include "app/cli/Json.h"
 
+#include "app/cli/Print.h"
 #include "app/cli/Text.h"
 #include "core/gpu/Occupancy.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 
-#include <cstdio>
-
 namespace wg::cli {
 namespace {
-
-QJsonValue json(std::string_view text)
-{
-    return QString::fromUtf8(text.data(), qsizetype(text.size()));
-}
-
-template <std::integral Integer>
-QJsonValue json(Integer number)
-{
-    return std::in_range<qint64>(number) ? QJsonValue(qint64(number)) : QJsonValue(double(number));
-}
-
-QJsonValue json(Dim3 extent)
-{
-    return QJsonArray{json(extent.x), json(extent.y), json(extent.z)};
-}
-
-template <class Value>
-QJsonValue json(const std::optional<Value> &value)
-{
-    return value ? json(*value) : QJsonValue();
-}
 
 QJsonValue placeOrNull(int number)
 {
@@ -176,6 +153,16 @@ QJsonObject deviceJson(const run::DeviceInfo &info)
 
 } // namespace
 
+QJsonValue json(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), qsizetype(text.size()));
+}
+
+QJsonValue json(Dim3 extent)
+{
+    return QJsonArray{json(extent.x), json(extent.y), json(extent.z)};
+}
+
 QJsonObject toJson(const run::Report &report, const std::string &file)
 {
     QJsonArray diffs;
@@ -275,7 +262,7 @@ void printJson(QJsonObject object, run::Status status)
     if (!object.contains("diagnostics"))
         object["diagnostics"] = QJsonArray();
     const QByteArray text = QJsonDocument(object).toJson();
-    std::fwrite(text.data(), 1, size_t(text.size()), stdout);
+    print(stdout, {text.constData(), size_t(text.size())});
 }
 
 } // namespace wg::cli

@@ -5,7 +5,24 @@
 
 #include <QJsonObject>
 
+#include <utility>
+
 namespace wg::cli {
+
+QJsonValue json(std::string_view text);
+QJsonValue json(Dim3 extent);
+
+template <std::integral Integer>
+QJsonValue json(Integer number)
+{
+    return std::in_range<qint64>(number) ? QJsonValue(qint64(number)) : QJsonValue(double(number));
+}
+
+template <class Value>
+QJsonValue json(const std::optional<Value> &value)
+{
+    return value ? json(*value) : QJsonValue();
+}
 
 // `file` is what to call the lab where a diagnostic or a finding names no other.
 

@@ -1,5 +1,6 @@
 #include "app/cli/Program.h"
 
+#include "app/cli/Print.h"
 #include "core/base/Phrase.h"
 #include "core/os/Process.h"
 #include "core/run/SourceKind.h"
@@ -88,7 +89,7 @@ void connectProgramInput(worker::Client &client, const Options &options)
                          if (progress.wantsInput)
                              forwarder->forwardMore();
                          if (reads && echoesPrompts)
-                             fmt::print(stderr, "{}{}", progress.output, progress.errorOutput);
+                             print(stderr, progress.output + progress.errorOutput);
                      });
 }
 

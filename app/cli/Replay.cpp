@@ -2,6 +2,7 @@
 
 #include "app/cli/Inquiry.h"
 #include "app/cli/Json.h"
+#include "app/cli/Print.h"
 #include "core/base/Phrase.h"
 #include "core/cells/Remote.h"
 #include "core/replay/Words.h"
@@ -21,11 +22,6 @@ namespace {
 
 using run::Status;
 
-QString qtText(const std::string &text)
-{
-    return QString::fromStdString(text);
-}
-
 /// JSON has no number for a NaN or an infinity, and null stands for an unset value.
 QJsonValue numberJson(const buffer::Number &number)
 {
@@ -33,14 +29,9 @@ QJsonValue numberJson(const buffer::Number &number)
     if (!std::isfinite(real))
         return std::isnan(real) ? "nan" : real > 0 ? "inf" : "-inf";
     if (const auto *whole = std::get_if<int64_t>(&number))
-        return qint64(*whole);
+        return json(*whole);
     const auto *natural = std::get_if<uint64_t>(&number);
-    return natural && std::in_range<qint64>(*natural) ? QJsonValue(qint64(*natural)) : QJsonValue(real);
-}
-
-QJsonValue positionJson(Dim3 position)
-{
-    return QJsonArray{qint64(position.x), qint64(position.y), qint64(position.z)};
+    return natural ? json(*natural) : QJsonValue(real);
 }
 
 QJsonValue elementJson(const buffer::ElementType &type, std::string_view bytes, bool wasWritten)
@@ -54,7 +45,7 @@ QJsonValue elementJson(const buffer::ElementType &type, std::string_view bytes, 
                                      component.scalar, reinterpret_cast<const std::byte *>(&bytes[component.offset])));
         if (isAlone)
             return value;
-        object[qtText(component.name)] = value;
+        object[QString::fromStdString(component.name)] = value;
     }
     return object;
 }
@@ -69,7 +60,7 @@ QJsonValue variableJson(const replay::Variable &variable)
     case Unset: return {};
     case Number: return numberJson(variable.number);
     case Bool: return buffer::toDouble(variable.number) != 0;
-    case Text: return qtText(variable.text);
+    case Text: return json(variable.text);
     case Struct: return variablesJson(variable.parts);
     case Array: std::ranges::transform(variable.parts, std::back_inserter(elements), variableJson);
     }
@@ -80,24 +71,34 @@ QJsonObject variablesJson(const std::vector<replay::Variable> &variables)
 {
     QJsonObject object;
     for (const replay::Variable &variable : variables)
-        object[qtText(variable.name)] = variableJson(variable);
+        object[QString::fromStdString(variable.name)] = variableJson(variable);
     return object;
+}
+
+void printLine(const std::string &text)
+{
+    printLazily(text + '\n');
+}
+
+void printItem(const std::string &text)
+{
+    printLine("  " + text);
 }
 
 /// Prints a JSON object whose first member is a list that may be too long to hold.
 class ListPrinter
 {
 public:
-    explicit ListPrinter(std::string_view name) { fmt::print("{{\n    \"{}\": [", name); }
+    explicit ListPrinter(std::string_view name) { printLazily(fmt::format("{{\n    \"{}\": [", name)); }
 
     void add(const QJsonObject &item)
     {
-        fmt::print("{}\n        {}", std::exchange(m_separator, ","),
-                   QJsonDocument(item).toJson(QJsonDocument::Compact).constData());
+        printLazily(fmt::format("{}\n        {}", std::exchange(m_separator, ","),
+                                QJsonDocument(item).toJson(QJsonDocument::Compact).constData()));
     }
     static void finish(const QJsonObject &rest)
     {
-        fmt::print("\n    ],{}", QJsonDocument(rest).toJson().constData() + 1);
+        printLazily(fmt::format("\n    ],{}", QJsonDocument(rest).toJson().constData() + 1));
     }
 
 private:
@@ -116,7 +117,7 @@ Status fail(const std::vector<Diagnostic> &diagnostics, const Options &options, 
     if (options.json)
         printJson(outcomeJson(diagnostics, options.file), Status::Error);
     else
-        fmt::print(stderr, "{}", listing.text(diagnostics));
+        print(stderr, listing.text(diagnostics));
     return Status::Error;
 }
 
@@ -130,23 +131,23 @@ void printHistoryJson(const replay::History &history, const std::vector<Diagnost
     ListPrinter printer("writes");
     for (const replay::Write &write : history.writes)
         printer.add({{"launch", write.thread.launch},
-                     {"block", positionJson(write.thread.id.block)},
-                     {"thread", positionJson(write.thread.id.thread)},
-                     {"file", qtText(write.place.file.empty() ? options.file : write.place.file)},
+                     {"block", json(write.thread.id.block)},
+                     {"thread", json(write.thread.id.thread)},
+                     {"file", json(write.place.file.empty() ? options.file : write.place.file)},
                      {"line", write.place.line},
                      {"atomic", write.isAtomic},
                      {"value", elementJson(history.type, write.bytes, true)}});
     QJsonObject rest = outcomeJson(notes, options.file);
-    rest["buffer"] = qtText(history.cell.array);
+    rest["buffer"] = json(history.cell.array);
     rest["index"] = qint64(history.cell.element);
     rest["initial"] =
         history.initialBytes.empty() ? QJsonValue() : elementJson(history.type, history.initialBytes, true);
     QJsonArray hostWrites;
     for (const replay::HostWrite &write : history.hostWrites)
         hostWrites.append(QJsonObject{{"launches_before", write.launchesBefore},
-                                      {"file", qtText(write.place.file.empty() ? options.file : write.place.file)},
+                                      {"file", json(write.place.file.empty() ? options.file : write.place.file)},
                                       {"line", write.place.line},
-                                      {"source", write.source.empty() ? QJsonValue() : qtText(write.source)},
+                                      {"source", write.source.empty() ? QJsonValue() : json(write.source)},
                                       {"value", elementJson(history.type, write.bytes, true)}});
     rest["host_writes"] = hostWrites;
     rest["write_count"] = qint64(history.writeCount);
@@ -158,28 +159,28 @@ void printHistory(const replay::History &history, Inquiry &inquiry)
     const std::string start = replay::describeElement(history.type, history.initialBytes);
     const uint64_t count = history.writeCount + history.hostWrites.size();
     if (count == 0) {
-        fmt::print("{}\n", phrase("No thread wrote {}. It is still {}.", history.label, start));
+        printLine(phrase("No thread wrote {}. It is still {}.", history.label, start));
         return;
     }
     const bool isOnce = count == 1;
     if (std::ranges::all_of(history.type.components, [&](const buffer::Component &component) {
             return replay::isUnset(component, history.initialBytes);
         }))
-        fmt::print("{}\n", isOnce ? phrase("{} starts unset, and is written once:", history.label)
-                                  : phrase("{} starts unset, and is written {} times:", history.label, count));
+        printLine(isOnce ? phrase("{} starts unset, and is written once:", history.label)
+                         : phrase("{} starts unset, and is written {} times:", history.label, count));
     else
-        fmt::print("{}\n", isOnce ? phrase("{} starts as {}, and is written once:", history.label, start)
-                                  : phrase("{} starts as {}, and is written {} times:", history.label, start, count));
+        printLine(isOnce ? phrase("{} starts as {}, and is written once:", history.label, start)
+                         : phrase("{} starts as {}, and is written {} times:", history.label, start, count));
     const auto byThread = [&](const replay::Write &write) {
         const std::string value = replay::describeElement(history.type, write.bytes);
-        fmt::print("  {}\n", phrase("launch {}, {}, {}: {}", write.thread.launch,
-                                    replay::describeThread(write.thread.id, history.launches.at(write.thread.launch)),
-                                    placeText(write.place), write.isAtomic ? phrase("{} (atomic)", value) : value));
+        printItem(phrase("launch {}, {}, {}: {}", write.thread.launch,
+                         replay::describeThread(write.thread.id, history.launches.at(write.thread.launch)),
+                         placeText(write.place), write.isAtomic ? phrase("{} (atomic)", value) : value));
     };
     replay::forEachWrite(history, byThread, [&](const replay::HostWrite &write) {
         const std::string value = replay::describeValue(history, write);
-        fmt::print("  {}\n", write.place.line == 0 ? phrase("the host: {}", value)
-                                                   : phrase("the host, {}: {}", placeText(write.place), value));
+        printItem(write.place.line == 0 ? phrase("the host: {}", value)
+                                        : phrase("the host, {}: {}", placeText(write.place), value));
     });
     if (history.writes.empty() ||
         (!history.hostWrites.empty() && history.hostWrites.back().writesBefore == history.writeCount))
@@ -188,12 +189,12 @@ void printHistory(const replay::History &history, Inquiry &inquiry)
     try {
         const auto sources = inquiry.ask<replay::Sources>(replay::SourcesQuery{replay::momentOf(history, last)});
         if (!sources.cells.empty())
-            fmt::print("{}\n", isOnce ? phrase("On the way to that write, its thread read:")
-                                      : phrase("On the way to the last write, its thread read:"));
+            printLine(isOnce ? phrase("On the way to that write, its thread read:")
+                             : phrase("On the way to the last write, its thread read:"));
         for (const replay::CellSet &set : sources.cells)
-            fmt::print("  {}\n", set.summary);
+            printItem(set.summary);
     } catch (const replay::Failure &failure) {
-        fmt::print("{}\n", failure.diagnostics.front().message);
+        printLine(failure.diagnostics.front().message);
     }
 }
 
@@ -255,8 +256,7 @@ Status explainCell(worker::Client &client, const Options &options, const Listing
         printHistoryJson(history, notes, options);
     } else {
         printHistory(history, inquiry);
-        std::fflush(stdout);
-        fmt::print(stderr, "{}", listing.text(notes));
+        print(stderr, listing.text(notes));
     }
     return Status::Ran;
 }
@@ -269,22 +269,21 @@ Status traceThread(const Options &options, const Listing &listing)
     std::map<std::string, std::map<std::string, std::string>> known;
     std::vector<Diagnostic> notes;
     try {
-        for (std::optional<uint64_t> next = 0; next;) {
+        for (std::optional<uint64_t> next = 0; next && printError() == 0;) {
             const auto page = inquiry.ask<replay::Steps>(replay::StepsQuery{thread, *next});
             if (*next == 0 && options.json)
                 printer.emplace("steps");
             else if (*next == 0)
-                fmt::print("{}\n",
-                           phrase("Launch {}, {}:", thread.launch, replay::describeThread(thread.id, page.launch)));
+                printLine(phrase("Launch {}, {}:", thread.launch, replay::describeThread(thread.id, page.launch)));
             for (const replay::Frame &step : page.steps) {
                 if (printer)
-                    printer->add({{"function", qtText(step.function)},
-                                  {"file", qtText(step.place.file.empty() ? options.file : step.place.file)},
+                    printer->add({{"function", json(step.function)},
+                                  {"file", json(step.place.file.empty() ? options.file : step.place.file)},
                                   {"line", step.place.line},
                                   {"variables", variablesJson(step.variables)}});
                 else
-                    fmt::print("  {}, {}{}\n", step.function, placeText(step.place),
-                               changesText(step, known[step.function]));
+                    printLazily(fmt::format("  {}, {}{}\n", step.function, placeText(step.place),
+                                            changesText(step, known[step.function])));
             }
             next = page.next;
             if (!next && !page.note.empty())
@@ -298,8 +297,7 @@ Status traceThread(const Options &options, const Listing &listing)
     if (printer) {
         ListPrinter::finish(outcomeJson(notes, options.file));
     } else {
-        std::fflush(stdout);
-        fmt::print(stderr, "{}", listing.text(notes));
+        print(stderr, listing.text(notes));
     }
     return hasErrors(notes) ? Status::Error : Status::Ran;
 }

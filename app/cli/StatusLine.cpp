@@ -1,5 +1,6 @@
 #include "app/cli/StatusLine.h"
 
+#include "app/cli/Print.h"
 #include "core/os/Process.h"
 
 #include <fmt/core.h>
@@ -17,22 +18,22 @@ void StatusLine::show(const run::Progress &progress)
 {
     if (!progress.warning.empty()) {
         clear();
-        fmt::print(stderr, "warning: {}\n", progress.warning);
+        print(stderr, fmt::format("warning: {}\n", progress.warning));
     }
     if (m_clock.elapsed() < m_nextAt || (!m_isTerminal && !progress.fraction))
         return;
     m_nextAt = m_clock.elapsed() + (m_isTerminal ? 250 : 15'000);
     const std::string text = progress.text();
     if (!m_isTerminal)
-        return fmt::print(stderr, "{}\n", text);
+        return print(stderr, text + '\n');
     m_width = std::max(m_width, text.size());
-    fmt::print(stderr, "\r{:{}}", text, m_width);
+    print(stderr, fmt::format("\r{:{}}", text, m_width));
 }
 
 void StatusLine::clear()
 {
     if (m_width > 0)
-        fmt::print(stderr, "\r{:{}}\r", "", std::exchange(m_width, 0));
+        print(stderr, fmt::format("\r{:{}}\r", "", std::exchange(m_width, 0)));
 }
 
 } // namespace wg::cli

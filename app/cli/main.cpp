@@ -1,4 +1,6 @@
 #include "app/cli/Commands.h"
+#include "app/cli/Print.h"
+#include "core/base/Phrase.h"
 #include "core/language/Language.h"
 #include "core/os/Process.h"
 #include "core/worker/remote/Prompts.h"
@@ -7,11 +9,14 @@
 #include <QCoreApplication>
 
 #include <algorithm>
+#include <cerrno>
 #include <clocale>
+#include <cstring>
 
 int main(int argc, char **argv)
 {
     using namespace wg;
+    using namespace std::string_view_literals;
 
     os::prepareProcess();
     // Qt takes its own options out of the arguments that it is given, so it gets none.
@@ -26,7 +31,7 @@ int main(int argc, char **argv)
     if (const std::optional<int> exitCode = argc == 2 ? worker::askForSsh(argv[1]) : std::nullopt)
         return *exitCode;
 
-    const bool isJson = std::count(argv + 1, argv + argc, std::string_view("--json")) > 0;
+    const bool isJson = std::count(argv, std::find(argv, argv + argc, "--"sv), "--json"sv) > 0;
     if (!isJson)
         language::use(language::ofSystem());
 
@@ -42,6 +47,12 @@ int main(int argc, char **argv)
             worker::serve();
         file = options->file;
         const run::Status status = cli::carryOut(*options);
+        // A reader such as `head` may go whenever it likes.
+        if (const int error = cli::printError(); error != 0 && error != EPIPE) {
+            cli::printFailure({.message = phrase("The output could not be written: {}.", std::strerror(error))}, file,
+                              false);
+            return 2;
+        }
         return status == run::Status::Pass || status == run::Status::Ran ? 0 : status == run::Status::Wrong ? 1 : 2;
     } catch (const Error &error) {
         cli::printFailure(error.diagnostic(), file, isJson);

@@ -54,6 +54,17 @@ TEST_F(Cli, AFindingIsShownWithItsSourceLine)
     EXPECT_EQ(outcome.out.count("[out-of-bounds]\n   11 |     product[at] = 0;\n"), 1) << outcome;
 }
 
+TEST_F(Cli, OutputThatNobodyReadsIsNoErrorButAFullDiskIs)
+{
+    SKIP_WITHOUT_POSIX_SHELL();
+    write("lab.cu", multiply("for (int i = 0; at == 0 && i < 20000; ++i)\nproduct[0] = i;"));
+    const Outcome cut = call({"trace", "lab.cu"}, {"sh", "-c", R"(("$@"; echo status $? >&2) | head -1)", "sh"});
+    EXPECT_EQ(cut.err, "status 0\n");
+    const Outcome full = call({"devices", "--json"}, {"sh", "-c", R"("$@" > /dev/full)", "sh"});
+    EXPECT_EQ(full.exitCode, 2);
+    EXPECT_TRUE(full.err.contains("could not be written")) << full;
+}
+
 TEST_F(Cli, SetAndDumpRepeat)
 {
     const Outcome outcome = runLab(
@@ -70,6 +81,7 @@ TEST_F(Cli, WrongUsageStillGivesOneObject)
                                                              {{"--set", "nobody=1"}, "nobody"},
                                                              {{"--timeout", "0"}, "--timeout"},
                                                              {{"--dump", "x=x.npy"}, "called x"},
+                                                             {{"--dump", "a=lab.cu"}, "name of a source"},
                                                              {{"--dump", "a=nowhere/a.npy"}, "cannot write"},
                                                              {{"--no-checks", "--check-all"}, "--check-all"}};
     for (const auto &[options, words] : mistakes) {

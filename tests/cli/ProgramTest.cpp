@@ -68,6 +68,7 @@ INSTANTIATE_TEST_SUITE_P(Programs, ProgramMistake, testing::Values(
     HostMistake{"MissingWait", "int *m; cudaMallocManaged(&m, 4); *m = 1;\ntwice<<<1, 1>>>(m, 1);\nprintf(\"%d\", *m);\ncudaDeviceReset();", "1 api-misuse:7", "cudaDeviceSynchronize"},
     HostMistake{"Assertion", "\nassert(h[0] == 2);", "1 host-crash:6", "h[0] == 2"},
     HostMistake{"StackOverrun", "int few[4]; [&](int *to) {\ncudaMemcpy(to, d, 32, cudaMemcpyDeviceToHost); }(few); cudaFree(d);", "1 api-misuse:6", "32 bytes into few, which has room for only 16"},
+    HostMistake{"NegativeCount", "int *m = (int *)malloc(8);\ncudaMemcpy(m, h, -4, cudaMemcpyHostToHost); free(m); cudaFree(d);", "1 api-misuse:6", "into m, which has room for only 8"},
     HostMistake{"HeapOverrun", "int *m = (int *)malloc(8);\ncudaMemcpy(d, m, 32, cudaMemcpyHostToDevice); free(m); cudaFree(d);", "1 api-misuse:6", "allocated on line 5. Was sizeof(int) left out"},
     HostMistake{"PitchedOverrun", "int *m = new int[6];\ncudaMemcpy2D(m, 16, d, 16, 16, 2, cudaMemcpyDeviceToHost); delete[] m; cudaFree(d);", "1 api-misuse:6", "into m, which has room for only 24"},
     HostMistake{"AddressOfPointer", "int *p = h;\ncudaMemcpy(&p, d, 32, cudaMemcpyDeviceToHost); cudaFree(d);", "1 api-misuse:6", "pointer itself: pass p"},
