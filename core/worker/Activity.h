@@ -22,6 +22,8 @@ public:
     /// Ends its work, and gives its last signal.
     void stop();
 
+    run::Request request;
+
 protected:
     virtual void announceStop() = 0;
     void end();
@@ -46,7 +48,6 @@ class RunActivity : public Activity
 public:
     using Activity::Activity;
 
-    run::Request request;
     void start() override;
 
 private:
@@ -72,7 +73,6 @@ class SweepActivity : public Activity
 public:
     using Activity::Activity;
 
-    run::Request request;
     void start() override;
 
 private:
@@ -89,7 +89,6 @@ class BandwidthActivity : public Activity
 public:
     using Activity::Activity;
 
-    run::Request request;
     void start() override;
 
 private:

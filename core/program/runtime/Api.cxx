@@ -291,7 +291,8 @@ cudaError_t cudaProfilerStop() { return cudaSuccess; }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 {
-    return least && answer(least, 0) == cudaSuccess && greatest ? answer(greatest, 0) : cudaSuccess;
+    int unused;
+    return answer(least ? least : &unused, 0), answer(greatest ? greatest : &unused, 0);
 }
 
 cudaError_t cudaGetDeviceProperties(WgDeviceProp *p, int device)

@@ -284,7 +284,7 @@ void Space::copy(const Call &call, Rows to, Rows from, uint64_t bytes, uint64_t 
         download(step, *source, to, from);
     } else {
         forEachRun(isContiguous, bytes, rows, [&](uint64_t row, uint64_t count) {
-            const std::span<std::byte> data = m_journal.scratch(count);
+            const std::span<std::byte> data = m_journal.scratch(bytesWithin(to, row, count));
             readHost(data, from, row);
             writeHost(to, row, data);
         });

@@ -6,16 +6,13 @@
 #include "core/run/SourceKind.h"
 #include "core/run/Types.h"
 
+#include <QFileInfo>
+
 #include <algorithm>
 #include <array>
 
 namespace wg::run {
 namespace {
-
-std::string folderOf(const std::string &path)
-{
-    return path.substr(0, path.find_last_of('/') + 1);
-}
 
 /// The directives are comments. Without their text, a new size or seed needs no new compile.
 std::string withoutDirectives(const lab::Lab &lab)
@@ -114,7 +111,8 @@ Build buildSource(std::string source, const Request &request, const Target &targ
 {
     Build build;
     const lab::Lab lab = lab::parse(std::move(source));
-    lab::Context context{.folder = folderOf(request.path), .fileCopies = request.fileCopies};
+    const QString folder = QFileInfo(QString::fromStdString(request.path)).path();
+    lab::Context context{.folder = folder.toStdString(), .fileCopies = request.fileCopies};
     build.plan = lab::resolve(lab, context);
     build.request = compileRequest(build.plan, request, target);
     build.code = cache.compile(build.request);

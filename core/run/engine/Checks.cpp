@@ -38,9 +38,7 @@ void runChecked(check::Checker &checker, Workbench &bench, const DebugBuild &bui
 {
     const lab::Plan &plan = built.build.plan;
     requireHostMemory(plan, bench.pool, [](size_t) { return 2; });
-    device::LaunchControl control;
-    if (request.timeoutSeconds)
-        control.deadline = secondsFromNow(*request.timeoutSeconds);
+    const device::LaunchControl control{.deadline = secondsFromNow(request.timeoutSeconds)};
 
     Execution execution(checker, built.build);
     HostValues values(plan, built.fills, bench.pool, os::Memory::Sharing::Private, control);

@@ -15,9 +15,7 @@ void replayChecked(check::Checker &checker, const Request &request, std::vector<
                    const ProgressSink &progress, std::vector<uint32_t> &units)
 {
     const program::Recording &recording = *request.program.recording;
-    device::LaunchControl control;
-    if (request.timeoutSeconds)
-        control.deadline = secondsFromNow(*request.timeoutSeconds);
+    const device::LaunchControl control{.deadline = secondsFromNow(request.timeoutSeconds)};
     checker.setHeapBytes(recording.heapBytes);
     program::Replay replay(checker, recording, std::move(codes));
     replay.onPlaced = [&](uint32_t index) {

@@ -169,8 +169,7 @@ void executeProgram(Workbench &bench, const program::Program &program, device::D
                                     .onOutput = std::ref(relay)};
     if (options.folder.empty())
         options.folder = request.path.substr(0, request.path.rfind('/') + 1);
-    if (request.timeoutSeconds)
-        options.control.deadline = secondsFromNow(*request.timeoutSeconds);
+    options.control.deadline = secondsFromNow(request.timeoutSeconds);
     options.control.progress = [&](uint64_t, uint64_t) { relay({}, false); };
     for (const auto &[buffer, array] : request.program.comparisons)
         options.allocationOfArray[array] = buffer;

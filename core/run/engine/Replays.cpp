@@ -21,9 +21,8 @@ void steer(replay::Scenario &scenario, const Request &request, const ProgressSin
     auto *lab = dynamic_cast<LabScenario *>(&scenario);
     if (lab)
         lab->progress = progress;
-    if (request.timeoutSeconds)
-        (lab ? lab->control : dynamic_cast<ProgramScenario &>(scenario).control).deadline =
-            secondsFromNow(*request.timeoutSeconds);
+    (lab ? lab->control : dynamic_cast<ProgramScenario &>(scenario).control).deadline =
+        secondsFromNow(request.timeoutSeconds);
 }
 
 /// Throws Error, with the first of the build's.

@@ -187,8 +187,7 @@ void Run::execute()
     if (m_choice.gpu)
         requireDeviceMemory(m_build.plan, m_bench.gpu(*m_choice.gpu).freeBytes(), m_report.device.name);
     requireHostMemory(m_build.plan, m_bench.pool, [this](size_t buffer) { return hostCopies(buffer); });
-    if (m_request.timeoutSeconds)
-        m_control.deadline = secondsFromNow(*m_request.timeoutSeconds);
+    m_control.deadline = secondsFromNow(m_request.timeoutSeconds);
 
     using Sharing = os::Memory::Sharing;
     HostValues values(m_build.plan, m_helpers, m_bench.pool,

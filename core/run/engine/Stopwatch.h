@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 namespace wg::run {
 
@@ -23,9 +24,11 @@ double millisecondsOf(const Work &work)
     return watch.milliseconds();
 }
 
-inline Clock::time_point secondsFromNow(double seconds)
+inline std::optional<Clock::time_point> secondsFromNow(std::optional<double> seconds)
 {
-    return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+    if (!seconds)
+        return {};
+    return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*seconds));
 }
 
 } // namespace wg::run
