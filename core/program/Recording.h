@@ -64,8 +64,6 @@ struct Step {
     std::string kernel; ///< Its name.
     device::Launch launch;
     std::vector<uint32_t> buffers; ///< The allocations that its arguments point into.
-
-    bool operator==(const Step &) const = default;
 };
 
 /// All that a program did on the device, up to a limit. Checks, stepping and the timeline replay this, so that the
@@ -78,8 +76,6 @@ struct Recording {
     uint64_t heapBytes = 8 << 20; ///< For `malloc` in kernels.
     uint64_t launches = 0;
     uint64_t unrecordedLaunches = 0; ///< Those that came after the limit.
-
-    bool operator==(const Recording &) const = default;
 };
 
 /// Whether an element's bytes may hold device addresses.

@@ -93,7 +93,7 @@ TEST_F(OverSlurm, AWaitInTheQueueIsShownAndCanBeCancelledOrWaitedOut)
 TEST_F(OverSlurm, AJobBehindTwoLoginsLeavesTheQueueToo)
 {
     cluster->occupyNode("other");
-    use(cluster->ssh() + ' ' + cluster->ssh() + R"( "true; srun --gres=gpu:1")");
+    use(cluster->ssh() + ' ' + cluster->ssh() + " srun --gres=gpu:1");
     client.run(requestFor(smallLab));
     ASSERT_TRUE(linkBecomes(State::Queued));
     EXPECT_EQ(cluster->loginCount(), 2);

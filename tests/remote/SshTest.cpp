@@ -95,7 +95,9 @@ TEST_F(OverSsh, EveryViewOfALargeBufferIsTheSameAsHere)
     EXPECT_EQ(cells::Envelope(b, stop).reduce(0, 200'000, 2, stop).at(1).range.high, 1000);
     EXPECT_EQ(cells::errorsByIndex(remote, 0, 200'000, 40, stop).size(),
               cells::errorsByIndex(here, 0, 200'000, 40).size());
-    EXPECT_EQ(cells::scatter(remote, 10, stop).range, cells::scatter(here, 10).range);
+    const cells::Scatter scatter = cells::scatter(remote, 10, stop);
+    EXPECT_EQ(scatter.range, cells::scatter(here, 10).range);
+    EXPECT_TRUE(cells::hasElement(*remote, scatter.points.back().element)) << "a chart tells the values at its points";
     EXPECT_EQ(cells::ulpHistogram(remote, stop).bins.size(), cells::ulpHistogram(here).bins.size());
 
     const cells::Rect rect{3, 298, 9, 5};
@@ -117,7 +119,10 @@ TEST_F(OverSsh, FilesTravelOnceAndAgainWhenTheyChange)
     const std::string lab = "//@ buffer int a[] = file(\"data.csv\")\n//@ launch k<<<1, 1>>>(a)\n#include \"k.h\"\n";
     const auto firstCell = [&] {
         const run::Report report = finish(lab);
-        return report.buffers.empty() ? report.verdict() : report.buffers[0].view(report.buffers[0].device).format(0);
+        if (report.buffers.empty())
+            return report.verdict();
+        cells::fetchElements({report.buffers[0]}, {0});
+        return report.buffers[0].view(report.buffers[0].device).format(0);
     };
     QByteArray numbers = "5\n";
     for (uint32_t i = 0, x = 1; i < 200'000; ++i)
