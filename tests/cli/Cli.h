@@ -55,7 +55,8 @@ protected:
     {
         // An empty environment would stand for ours.
         m_environment.insert("WARPGLASS_TEST", "1");
-        keepVariable("WARPGLASS_NVRTC");
+        for (const char *name : {"WARPGLASS_NVRTC", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"})
+            keepVariable(name);
         keepVariable(libraryPathVariable);
     }
 

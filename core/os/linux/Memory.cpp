@@ -138,7 +138,9 @@ void limitMemory(uint64_t bytes)
 {
     rlimit limit{};
     getrlimit(RLIMIT_DATA, &limit);
-    limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes);
+    // Every process starts with mappings that it hardly uses: a few megabytes of them, or terabytes under a sanitizer.
+    const uint64_t mapped = numberIn("/proc/self/status", "VmData:").value_or(0) * 1024;
+    limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, mapped + bytes);
     setrlimit(RLIMIT_DATA, &limit);
 }
 
