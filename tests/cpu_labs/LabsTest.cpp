@@ -94,7 +94,8 @@ TEST_P(Lab, GivesTheGpusResultsInBothBuildsAndRaisesNoFinding)
     const QString golden = labFolder + GetParam() + ".npy";
     const QByteArray printed = contentsOf(labFolder + GetParam() + ".txt");
     const QString buffer = R"(buffer .*?(\w+)\[.* = (zeros)?)";
-    QStringList options{"--check-all"};
+    // Under a sanitizer or Wine, the slowest lab can outlast what counts as stuck.
+    QStringList options{"--check-all", "--timeout", "180"};
     for (const QRegularExpressionMatch &line : directives(buffer))
         options << "--dump" << line.captured(1) + '=' + line.captured(1) + ".npy";
     write(GetParam() + ".npy", contentsOf(golden));
