@@ -178,7 +178,9 @@ TEST_F(Documents, AnUnnamedFileSurvivesACrashAndALiveWindowKeepsItsOwn)
     ASSERT_TRUE(eventually([this] { return !recoveryCopies().isEmpty(); }));
     EXPECT_TRUE(ui::Recovery(path("storage/recovery")).takeOrphans().empty());
     crash();
-    start();
+    start({write("asked.cu", "int a;\n")});
+    EXPECT_EQ(page().document().name(), "asked.cu");
+    press(Qt::CTRL | Qt::Key_PageUp);
     EXPECT_PRED2(says, QString::fromStdString(text()), "n = 123");
     EXPECT_TRUE(window->isWindowModified());
 }

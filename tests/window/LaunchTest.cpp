@@ -231,5 +231,14 @@ TEST_F(Launching, AFormClosesWithItsFile)
     EXPECT_TRUE(!form || form->isHidden());
 }
 
+TEST_F(Launching, TheFormOfADataFileOnTheCommandLineWaitsForTheWindow)
+{
+    window = std::make_unique<ui::MainWindow>(path("storage"));
+    window->start({write("left.csv", "1.5,2,3\n")});
+    EXPECT_FALSE(dialog().isVisible());
+    window->show();
+    EXPECT_TRUE(eventually([this] { return dialog().isVisible(); }));
+}
+
 } // namespace
 } // namespace wg::test

@@ -294,7 +294,9 @@ void LaunchPanel::openDialog(const lab::DirectiveBody &body, std::optional<size_
     auto *dialog = new DirectiveDialog(*m_document, body, directive, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::finished, this, &LaunchPanel::refresh);
-    dialog->open();
+    // Shown before its window, it would lie behind it and block it unseen.
+    QMetaObject::invokeMethod(dialog, &QDialog::open,
+                              window()->isVisible() ? Qt::DirectConnection : Qt::QueuedConnection);
 }
 
 void LaunchPanel::remove(size_t directive)

@@ -112,8 +112,8 @@ void MainWindow::start(const QStringList &files)
 {
     if (files.isEmpty())
         reopenLastFiles();
-    open(files);
     m_workspace.openRecovered();
+    open(files);
     if (!m_workspace.current())
         m_workspace.openTemplate(":/multiply.cu");
     m_guide.setWelcomeShown(files.isEmpty());
