@@ -213,12 +213,13 @@ TEST_F(Launching, FormsPutALaunchAndASwapInARepeatAndTakeItAway)
 
 TEST_F(Launching, DataFilesThatComeTogetherEachBecomeABuffer)
 {
-    startWith(multiplyLab);
-    window->open({write("left.csv", "1.5,2,3\n"), write("right.csv", "4.5,5,6\n")});
-    const auto forms = panel().findChildren<ui::DirectiveDialog *>();
-    ASSERT_EQ(forms.size(), 2);
-    clickButton(*forms[1], "Add");
-    clickButton(*forms[0], "Add");
+    start();
+    window->open({write("left.csv", "1.5,2,3\n"), write("right.csv", "4.5,5,6\n"), write("lab.cu", multiplyLab)});
+    for (int form = 0; form < 2; ++form) {
+        ASSERT_TRUE(eventually([this] { return panel().findChildren<ui::DirectiveDialog *>().size() == 1; }));
+        closeDialogWith("Add");
+    }
+    EXPECT_EQ(page().document().name(), "lab.cu");
     EXPECT_PRED2(says, source(), "file(\"left.csv\")");
     EXPECT_PRED2(says, source(), "file(\"right.csv\")");
 }

@@ -59,10 +59,8 @@ DirectiveDialog::DirectiveDialog(Document &document, lab::DirectiveBody body, st
         connect(buttons->addButton(tr("Remove"), QDialogButtonBox::ResetRole), &QPushButton::clicked, this,
                 [this] { m_document.apply(lab::removeDirective(*m_document.plan().lab, *m_directive)); });
     }
-    // After any edit, such as a reload from disk, a directive's index may mean another. A form that holds no index
-    // stays, since several data files that are dropped together each have one.
-    if (directive || m_lastStep)
-        connect(&document, &Document::textChanged, this, &QDialog::reject);
+    // After any edit, such as a reload from disk, the directive's index may mean another.
+    connect(&document, &Document::textChanged, this, &QDialog::reject);
     connect(&document, &QObject::destroyed, this, &QDialog::reject);
     check();
 }

@@ -102,6 +102,12 @@ void LaunchPanel::addDataFile(const QString &path)
 {
     if (!m_document)
         return;
+    // Two modal forms that open together can block each other for good.
+    if (const auto *open = findChild<DirectiveDialog *>()) {
+        connect(
+            open, &QObject::destroyed, this, [this, path] { addDataFile(path); }, Qt::QueuedConnection);
+        return;
+    }
     try {
         openDialog(suggestBuffer(m_document->plan(), m_document->folder(), path));
     } catch (const Error &error) {

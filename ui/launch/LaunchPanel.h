@@ -35,7 +35,7 @@ public:
     void showLine(int line);
     /// Writes what is being typed in a field into the document, as leaving the field would.
     void commit();
-    /// Opens the form for a new buffer that holds this data file.
+    /// Opens the form for a new buffer that holds this data file, once any other form has closed.
     void addDataFile(const QString &path);
 
 signals:

@@ -121,7 +121,10 @@ void MainWindow::start(const QStringList &files)
 
 void MainWindow::open(const QStringList &files)
 {
-    for (const QString &path : files) {
+    // Data files come last, to go to the lab that they came with.
+    QStringList ordered = files;
+    std::stable_partition(ordered.begin(), ordered.end(), std::not_fn(isDataFile));
+    for (const QString &path : std::as_const(ordered)) {
         if (exchange::isScript(path.toStdString())) {
             openScript(m_workspace, path);
         } else if (isDataFile(path)) {
@@ -169,10 +172,12 @@ void MainWindow::dropEvent(QDropEvent *event)
     // A move would let the file manager delete the file.
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    QStringList files;
     for (const QUrl &url : event->mimeData()->urls()) {
         if (url.isLocalFile())
-            open({url.toLocalFile()});
+            files << url.toLocalFile();
     }
+    open(files);
 }
 
 void MainWindow::reopenLastFiles()
