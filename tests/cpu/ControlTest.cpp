@@ -20,6 +20,27 @@ TEST_P(CpuRig, BarriersHoldForEveryBlockSize)
     }
 }
 
+TEST_P(CpuRig, SeveralConditionsCanBeAliveAtOnce)
+{
+    std::vector<int> in(1000);
+    std::vector<int> expected;
+    for (int i = 0; i < 1000; ++i) {
+        const int v = in[i] = i * 7919 % 101;
+        const bool low = v < 30;
+        const bool odd = v & 1;
+        expected.push_back(((low ? v : 5) * (odd ? 3 : v) + (low ? 1 : i)) * (v * v > 900 ? 2 : i) * (v != 7));
+    }
+    for (const std::string type : {"int", "float", "double"}) {
+        onEachSimdTarget([&] {
+            load("(int *out, const int *in) { int i = blockIdx.x * 250 + threadIdx.x; " + type +
+                 " v = in[i];"
+                 "bool low = v < 30, odd = in[i] & 1; int r = (low ? v : 5) * (odd ? 3 : v) + (low ? 1 : i);"
+                 "r *= v * v > 900 ? 2 : i; if (v != 7) out[i] = r; }");
+            expectRepeatedly(expected, {4}, {250}, in);
+        });
+    }
+}
+
 TEST_P(CpuRig, ThreadsThatReturnedCountAsArrived)
 {
     load("(int *out) { if (threadIdx.x % 3) return; out[threadIdx.x] = __syncthreads_count(threadIdx.x < 30); }");

@@ -34,11 +34,6 @@ Vector Assembler::vector(unsigned index, Width width) const
     return vectorOfBytes(index, lanes * (width == Width::DoubleWord ? 8 : 4));
 }
 
-Vector Assembler::scratchLike(unsigned which, const Vector &other) const
-{
-    return vectorOfBytes(valueRegisters() + which, other.getBit() / 8);
-}
-
 int32_t Assembler::reserve(size_t bytes, const void *contents)
 {
     const size_t offset = roundUp(m_data.size(), widestVectorBytes);
@@ -80,7 +75,10 @@ void Assembler::copy(const Vector &to, const Vector &from)
 void Assembler::select(const Vector &to, const Vector &predicate, const Vector &ifSet, const Vector &ifClear,
                        Width width)
 {
-    if (width == Width::DoubleWord && hasAvx512) {
+    if (predicate.isOPMASK()) {
+        width == Width::Word ? vblendmps(to | maskFor(predicate), ifClear, ifSet)
+                             : vblendmpd(to | maskFor(predicate), ifClear, ifSet);
+    } else if (width == Width::DoubleWord && hasAvx512) {
         vpmovd2m(k2, predicate);
         vblendmpd(to | k2, ifClear, ifSet);
     } else if (width == Width::DoubleWord) {
@@ -101,8 +99,9 @@ void Assembler::select(const Vector &to, const Vector &predicate, const Vector &
 void Assembler::compareReals(const Vector &to, const Vector &a, const Xbyak::Operand &b, uint8_t condition, Width width)
 {
     if (hasAvx512) {
-        width == Width::Word ? vcmpps(k2, a, b, condition) : vcmppd(k2, a, b, condition);
-        vpmovm2d(to, k2);
+        width == Width::Word ? vcmpps(maskFor(to), a, b, condition) : vcmppd(maskFor(to), a, b, condition);
+        if (!to.isOPMASK())
+            vpmovm2d(to, k2);
     } else if (width == Width::Word) {
         vcmpps(to, a, b, condition);
     } else {
@@ -117,9 +116,11 @@ void Assembler::compareIntegers(const Vector &to, const Vector &a, const Vector 
     const bool isWide = width == Width::DoubleWord;
     if (hasAvx512) {
         const auto condition = uint8_t(order);
-        isWide ? (isSigned ? vpcmpq(k2, a, b, condition) : vpcmpuq(k2, a, b, condition))
-               : (isSigned ? vpcmpd(k2, a, b, condition) : vpcmpud(k2, a, b, condition));
-        vpmovm2d(to, k2);
+        const Xbyak::Opmask bits = maskFor(to);
+        isWide ? (isSigned ? vpcmpq(bits, a, b, condition) : vpcmpuq(bits, a, b, condition))
+               : (isSigned ? vpcmpd(bits, a, b, condition) : vpcmpud(bits, a, b, condition));
+        if (!to.isOPMASK())
+            vpmovm2d(to, bits);
         return;
     }
     // AVX2 has only == and a signed >.
@@ -179,8 +180,9 @@ void Assembler::predicateOfBits(const Vector &to)
 void Assembler::bitsOfPredicate(const Vector &from)
 {
     if (hasAvx512) {
-        vpmovd2m(k2, from);
-        kmovw(eax, k2);
+        if (!from.isOPMASK())
+            vpmovd2m(k2, from);
+        kmovw(eax, maskFor(from));
     } else {
         vmovmskps(eax, from);
     }

@@ -12,7 +12,7 @@ namespace wg::cpu::native {
 using Vector = Xbyak::Xmm;
 
 /// Writes x86-64 code, hiding where AVX2 and AVX-512 differ. A predicate is a 32-bit lane with all its bits set or
-/// none.
+/// none, or, where a function allows it, a bit of one of AVX-512's mask registers.
 class Assembler : public Xbyak::CodeGenerator
 {
 public:
@@ -28,7 +28,8 @@ public:
     Vector vector(unsigned index, Width width) const;
     /// One of two registers that any form may use.
     Vector scratch(unsigned which, Width width) const { return vector(valueRegisters() + which, width); }
-    Vector scratchLike(unsigned which, const Vector &other) const;
+    /// One of four mask registers that no form uses by itself.
+    static Vector mask(unsigned which) { return {Xbyak::Operand::OPMASK, int(4 + which)}; }
 
     /// Makes room in the loop's data, and gives its offset there.
     int32_t reserve(size_t bytes, const void *contents = nullptr);
@@ -42,6 +43,7 @@ public:
     Xbyak::Address words(const Words &values);
 
     void copy(const Vector &to, const Vector &from);
+    /// In these three, the predicate may be a mask register.
     void select(const Vector &to, const Vector &predicate, const Vector &ifSet, const Vector &ifClear, Width width);
     /// `condition` is that of VCMPPS.
     void compareReals(const Vector &to, const Vector &a, const Xbyak::Operand &b, uint8_t condition, Width width);
@@ -53,9 +55,15 @@ public:
     void narrow(const Vector &to, const Vector &from);
     /// Between a predicate and the low bits of eax.
     void predicateOfBits(const Vector &to);
-    void bitsOfPredicate(const Vector &from);
+    void bitsOfPredicate(const Vector &from); ///< `from` may be a mask register.
 
 private:
+    /// The predicate itself if it is a mask register, and else the scratch one.
+    Xbyak::Opmask maskFor(const Vector &predicate) const
+    {
+        return predicate.isOPMASK() ? Xbyak::Opmask(predicate.getIdx()) : k2;
+    }
+
     std::vector<std::byte> m_data;
     std::map<Words, int32_t> m_constants;
     std::map<const void *, int32_t> m_pointers;
@@ -70,7 +78,14 @@ struct Operands {
 };
 
 struct Form {
-    enum Traits : uint8_t { Plain = 0, OddNans = 1, IgnoresNanBits = 2, NeedsAvx512 = 4 };
+    enum Traits : uint8_t {
+        Plain = 0,
+        OddNans = 1,
+        IgnoresNanBits = 2,
+        NeedsAvx512 = 4,
+        MakesMask = 8,  ///< `d` may be a mask register.
+        TakesMask = 16, ///< `c` may be one.
+    };
 
     std::function<void(const Operands &)> emit;
     unsigned traits = Plain;

@@ -21,10 +21,33 @@ bool isLeaf(const Node &node)
     return node.kind == Kind::Scalar || node.kind == Kind::Row || node.kind == Kind::Offsets;
 }
 
+/// By node: whether it is a comparison whose result is only stored or chosen by, and so need not become a vector.
+/// There are mask registers for one of those at a time.
+std::vector<bool> findMaskResults(std::span<const Node> nodes)
+{
+    const auto has = [](const Node &node, Form::Traits trait) { return node.form && node.form->traits & trait; };
+    std::vector<size_t> lastUse(nodes.size());
+    std::vector<bool> staysInMask(nodes.size());
+    for (size_t at = 0; at < nodes.size(); ++at) {
+        staysInMask[at] = has(nodes[at], Form::MakesMask);
+        for (const uint32_t input : nodes[at].inputs) {
+            lastUse[input] = at;
+            if (nodes[at].kind != Kind::StoreRow && !has(nodes[at], Form::TakesMask))
+                staysInMask[input] = false;
+        }
+    }
+    for (size_t at = 0, busyUntil = 0; at < nodes.size(); ++at) {
+        staysInMask[at] = staysInMask[at] && at > busyUntil;
+        busyUntil = staysInMask[at] ? lastUse[at] : busyUntil;
+    }
+    return staysInMask;
+}
+
 } // namespace
 
 BodyWriter::BodyWriter(Assembler &code, std::span<const Node> nodes, const std::byte *firstRow, int32_t masksAt)
-    : m_code(code), m_nodes(nodes), m_firstRow(firstRow), m_masksAt(masksAt)
+    : m_code(code), m_nodes(nodes), m_firstRow(firstRow), m_masksAt(masksAt),
+      m_staysInMask(code.hasAvx512 ? findMaskResults(nodes) : std::vector<bool>(nodes.size()))
 {}
 
 void BodyWriter::writeWhole(unsigned firstLane, unsigned vectors)
@@ -79,7 +102,8 @@ void BodyWriter::write(unsigned firstLane, unsigned vectors)
             steps.push_back(valueOf(node, part));
             std::vector<ValueId> &read = uses.emplace_back();
             for (const uint32_t input : m_nodes[node].inputs)
-                read.push_back(valueOf(input, part));
+                if (!m_staysInMask[input])
+                    read.push_back(valueOf(input, part));
         }
     }
 
@@ -106,7 +130,9 @@ void BodyWriter::write(unsigned firstLane, unsigned vectors)
     for (size_t step = 0; step < steps.size(); ++step) {
         const Node &node = m_nodes[steps[step] / vectors];
         const unsigned lane = laneOf(steps[step]);
-        std::array<Vector, 3> inputs;
+        // A mask can only be the last input, so the others keep their places.
+        const Vector mask = Assembler::mask(steps[step] % vectors);
+        std::array inputs{mask, mask, mask};
         std::transform(uses[step].begin(), uses[step].end(), inputs.begin(), inRegister);
         for (const ValueId value : uses[step])
             registers.use(value);
@@ -114,7 +140,8 @@ void BodyWriter::write(unsigned firstLane, unsigned vectors)
             node.kind == Kind::StoreRun ? store(node, lane, inputs[0]) : storeRow(node, lane, inputs[0]);
             continue;
         }
-        const Vector result = m_code.vector(registers.place(steps[step]), node.width);
+        const Vector result =
+            m_staysInMask[steps[step] / vectors] ? mask : m_code.vector(registers.place(steps[step]), node.width);
         node.kind == Kind::Compute ? node.form->emit({m_code, result, inputs[0], inputs[1], inputs[2]})
                                    : load(node, lane, result);
     }
@@ -243,6 +270,11 @@ void BodyWriter::storeBits(const Node &node, unsigned lane, const Vector &from)
     const Xbyak::Address to = (isWord ? word : byte)[rowAddress(node, lane)];
     const Xbyak::Reg bits = rax.changeBit(isWord ? 16 : 8);
     const bool isPartial = m_isMasked && node.keepsOthers;
+    if (from.isOPMASK() && !isPartial) {
+        const Xbyak::Opmask mask(from.getIdx());
+        isWord ? m_code.kmovw(to, mask) : m_code.kmovb(to, mask);
+        return;
+    }
     m_code.bitsOfPredicate(from);
     if (!isPartial && m_code.lanes >= 8) {
         m_code.mov(to, bits);

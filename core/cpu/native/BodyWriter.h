@@ -54,6 +54,7 @@ private:
     std::span<const Node> m_nodes;
     const std::byte *m_firstRow;
     int32_t m_masksAt;
+    std::vector<bool> m_staysInMask; ///< By node.
     bool m_isMasked = false;
     std::map<const int32_t *, int32_t> m_startTables;
     std::vector<Pointer> m_pointers; ///< What the registers for pointers hold.

@@ -116,8 +116,10 @@ void defineIntegers(Table &table)
     define(table, "shr.{u,b}64", [](In o) { o.code.vpsrlvq(o.d, o.a, wideCount(o)); });
     define(
         table, "shr.s64", [](In o) { o.code.vpsravq(o.d, o.a, wideCount(o)); }, Form::NeedsAvx512);
-    define(table, "selp.{b,s,u,f}32", [](In o) { o.code.select(o.d, o.c, o.a, o.b, word); });
-    define(table, "selp.{b,s,u,f}64", [](In o) { o.code.select(o.d, o.c, o.a, o.b, doubleWord); });
+    define(
+        table, "selp.{b,s,u,f}32", [](In o) { o.code.select(o.d, o.c, o.a, o.b, word); }, Form::TakesMask);
+    define(
+        table, "selp.{b,s,u,f}64", [](In o) { o.code.select(o.d, o.c, o.a, o.b, doubleWord); }, Form::TakesMask);
 }
 
 void defineComparisons(Table &table)
@@ -137,17 +139,19 @@ void defineComparisons(Table &table)
         for (const auto &[name, order] : orders) {
             const bool isEquality = order == Order::Equal || order == Order::NotEqual;
             for (const bool isSigned : {false, true})
-                define(table,
-                       spelling(name, isSigned     ? ".s"
-                                      : isEquality ? ".{u,b}"
-                                                   : ".u"),
-                       [=, order = order](In o) { o.code.compareIntegers(o.d, o.a, o.b, order, isSigned, width); });
+                define(
+                    table,
+                    spelling(name, isSigned     ? ".s"
+                                   : isEquality ? ".{u,b}"
+                                                : ".u"),
+                    [=, order = order](In o) { o.code.compareIntegers(o.d, o.a, o.b, order, isSigned, width); },
+                    Form::MakesMask);
         }
         for (const auto &[name, condition] : conditions)
             define(
                 table, spelling(name, ".f"),
                 [width, condition = condition](In o) { o.code.compareReals(o.d, o.a, o.b, condition, width); },
-                Form::IgnoresNanBits);
+                Form::IgnoresNanBits | Form::MakesMask);
     }
 }
 
@@ -285,16 +289,21 @@ void integerOfFloat(In o, uint8_t direction)
     constexpr uint8_t toNearest = 0;
     constexpr uint8_t towardZero = 3;
     Assembler &code = o.code;
-    const Vector tooLarge = code.scratch(0, word);
-    const Vector isNumber = code.scratch(1, word);
+    const Vector tooLarge = code.hasAvx512 ? Vector(Xbyak::Operand::OPMASK, 2) : code.scratch(0, word);
+    const Vector isNumber = code.hasAvx512 ? Vector(Xbyak::Operand::OPMASK, 3) : code.scratch(1, word);
     code.compareReals(tooLarge, o.a, code.words(twoToThe31), 0x1D, word);
     code.compareReals(isNumber, o.a, o.a, 0x07, word);
     const bool roundsItself = direction == toNearest || direction == towardZero;
     if (!roundsItself)
         code.round(o.d, o.a, direction, word);
-    direction == toNearest ? code.vcvtps2dq(o.d, o.a) : code.vcvttps2dq(o.d, roundsItself ? o.a : o.d);
-    code.vxorps(o.d, o.d, tooLarge);
-    code.vandps(o.d, o.d, isNumber);
+    const Vector result = code.hasAvx512 ? o.d | code.k3 | code.T_z : o.d;
+    direction == toNearest ? code.vcvtps2dq(result, o.a) : code.vcvttps2dq(result, roundsItself ? o.a : o.d);
+    if (code.hasAvx512) {
+        code.vblendmps(o.d | code.k2, o.d, code.words(INT32_MAX));
+    } else {
+        code.vxorps(o.d, o.d, tooLarge);
+        code.vandps(o.d, o.d, isNumber);
+    }
 }
 
 /// Both a GPU and the processor give the least integer for a double that is too small, or a NaN.
