@@ -30,14 +30,26 @@ std::vector<uint32_t> functionsWithAddressTaken(const ptx::Module &module)
 } // namespace
 
 CallGraph::CallGraph(const ptx::Module &module, uint32_t kernel)
-    : m_module(module), m_addressTaken(functionsWithAddressTaken(module)), m_callees(module.functions.size()),
-      m_groupOf(module.functions.size())
+    : m_module(module), m_callees(module.functions.size()), m_groupOf(module.functions.size())
 {
-    for (size_t caller = 0; caller < module.functions.size(); ++caller)
-        for (const ptx::Instruction &instruction : module.functions[caller].body)
-            if (instruction.opcode == "call")
-                for (const uint32_t callee : targetsOf(instruction))
-                    m_callees[caller].push_back(callee);
+    // A module can have hundreds of kernels, so only what this one reaches is looked at.
+    std::vector<bool> isReached(module.functions.size());
+    for (std::vector<uint32_t> open{kernel}; !open.empty();) {
+        const uint32_t caller = open.back();
+        open.pop_back();
+        for (const ptx::Instruction &instruction : module.functions[caller].body) {
+            if (instruction.opcode != "call")
+                continue;
+            if (!m_addressTaken && instruction.operands.at(1).kind != ptx::Operand::Kind::Function)
+                m_addressTaken = functionsWithAddressTaken(module);
+            for (const uint32_t callee : targetsOf(instruction)) {
+                m_callees[caller].push_back(callee);
+                if (!isReached[callee])
+                    open.push_back(callee);
+                isReached[callee] = true;
+            }
+        }
+    }
     m_groups = components(m_callees, kernel);
     for (uint32_t group = 0; group < m_groups.size(); ++group)
         for (const uint32_t function : m_groups[group])
@@ -53,7 +65,7 @@ std::vector<uint32_t> CallGraph::targetsOf(const ptx::Instruction &call) const
             targets.push_back(callee.index);
         return targets;
     }
-    std::copy_if(m_addressTaken.begin(), m_addressTaken.end(), std::back_inserter(targets), [&](uint32_t index) {
+    std::copy_if(m_addressTaken->begin(), m_addressTaken->end(), std::back_inserter(targets), [&](uint32_t index) {
         const ptx::Function &function = m_module.functions[index];
         return function.results.size() == call.operands[0].items.size() &&
                function.parameters.size() == call.operands.at(2).items.size();
