@@ -106,7 +106,7 @@ void CheckedLaunch::runBlocks(std::span<const uint64_t> blocks, const device::La
     m_watched.isParallel = !needsOneWorker();
     m_watched.waiting.clear();
     try {
-        const device::LaunchResult result = m_device.observe(*m_scene.kernel.program, m_scene.launch, control,
+        const device::LaunchResult result = m_device.observe(m_scene.kernel.program, m_scene.launch, control,
                                                              {.makeObserver = [&] { return makeWatcher(m_watched); },
                                                               .blocks = blocks,
                                                               .workers = m_watched.isParallel ? 0U : 1U});

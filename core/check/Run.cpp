@@ -160,7 +160,7 @@ device::LaunchResult Checker::Run::catchUp(const device::LaunchControl &control)
         const bool isWhole = job.blocks.taken() == 0;
         for (bool isDone = m_isLost; !isDone; isDone = m_isLost || isWhole || job.blocks.left() == 0) {
             const std::vector<uint64_t> blocks = job.blocks.take(isWhole ? 0 : blocksToCatchUpAtOnce);
-            result = device.observe(*job.kernel->program, job.launch, control, {.blocks = blocks});
+            result = device.observe(job.kernel->program, job.launch, control, {.blocks = blocks});
             if (result.fault)
                 placeInUsersCode(*result.fault, job);
             if (result.fault && (findings.empty() || result.fault->kind == FindingKind::Timeout))

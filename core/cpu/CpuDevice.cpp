@@ -113,11 +113,14 @@ std::unique_ptr<Program> CpuDevice::lower(device::Module &module, const std::str
     return dynamic_cast<CpuModule &>(module).lower(kernelSymbol, options);
 }
 
-device::LaunchResult CpuDevice::observe(const Program &program, const device::Launch &launch,
+device::LaunchResult CpuDevice::observe(const std::shared_ptr<const Program> &program, const device::Launch &launch,
                                         const device::LaunchControl &control, const Observation &observation)
 {
-    checkLimits(m_properties, program, launch);
-    return Launcher(program, *m_memory).launch(launch, control, &observation);
+    checkLimits(m_properties, *program, launch);
+    std::unique_ptr<Launcher> &launcher = m_observed[program];
+    if (!launcher)
+        launcher = std::make_unique<Launcher>(*program, *m_memory);
+    return launcher->launch(launch, control, &observation);
 }
 
 const Region *CpuDevice::regionAt(device::Address address) const

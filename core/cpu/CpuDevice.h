@@ -2,8 +2,11 @@
 
 #include "core/device/Device.h"
 
+#include <map>
+
 namespace wg::cpu {
 
+class Launcher;
 class Memory;
 struct LoweringOptions;
 struct Observation;
@@ -40,7 +43,7 @@ public:
     /// Prepares a kernel of a module of this device for observe(). Throws Error for what the device cannot execute.
     std::unique_ptr<Program> lower(device::Module &module, const std::string &kernelSymbol,
                                    const LoweringOptions &options);
-    device::LaunchResult observe(const Program &program, const device::Launch &launch,
+    device::LaunchResult observe(const std::shared_ptr<const Program> &program, const device::Launch &launch,
                                  const device::LaunchControl &control, const Observation &observation);
     /// The allocation or variable that an address belongs to, if any.
     const Region *regionAt(device::Address address) const;
@@ -48,6 +51,7 @@ public:
 private:
     device::Properties m_properties;
     std::unique_ptr<Memory> m_memory;
+    std::map<std::shared_ptr<const Program>, std::unique_ptr<Launcher>> m_observed;
 };
 
 } // namespace wg::cpu

@@ -42,7 +42,7 @@ struct Kernel {
     /// Whether threads depend on each other across blocks, so that only one core can run them the same way each time.
     bool needsOneWorker() const { return hasFences || waits || usesHeap; }
 
-    std::unique_ptr<cpu::Program> program;
+    std::shared_ptr<cpu::Program> program;
     std::vector<OpFacts> facts;
     Pointers pointers;
     bool hasFences = false;

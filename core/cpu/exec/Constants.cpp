@@ -17,8 +17,12 @@ Value valueOf(const Constant &constant, Workshop &workshop, const LaunchState &l
     case Kind::Literal: return {constant.value};
     case Kind::Parameter: return {readElement(launch.parameters.data + constant.value, constant.type)};
     case Kind::ThreadIndex:
+        if (along(shape.block) == 1)
+            return {};
         return patterns.tabulate([&](unsigned lane) { return along(shape.block.at(shape.threadOf(lane))); });
     case Kind::BlockIndex:
+        if (along(shape.blocks) == 1)
+            return {};
         return patterns.tabulate([&](unsigned lane) { return along(shape.blocks.at(shape.blockOf(lane))); });
     case Kind::BlockSize: return {along(shape.block)};
     case Kind::GridSize: return {along(launch.grid)};

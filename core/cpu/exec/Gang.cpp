@@ -21,10 +21,13 @@ Gang::Gang(Workshop &workshop)
 void Gang::attach(LaunchState &launch)
 {
     // The thread's own indices depend on the shape alone, and are the slow ones to tabulate.
-    const bool isFirst = m_next == nullptr;
-    for (Slot slot = 0; slot < m_program.constants.size(); ++slot)
-        if (isFirst || m_state.registers[slot].isUniform())
-            m_state.registers[slot] = valueOf(m_program.constants[slot], m_state.workshop, launch);
+    std::vector<Value> &constants = m_state.workshop.constants;
+    constants.resize(m_program.constants.size());
+    for (Slot slot = 0; slot < constants.size(); ++slot) {
+        if (constants[slot].isUniform())
+            constants[slot] = valueOf(m_program.constants[slot], m_state.workshop, launch);
+        m_state.registers[slot] = constants[slot];
+    }
     m_next = &m_program.ops[m_program.entry];
     m_state.launch = &launch;
     m_tracer.forgetRegions();

@@ -23,6 +23,7 @@ struct Workshop {
     PatternAlgebra algebra;
     BranchMemo branches;
     PendingSums pendingSums;
+    std::vector<Value> constants; ///< By slot, as a gang of the last launch started with them.
 };
 
 /// What the parts of a Gang have in common.

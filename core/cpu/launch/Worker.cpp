@@ -40,7 +40,8 @@ void Worker::work(LaunchState &launch, GangQueue &queue) noexcept
     m_workshop.pendingSums.settleAll();
     for (const auto &gang : m_gangs)
         gang->detach();
-    m_gangs.resize(std::min<size_t>(m_gangs.size(), 1));
+    // An observed launch must not find what an earlier one has left in the stacks.
+    m_gangs.resize(std::min<size_t>(m_gangs.size(), launch.observation ? 0 : 1));
     m_attached = 0;
     m_idle.clear();
     m_running.clear();

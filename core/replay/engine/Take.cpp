@@ -165,7 +165,7 @@ bool Take::suitsAllCores() const
 bool Take::run(const cpu::Observation &observation, bool literal)
 {
     try {
-        m_fault = m_stage.observe(*kernel(literal).program, m_launch, m_control, observation).fault;
+        m_fault = m_stage.observe(kernel(literal).program, m_launch, m_control, observation).fault;
     } catch (const SeenEnough &) {
         m_fault.reset();
     }
