@@ -5,6 +5,7 @@
 #include "core/check/report/Wording.h"
 #include "core/check/watch/Watcher.h"
 #include "core/cpu/CpuDevice.h"
+#include "core/cpu/Words.h"
 
 #include <algorithm>
 
@@ -120,7 +121,7 @@ void CheckedLaunch::runBlocks(std::span<const uint64_t> blocks, const device::La
         outcome.wasCutShort = true;
         outcome.unfinished = m_scene.findingFor(FindingKind::Timeout, {.site = stop.site},
                                                 {.example = {.thread = stop.thread}, .count = stop.threads});
-        outcome.unfinished->message = stillRunning(m_scene, m_scene.idOf(stop.thread));
+        outcome.unfinished->message = cpu::stillRunning(m_scene.spell(stop.thread));
     }
 }
 
@@ -175,7 +176,7 @@ void CheckedLaunch::conclude(Outcome &outcome)
     if (fault && fault->kind == FindingKind::Timeout && m_scene.launch.grid.volume() > 1) {
         fault->message = sentences({phrase("The time limit ran out during the checks, with {} of {} blocks checked.",
                                            m_watched.checkedBlocks.load(), m_scene.launch.grid.volume()),
-                                    fault->thread ? stillRunning(m_scene, *fault->thread) : ""});
+                                    fault->thread ? cpu::stillRunning(m_scene.spell(*fault->thread)) : ""});
     }
     if (isStuckInWarp)
         fault = *std::ranges::find(outcome.findings, FindingKind::WarpMask, &Finding::kind);

@@ -35,8 +35,10 @@ std::string decodeSource(std::string_view bytes)
     return text;
 }
 
-std::string readSource(const std::string &path)
+std::string readSource(const std::string &path, const std::map<std::string, std::string> &unsaved)
 {
+    if (const auto text = unsaved.find(path); text != unsaved.end())
+        return decodeSource(text->second);
     QFile file(QString::fromStdString(path));
     if (!file.open(QFile::ReadOnly))
         throw Error(phrase("Cannot read {}: {}.", path, file.errorString().toStdString()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -13,7 +14,8 @@ constexpr size_t maxSourceBytes = size_t{8} << 20;
 std::string decodeSource(std::string_view bytes);
 
 /// Reads and decodes a file. Throws Error, with the reason, if it cannot.
-std::string readSource(const std::string &path);
+/// A text in `unsaved`, by its path, stands in for the file.
+std::string readSource(const std::string &path, const std::map<std::string, std::string> &unsaved = {});
 
 /// What a source defines, by a look at its tokens. It needs no NVRTC.
 struct Outline {

@@ -52,6 +52,8 @@ struct Access {
     const int32_t *offsets;
     /// If true, `offsets` stays as it is at that address for the whole launch, so facts about it can be cached.
     bool stable;
+
+    int64_t offsetOf(unsigned lane) const { return base + offsets[lane]; }
 };
 
 /// One lane's access that was not made. A load yields zero.
@@ -97,9 +99,9 @@ public:
     /// Threads have met at Warp ops: each lane has met the living lanes of its member mask.
     virtual void warpsMet(std::span<const Waiters>) {}
 
-    /// A lane's malloc made this region, or its free is about to end it.
-    virtual void allocated(const Region &, unsigned /*lane*/) {}
-    virtual void freed(const Region &, unsigned /*lane*/) {}
+    /// A thread's malloc made this region, or its free is about to end it.
+    virtual void allocated(const Region &) {}
+    virtual void freed(const Region &) {}
 };
 
 /// A variable in a function's `__local_depot`.

@@ -101,6 +101,12 @@ private:
         return found == m_labels.end() ? otherwise : m_function->labels[found->second].instruction;
     }
 
+    int fileOf(const dwarf::Entry &entry, dwarf::Attribute attribute) const
+    {
+        const uint64_t index = m_tree.number(entry, attribute) - 1;
+        return index < m_module.fileOrder.size() ? m_module.fileOrder[index] : 0;
+    }
+
     /// `owner` is the symbol of the function whose text this is, which differs from m_function where it was inlined.
     void readScope(const dwarf::Entry &entry, uint32_t scope, std::string_view owner)
     {
@@ -115,10 +121,33 @@ private:
                                  instructionAt(m_tree.text(*child, LowPc), outer.begin),
                                  instructionAt(m_tree.text(*child, HighPc), outer.end),
                                  std::string(m_tree.text(*child, Name)),
-                                 {int(m_tree.number(*child, CallFile)), int(m_tree.number(*child, CallLine))}};
+                                 {fileOf(*child, CallFile), int(m_tree.number(*child, CallLine))}};
                 m_described->scopes.push_back(std::move(inner));
-                readScope(*child, uint32_t(m_described->scopes.size() - 1),
-                          isInlined ? m_tree.text(*child, LinkageName) : owner);
+                const auto index = uint32_t(m_described->scopes.size() - 1);
+                readScope(*child, index, isInlined ? m_tree.text(*child, LinkageName) : owner);
+                if (isInlined)
+                    addLostBools(*child, index);
+            }
+        }
+    }
+
+    /// An inlined call lists only the variables that have a location, and a bool often has none. This adds those of the
+    /// function's outermost block.
+    void addLostBools(const dwarf::Entry &call, uint32_t scope)
+    {
+        using enum dwarf::Attribute;
+        const dwarf::Entry *function = m_tree.at(m_tree.number(call, AbstractOrigin));
+        if (!function)
+            return;
+        for (const dwarf::Entry *block : m_tree.children(*function)) {
+            for (const dwarf::Entry *entry : m_tree.children(*block)) {
+                const auto isIt = [&](const DebugVariable &known) {
+                    return known.scope >= scope && known.name == m_tree.text(*entry, Name);
+                };
+                if (entry->tag == dwarf::Tag::Variable &&
+                    m_info.plain(m_types.typeOf(*entry)).kind == DebugType::Kind::Bool &&
+                    std::ranges::none_of(m_described->variables, isIt))
+                    readVariable(*entry, scope, {});
             }
         }
     }
@@ -128,6 +157,7 @@ private:
         DebugVariable variable{std::string(m_tree.text(entry, dwarf::Attribute::Name)), m_types.typeOf(entry),
                                int(m_tree.number(entry, dwarf::Attribute::Line)), entry.tag == dwarf::Tag::Parameter,
                                scope};
+        variable.file = fileOf(entry, dwarf::Attribute::File);
         const DebugLocation whole{.begin = m_described->scopes[scope].begin, .end = m_described->scopes[scope].end};
         const dwarf::Value *location = m_tree.find(entry, dwarf::Attribute::Location);
         if (variable.name.starts_with(sharedTypePrefix)) {

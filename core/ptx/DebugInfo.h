@@ -69,6 +69,7 @@ struct DebugVariable {
     bool isParameter = false;
     uint32_t scope = 0;                   ///< An index into DebugFunction::scopes.
     std::vector<DebugLocation> locations; ///< Empty if it is never assigned.
+    int file = 0;                         ///< As in a Location; only for a function's variable.
 };
 
 /// A function's body, a block in it, or a call that was inlined.

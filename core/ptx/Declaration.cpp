@@ -12,27 +12,12 @@ namespace {
 
 constexpr uint64_t maxVariableBytes = uint64_t{1} << 48;
 
-std::optional<Space> spaceNamed(std::string_view name)
-{
-    constexpr std::pair<std::string_view, Space> spaces[] = {{"param", Space::Param},
-                                                             {"global", Space::Global},
-                                                             {"shared", Space::Shared},
-                                                             {"local", Space::Local},
-                                                             {"const", Space::Const}};
-    for (const auto &[text, space] : spaces) {
-        if (name == text)
-            return space;
-    }
-    return std::nullopt;
-}
-
 /// `name`, `generic(name)`, and either with an offset.
 Relocation parseInitialAddress(Lexer &lexer, const Symbols &symbols)
 {
     Relocation relocation;
     std::string_view name = lexer.expect(Token::Kind::Name, phrase("an address"));
     if (name == "generic" && lexer.accept('(')) {
-        relocation.generic = true;
         name = lexer.expect(Token::Kind::Name, phrase("a variable"));
         lexer.expect(')');
     }
@@ -74,24 +59,6 @@ void parseInitialElement(Lexer &lexer, const Symbols &symbols, Variable &variabl
 }
 
 } // namespace
-
-Type typeNamed(std::string_view modifier)
-{
-    // clang-format off
-    static constexpr std::pair<std::string_view, Type> types[] = {
-        {"f32", Type::F32}, {"s32", Type::S32}, {"u32", Type::U32}, {"b32", Type::B32}, {"s64", Type::S64},
-        {"u64", Type::U64}, {"b64", Type::B64}, {"pred", Type::Pred}, {"f64", Type::F64}, {"u16", Type::U16},
-        {"s16", Type::S16}, {"b16", Type::B16}, {"u8", Type::U8}, {"s8", Type::S8}, {"b8", Type::B8},
-        {"f16", Type::F16}, {"f16x2", Type::F16x2}, {"bf16", Type::BF16}, {"bf16x2", Type::BF16x2},
-        {"tf32", Type::TF32}, {"b128", Type::B128},
-    };
-    // clang-format on
-    for (const auto &[text, type] : types) {
-        if (modifier.size() == text.size() && modifier[0] == text[0] && modifier == text)
-            return type;
-    }
-    return Type::None;
-}
 
 Specifiers parseSpecifiers(Lexer &lexer)
 {

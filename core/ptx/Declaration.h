@@ -11,8 +11,6 @@ class Lexer;
 /// The module's variables and functions so far, by name.
 using Symbols = std::unordered_map<std::string_view, Operand>;
 
-Type typeNamed(std::string_view modifier);
-
 /// All that stands before the names in a declaration: `.extern .shared .align 16 .v2 .f32`.
 struct Specifiers {
     Variable variable;

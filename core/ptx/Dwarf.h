@@ -17,7 +17,7 @@ enum class Tag : uint16_t {
 
 enum class Attribute : uint16_t {
     Location = 0x02, Name = 0x03, ByteSize = 0x0b, BitOffset = 0x0c, BitSize = 0x0d, LowPc = 0x11, HighPc = 0x12,
-    ConstValue = 0x1c, UpperBound = 0x2f, AbstractOrigin = 0x31, Count = 0x37, MemberLocation = 0x38, Line = 0x3b,
+    ConstValue = 0x1c, UpperBound = 0x2f, AbstractOrigin = 0x31, Count = 0x37, MemberLocation = 0x38, File = 0x3a, Line = 0x3b,
     Encoding = 0x3e, Specification = 0x47, Type = 0x49, CallFile = 0x58, CallLine = 0x59, LinkageName = 0x2007,
 };
 // clang-format on

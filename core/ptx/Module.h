@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,9 @@ struct Operand {
     int64_t value = 0;     ///< An immediate, or the offset added to a register or a variable.
     std::string_view name; ///< A special register's name, or a register's selector, such as "b3210".
     std::vector<Operand> items;
+
+    /// The items of a list, or else the operand itself.
+    std::span<const Operand> parts() const { return kind == Kind::List ? std::span(items) : std::span(this, 1); }
 };
 
 /// `call` always has the operands (results), callee, (arguments); its prototype is dropped.
@@ -60,6 +64,12 @@ struct Instruction {
     bool has(std::string_view modifier) const;
 };
 
+/// Type::None for a modifier that is no type.
+Type typeNamed(std::string_view modifier);
+std::optional<Space> spaceNamed(std::string_view modifier);
+/// An instruction without operands. `mnemonic` must outlive it.
+Instruction instructionNamed(std::string_view mnemonic);
+
 struct Register {
     std::string name;
     Type type = Type::None;
@@ -69,7 +79,6 @@ struct Register {
 struct Relocation {
     uint64_t offset = 0;
     Operand target;        ///< A ModuleVariable with its offset, or a Function.
-    bool generic = false;  ///< It was written `generic(name)`.
     uint8_t firstByte = 0; ///< With `bytes`, the part of the address that is stored: `0xFF00(name)` is byte 1 alone.
     uint8_t bytes = 8;
 };
@@ -115,9 +124,10 @@ struct Section {
 
 struct Module {
     std::shared_ptr<const std::string> text; ///< Owns what the views point into.
-    int target = 0;                          ///< 80 for sm_80.
     bool isDebug = false;                    ///< Built with -G.
     std::vector<std::string> files;          ///< Entry 0 is empty.
+    /// The numbers of the `.file` directives in their order. Debug sections count by that, even after a renumbering.
+    std::vector<int> fileOrder;
     std::vector<Variable> variables;
     std::vector<Function> functions; ///< A declaration and its definition are one entry.
     std::vector<Section> sections;

@@ -77,12 +77,9 @@ private:
 
     void parseTarget()
     {
-        do {
-            const std::string_view word = m_lexer.expect(Token::Kind::Name, phrase("a target"));
-            if (word.starts_with("sm_"))
-                std::from_chars(word.data() + 3, word.data() + word.size(), m_module.target);
-            m_module.isDebug |= word == "debug";
-        } while (m_lexer.accept(','));
+        do
+            m_module.isDebug |= m_lexer.expect(Token::Kind::Name, phrase("a target")) == "debug";
+        while (m_lexer.accept(','));
     }
 
     void parseFile()
@@ -91,6 +88,7 @@ private:
         if (number < 1 || number > maxFileNumber)
             m_lexer.fail(phrase("the file's number is out of range"));
         m_module.files.resize(std::max<size_t>(m_module.files.size(), number + 1));
+        m_module.fileOrder.push_back(int(number));
         m_module.files[number] = unescapedPath(m_lexer.expect(Token::Kind::String, phrase("a path")));
         while (m_lexer.accept(','))
             m_lexer.take();

@@ -1,6 +1,6 @@
 #include "core/cpu/isa/Operation.h"
-#include "core/cpu/rewrite/Builder.h"
 #include "core/cpu/rewrite/Rewrite.h"
+#include "core/ptx/Module.h"
 #include "tests/isa/Forms.h"
 #include "tests/isa/Operands.h"
 #include "tests/support/SimdTargets.h"
@@ -137,7 +137,7 @@ TEST(VectorFunctions, MeanWhatTheScalarOnesDo)
 
 std::optional<isa::Operation> decoded(std::string_view mnemonic, size_t operands)
 {
-    ptx::Instruction instruction = cpu::rewrite::instructionNamed(mnemonic);
+    ptx::Instruction instruction = ptx::instructionNamed(mnemonic);
     instruction.operands.resize(operands, {ptx::Operand::Kind::Register});
     return isa::decode(instruction);
 }

@@ -36,7 +36,7 @@ TEST(Parse, ReadsEveryKindOfOperand)
         shfl.sync.down.b32 %r1|%p2, %r7.b0, WARP_SZ, (1 << 5) - 1, -1;
         mad.f32 %r1, 0f3F800000, -1.5e+1, %tid.x;)");
     const Function &kernel = module.functions.at(0);
-    EXPECT_EQ(module.target, 80);
+    EXPECT_FALSE(module.isDebug);
     EXPECT_EQ(kernel.maxThreads, (Dim3{64, 2, 1}));
     EXPECT_EQ(kernel.variables.at(0).space, Space::Param);
     EXPECT_EQ(kernel.variables[0].alignment, 8U);
@@ -85,7 +85,7 @@ TEST(Parse, ReadsInitialValuesAndAddresses)
     EXPECT_EQ(module.variables.at(0).bytes, 16U);
     EXPECT_EQ(module.variables[0].initialBytes.at(3), std::byte{0x3f});
     const Relocation &second = module.variables.at(1).relocations.at(1);
-    EXPECT_TRUE(second.generic && second.offset == 8 && second.target.value == 4 && module.variables[1].bytes == 16);
+    EXPECT_TRUE(second.offset == 8 && second.target.value == 4 && module.variables[1].bytes == 16);
     const Relocation &part = module.variables.at(2).relocations.at(0);
     EXPECT_TRUE(module.variables[2].isManaged && part.firstByte == 1 && part.bytes == 1 && part.offset == 1);
     EXPECT_TRUE(module.variables.at(3).isExtern);

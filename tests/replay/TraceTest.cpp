@@ -2,6 +2,7 @@
 #include "core/run/engine/Jobs.h"
 #include "tests/replay/Replayed.h"
 
+#include <QTemporaryDir>
 #include <gtest/gtest.h>
 
 #include <fstream>
@@ -309,6 +310,61 @@ __global__ void k(int *out, int n)
     for (const char *name : {"first", "second", "fixed", "third", "braced", "spread", "joined", "never"})
         text += valueOf(stop, name) + ' ';
     EXPECT_EQ(text, "true false true true true true true unset ");
+}
+
+TEST(Trace, KnowsTheBoolsOfAHeaderAsItIsInTheEditor)
+{
+    const QTemporaryDir folder;
+    const std::string header = folder.filePath("limits.cuh").toStdString();
+    std::ofstream(header) << "// Not saved yet.\n";
+    for (const std::string inlining : {"__noinline__", "__forceinline__"}) {
+        Replayed lab(R"(//@ buffer int out[8] = zeros
+//@ launch k<<<1, 8>>>(out)
+#include "limits.cuh"
+__global__ void k(int *out) { out[threadIdx.x] = rate(threadIdx.x); }
+)");
+        lab.request.path = folder.filePath("lab.cu").toStdString();
+        lab.request.unsavedHeaders[header] = "__device__ " + inlining + R"( int rate(int t)
+{
+    bool small = t < 3, odd = t % 2 == 1;
+    bool never;
+    if (t == 7)
+        never = t > 9;
+    if (t == 6)
+        return small + odd + never;
+    return 0;
+}
+)";
+        const Stop stop = lab.ask<Stop>(SearchQuery{{{{header, 9}, "threadIdx.x == 2"}}});
+        EXPECT_EQ(valueOf(stop, "small") + ' ' + valueOf(stop, "odd") + ' ' + valueOf(stop, "never"),
+                  "true false unset")
+            << inlining;
+    }
+}
+
+// `one` gives its header the compiler's first file number, which the source then takes over.
+TEST(Trace, PlacesInlinedCallsInTheirOwnFiles)
+{
+    const QTemporaryDir folder;
+    const std::string inner = folder.filePath("inner.cuh").toStdString();
+    const std::string outer = folder.filePath("outer.cuh").toStdString();
+    std::ofstream(inner) << "__device__ __forceinline__ int twice(int x)\n{\n    return 2 * x;\n}\n"
+                            "__device__ __noinline__ int one() { return 1; }\n";
+    std::ofstream(outer) << "\n\n\n\n__device__ __forceinline__ int odd(int x)\n{\n    return twice(x) + 1;\n}\n";
+    Replayed lab(R"(//@ buffer int out[8] = zeros
+//@ launch k<<<1, 8>>>(out)
+#include "inner.cuh"
+#include "outer.cuh"
+__global__ void k(int *out)
+{
+    out[threadIdx.x] = odd(threadIdx.x) + one();
+}
+)");
+    lab.request.path = folder.filePath("lab.cu").toStdString();
+    std::vector<std::string> places;
+    for (const Frame &frame : lab.ask<Stop>(SearchQuery{{{{inner, 3}}}}).frames)
+        places.push_back(frame.place.file + ':' + std::to_string(frame.place.line));
+    EXPECT_EQ(places, (std::vector<std::string>{inner + ":3", outer + ":7", ":7"}));
 }
 
 class Findings : public testing::TestWithParam<const char *>

@@ -12,7 +12,7 @@ using cpu::OpKind;
 
 bool jumpsBack(const Op &op, uint32_t at)
 {
-    return (op.kind == OpKind::Jump || op.kind == OpKind::Branch) && op.target <= at;
+    return op.jumps() && op.target <= at;
 }
 
 /// Leaves out the ways back, so that the ops' order is a topological one.

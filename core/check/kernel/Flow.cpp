@@ -33,10 +33,10 @@ Flow::Flow(const ptx::Function &function) : m_function(function), m_users(valueC
 {
     for (const ptx::Instruction &instruction : function.body)
         for (size_t at = hasResult(instruction) ? 1 : 0; at < instruction.operands.size(); ++at)
-            forEachItem(instruction.operands[at], [&](const ptx::Operand &item) {
+            for (const ptx::Operand &item : instruction.operands[at].parts()) {
                 if (const auto value = valueOf(function, item))
                     m_users[*value].push_back(&instruction);
-            });
+            }
 }
 
 Flow::Fate Flow::fateOf(const ptx::Instruction &instruction) const
@@ -46,10 +46,9 @@ Flow::Fate Flow::fateOf(const ptx::Instruction &instruction) const
     std::vector<uint32_t> open;
     const auto follow = [&](const ptx::Instruction &from) {
         if (hasResult(from))
-            forEachItem(from.operands.front(), [&](const ptx::Operand &item) {
+            for (const ptx::Operand &item : from.operands.front().parts())
                 if (const auto value = valueOf(m_function, item); value && seen.insert(*value).second)
                     open.push_back(*value);
-            });
     };
     for (follow(instruction); !open.empty();) {
         const uint32_t value = open.back();

@@ -25,16 +25,6 @@ public:
     /// Whether its first operand is written. `st.param` counts as an assignment to the parameter.
     static bool hasResult(const ptx::Instruction &instruction);
 
-    /// Calls `visit` with the operand itself, or with each item of a list.
-    template <class Visit>
-    static void forEachItem(const ptx::Operand &operand, Visit &&visit)
-    {
-        if (operand.kind != ptx::Operand::Kind::List)
-            visit(operand);
-        for (const ptx::Operand &item : operand.items)
-            visit(item);
-    }
-
 private:
     const ptx::Function &m_function;
     std::vector<std::vector<const ptx::Instruction *>> m_users;

@@ -35,9 +35,9 @@ bool hasAny(const ptx::Instruction &instruction, std::initializer_list<std::stri
 class FunctionStudy
 {
 public:
-    FunctionStudy(Kernel &kernel, std::map<const ptx::Function *, Effects> &effects, uint32_t begin, uint32_t end)
-        : m_kernel(kernel), m_ops(kernel.program->ops), m_effects(effects), m_begin(begin), m_end(end),
-          m_function(*m_ops[begin].function)
+    FunctionStudy(Kernel &kernel, std::map<const ptx::Function *, Effects> &effects, uint32_t begin)
+        : m_kernel(kernel), m_ops(kernel.program->ops), m_effects(effects), m_begin(begin),
+          m_end(kernel.program->endOfFunction(begin)), m_function(*m_ops[begin].function)
     {}
 
     void run()
@@ -179,13 +179,9 @@ Kernel::Kernel(std::unique_ptr<cpu::Program> lowered, std::span<const std::strin
 {
     for (const Place place : placesOf(*program, headers))
         facts.push_back({.place = place});
-    const std::vector<Op> &ops = program->ops;
     std::map<const ptx::Function *, Effects> effects;
-    for (uint32_t begin = 0, end = 0; begin < ops.size(); begin = end) {
-        while (end < ops.size() && ops[end].function == ops[begin].function)
-            ++end;
-        FunctionStudy(*this, effects, begin, end).run();
-    }
+    for (uint32_t begin = 0; begin < facts.size(); begin = program->endOfFunction(begin))
+        FunctionStudy(*this, effects, begin).run();
     waits |= program->synchronisesGrid;
 }
 

@@ -20,6 +20,7 @@ public:
     explicit Names(std::string ptx);
 
     const ptx::Module &module() const { return m_module; }
+    const ptx::DebugInfo &debugInfo() const { return m_debug; }
     std::vector<cpu::FrameVariable> frameVariables(const ptx::Function &function) const;
     /// Without its namespace or function.
     static std::string ofVariable(std::string_view symbol);

@@ -14,11 +14,9 @@ class PlaceFinder
 public:
     PlaceFinder(const ptx::Module &module, std::span<const std::string> headers) : m_module(module)
     {
-        const auto normal = [](const std::string &path) { return std::filesystem::path(path).lexically_normal(); };
         for (const std::string &file : module.files)
-            m_isUsers.push_back(m_isUsers.size() == 1 || std::ranges::any_of(headers, [&](const auto &each) {
-                                    return normal(each) == normal(file);
-                                }));
+            m_isUsers.push_back(m_isUsers.size() == 1 ||
+                                std::ranges::any_of(headers, [&](const auto &each) { return isSamePath(each, file); }));
     }
 
     /// One for each instruction. In the user's function, one without a line of its own takes the last before it.
@@ -36,7 +34,7 @@ public:
         for (const ptx::Instruction &instruction : function.body) {
             Place place = own(instruction.location) ? own(instruction.location) : own(instruction.outermost);
             if (!place && isOwnFunction && instruction.location.line != 0)
-                place = {ownFile, lineOfInlinedCall(function, places.size())};
+                place = placeOfInlinedCall(function, places.size(), ownFile);
             if (place || !isOwnFunction)
                 last = place;
             places.push_back(last);
@@ -51,17 +49,17 @@ private:
     }
 
     /// -G marks inlined code with the header's lines alone, and tells of the call only in its debug information.
-    /// That numbers the files in its own way, but the outermost call is in the function's file.
-    int lineOfInlinedCall(const ptx::Function &function, size_t instruction)
+    /// This is the innermost call that is in the function's file or in another of the user's.
+    Place placeOfInlinedCall(const ptx::Function &function, size_t instruction, int ownFile)
     {
         if (!m_debug)
             m_debug = ptx::readDebugInfo(m_module);
-        ptx::Location call;
+        Place call{ownFile};
         for (const ptx::DebugScope &scope : m_debug->functions[&function - m_module.functions.data()].scopes)
             if (scope.begin <= instruction && instruction < scope.end &&
-                (call.line == 0 || scope.call.file == call.file))
-                call = scope.call;
-        return call.line;
+                (own(scope.call) || scope.call.file == ownFile))
+                call = {scope.call.file, scope.call.line};
+        return call;
     }
 
     const ptx::Module &m_module;
@@ -70,6 +68,11 @@ private:
 };
 
 } // namespace
+
+bool isSamePath(const std::string &a, const std::string &b)
+{
+    return std::filesystem::path(a).lexically_normal() == std::filesystem::path(b).lexically_normal();
+}
 
 std::vector<Place> placesOf(const cpu::Program &program, std::span<const std::string> headers)
 {

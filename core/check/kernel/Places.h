@@ -20,6 +20,9 @@ struct Place {
     auto operator<=>(const Place &) const = default;
 };
 
+/// Whether two spellings of a path name one file.
+bool isSamePath(const std::string &a, const std::string &b);
+
 /// One for each op. The user's files are `.file` 1 and `headers`.
 std::vector<Place> placesOf(const cpu::Program &program, std::span<const std::string> headers);
 

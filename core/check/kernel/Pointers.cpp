@@ -57,14 +57,14 @@ private:
     Sources of(const ptx::Function &function, const ptx::Operand &operand)
     {
         Sources sources = 0;
-        Flow::forEachItem(operand, [&](const ptx::Operand &item) {
+        for (const ptx::Operand &item : operand.parts()) {
             if (item.kind == ptx::Operand::Kind::ModuleVariable)
                 sources |= ofVariable(m_program.module->variables[item.index]);
             else if (item.kind == ptx::Operand::Kind::Register)
                 sources |= m_values[&function][item.index];
             else if (item.kind == ptx::Operand::Kind::LocalVariable)
                 sources |= ofOwnVariable(function, item);
-        });
+        }
         return sources;
     }
 
@@ -92,10 +92,10 @@ private:
 
     void add(const ptx::Function &function, const ptx::Operand &target, Sources sources)
     {
-        Flow::forEachItem(target, [&](const ptx::Operand &item) {
+        for (const ptx::Operand &item : target.parts()) {
             if (const auto value = Flow::valueOf(function, item))
                 grow(m_values[&function][*value], sources);
-        });
+        }
     }
 
     void call(const ptx::Function &caller, const ptx::Instruction &instruction)

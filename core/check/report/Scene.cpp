@@ -1,6 +1,7 @@
 #include "core/check/report/Scene.h"
 
 #include "core/base/Phrase.h"
+#include "core/cpu/Words.h"
 
 #include <fmt/core.h>
 
@@ -12,8 +13,7 @@ using cpu::Region;
 
 int64_t Subject::indexAt(int64_t offset) const
 {
-    offset -= start;
-    return offset / elementBytes - (offset % elementBytes < 0);
+    return cpu::elementAt(offset - start, elementBytes);
 }
 
 bool Subject::isPastShape(int64_t offset) const
@@ -23,15 +23,7 @@ bool Subject::isPastShape(int64_t offset) const
 
 std::string Subject::whole() const
 {
-    if (!name.empty())
-        return fmt::format("`{}`", name);
-    switch (origin) {
-    case Region::Origin::Reserved: return phrase("the shared memory of cooperative groups");
-    case Region::Origin::Heap: return phrase("a block from malloc");
-    case Region::Origin::Parameters: return phrase("the kernel's arguments");
-    case Region::Origin::Frame: return phrase("the function's local variables");
-    default: return phrase("an array");
-    }
+    return name.empty() ? cpu::nameRegion(origin, space) : fmt::format("`{}`", name);
 }
 
 std::string Subject::element(int64_t offset) const
@@ -63,8 +55,7 @@ std::string_view Scene::textOf(uint32_t site) const
 
 std::string Scene::spell(const ThreadId &id) const
 {
-    return phrase("Thread {} of block {}", describePosition(id.thread, launch.block),
-                  describePosition(id.block, launch.grid));
+    return cpu::nameThread(id, launch.grid, launch.block);
 }
 
 std::string Scene::spell(const Thread &thread, const Thread &beside) const
@@ -138,11 +129,6 @@ void Scene::locate(Finding &finding, const Subject &subject, const Evidence &evi
         if (const int64_t index = subject.indexAt(offset); uint64_t(index) < subject.bytes / subject.elementBytes &&
                                                            (finding.cells.empty() || finding.cells.back() != index))
             finding.cells.push_back(index);
-}
-
-std::string stillRunning(const Scene &scene, const ThreadId &thread)
-{
-    return phrase("{} was still running here, so this may be a loop that never ends.", scene.spell(thread));
 }
 
 std::string howOften(const Evidence &evidence)

@@ -51,7 +51,6 @@ struct Scene {
     static void locate(Finding &finding, const Subject &subject, const Evidence &evidence);
 };
 
-std::string stillRunning(const Scene &scene, const ThreadId &thread);
 /// "112 threads do this.", or nothing if it happens once.
 std::string howOften(const Evidence &evidence);
 /// "Thread 3 of block 2 reads `tile[3]`": a clause, which its caller makes a sentence of.

@@ -38,19 +38,19 @@ void Callers::move(const cpu::LaneMask &lanes, Next &&next)
     }
 }
 
-void Callers::call(uint32_t op, bool isUsers, const cpu::LaneMask &lanes)
+void Callers::follow(const cpu::Op &op, const cpu::LaneMask &lanes)
 {
+    if (op.kind == cpu::OpKind::Return)
+        move(lanes, [&](uint32_t frame) { return m_frames[frame].parent; });
+    if (op.kind != cpu::OpKind::Call)
+        return;
+    const uint32_t call = m_kernel.program->indexOf(op);
     move(lanes, [&](uint32_t parent) {
-        const auto [child, isNew] = m_children.try_emplace(uint64_t{parent} << 32 | op, uint32_t(m_frames.size()));
+        const auto [child, isNew] = m_children.try_emplace(uint64_t{parent} << 32 | call, uint32_t(m_frames.size()));
         if (isNew)
-            m_frames.push_back({parent, op, isUsers ? child->second : m_frames[parent].userFrame});
+            m_frames.push_back({parent, call, m_kernel.facts[call].place ? child->second : m_frames[parent].userFrame});
         return child->second;
     });
-}
-
-void Callers::leave(const cpu::LaneMask &lanes)
-{
-    move(lanes, [&](uint32_t frame) { return m_frames[frame].parent; });
 }
 
 uint32_t Callers::frameOf(unsigned lane) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/check/kernel/Kernel.h"
 #include "core/cpu/program/LaneMask.h"
 
 #include <unordered_map>
@@ -17,15 +18,22 @@ public:
         uint32_t userFrame = 0; ///< The nearest frame, itself included, that the user's code made.
     };
 
+    explicit Callers(const Kernel &kernel) : m_kernel(kernel) {}
+
     void reset(const cpu::LaneMask &lanes);
-    void call(uint32_t op, bool isUsers, const cpu::LaneMask &lanes);
-    void leave(const cpu::LaneMask &lanes);
+    /// Follows a Call or a Return, and ignores any other op.
+    void follow(const cpu::Op &op, const cpu::LaneMask &lanes);
 
     /// Frame 0 is the kernel's.
     const Frame &operator[](uint32_t frame) const { return m_frames[frame]; }
     uint32_t frameOf(unsigned lane) const;
     /// The user's call that led to a frame.
     uint32_t siteOf(uint32_t frame) const { return m_frames[m_frames[frame].userFrame].call; }
+    /// The index of the op itself or, in a library's function, of the user's call that led this thread there.
+    uint32_t siteOf(const cpu::Op &op, unsigned lane) const
+    {
+        return m_kernel.factsOf(op).place ? m_kernel.program->indexOf(op) : siteOf(frameOf(lane));
+    }
 
     /// Calls `visit(lanes, frame)` for each part of `lanes` that shares a frame.
     template <class Visit>
@@ -49,6 +57,7 @@ private:
     template <class Next>
     void move(const cpu::LaneMask &lanes, Next &&next);
 
+    const Kernel &m_kernel;
     std::vector<Frame> m_frames;
     std::unordered_map<uint64_t, uint32_t> m_children;
     std::vector<Group> m_groups;

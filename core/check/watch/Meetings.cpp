@@ -75,7 +75,7 @@ void Meetings::blockMet(std::span<const cpu::Waiters> waiters)
             if (identity == *first)
                 return;
             isSplit = true;
-            uint32_t sites[] = {m_block.siteOf(*firstOp, firstLane), m_block.siteOf(op, lanes.first())};
+            uint32_t sites[] = {m_block.callers.siteOf(*firstOp, firstLane), m_block.callers.siteOf(op, lanes.first())};
             uint32_t frames[] = {first->second, identity.second};
             // Where one function holds the barrier, its callers are what differs.
             while (sites[0] == sites[1] && frames[0] != frames[1]) {
@@ -101,7 +101,7 @@ void Meetings::checkSkipped(const Op &op, uint32_t frame, const LaneMask &lanes)
         return;
     unsigned waiter = lanes.first();
     lanes.forEach([&](unsigned lane) { waiter = counts[lane] < counts[waiter] ? lane : waiter; });
-    const uint32_t site = m_block.siteOf(op, waiter);
+    const uint32_t site = m_block.callers.siteOf(op, waiter);
     for (unsigned lane = 0; lane < m_block.lanes; ++lane)
         if (counts[lane] > counts[waiter])
             m_block.note({Cause::SkippedBarrier, site}, lane, {.other = {m_block.index, waiter}});
@@ -123,7 +123,7 @@ void Meetings::arriveAtWarpOp(const Op &op, const LaneMask &lanes)
             const unsigned lane = warp * warpLanes + std::countr_zero(left);
             const uint32_t mask = m_masks[lane] = isUniform ? common : uint32_t(view.value(slot, lane));
             if (!(mask >> lane % warpLanes & 1))
-                m_block.note({Cause::LaneNotInMask, m_block.siteOf(op, lane)}, lane, {.mask = mask});
+                m_block.note({Cause::LaneNotInMask, m_block.callers.siteOf(op, lane)}, lane, {.mask = mask});
         }
     }
 }
@@ -151,7 +151,7 @@ void Meetings::checkSkippedInWarp(const Op &op, uint32_t frame, const LaneMask &
             if (other >= counts->size())
                 return;
             if ((*counts)[other] > (*counts)[lane]) {
-                m_block.note({Cause::SkippedCollective, m_block.siteOf(op, lane)}, lane,
+                m_block.note({Cause::SkippedCollective, m_block.callers.siteOf(op, lane)}, lane,
                              {.other = {m_block.index, other}, .mask = m_masks[lane]});
                 return;
             }
@@ -171,7 +171,7 @@ void Meetings::submitWaiting()
             if (m_masks[warp * warpLanes + std::countr_zero(left)] != m_masks[lane])
                 missing |= left & -left;
         const Thread other{m_block.index, warp * warpLanes + std::countr_zero(missing)};
-        m_block.launch.waiting[{Cause::StuckCollective, m_block.siteOf(*op, lane)}].merge(
+        m_block.launch.waiting[{Cause::StuckCollective, m_block.callers.siteOf(*op, lane)}].merge(
             {.example = {.thread = {m_block.index, lane}, .other = other, .mask = m_masks[lane]},
              .rank = m_block.index,
              .count = lanes.count(),

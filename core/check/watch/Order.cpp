@@ -31,12 +31,11 @@ void Order::WarpClocks::meet(unsigned warp, uint32_t team, bool isWhole, Time no
     }
     byLane.resize(cpu::maxLanes);
     Row joint{};
-    for (uint32_t left = team; left; left &= left - 1) {
-        raiseTo(joint, byLane[warp * warpLanes + std::countr_zero(left)]);
-        joint[std::countr_zero(left)] = now;
-    }
-    for (uint32_t left = team; left; left &= left - 1)
-        byLane[warp * warpLanes + std::countr_zero(left)] = joint;
+    cpu::forEachBit(team, [&](unsigned member) {
+        raiseTo(joint, byLane[warp * warpLanes + member]);
+        joint[member] = now;
+    });
+    cpu::forEachBit(team, [&](unsigned member) { byLane[warp * warpLanes + member] = joint; });
 }
 
 Order::Order(WatchedBlock &block)
@@ -170,7 +169,7 @@ void Order::signal(const cpu::Access &access, Role role)
     access.lanes.forEach([&](unsigned lane) {
         m_block.work += workOfSignal;
         Fencing &fencing = m_fencing[lane];
-        const uint64_t address = access.region.address + access.base + access.offsets[lane];
+        const uint64_t address = access.region.address + access.offsetOf(lane);
         if (isAmong(role, listenRoles))
             signals.acquire({address, owner}, fencing.knowledge);
         const bool isRepeat = fencing.lastFlag == address && fencing.lastRelease == m_now;

@@ -225,7 +225,7 @@ bool RaceSweep::storesSameValue(const Past &past, uint64_t index, unsigned lane)
         }
         return bytes;
     };
-    const uint64_t start = m_access.region.address + m_access.base + m_access.offsets[lane];
+    const uint64_t start = m_access.region.address + m_access.offsetOf(lane);
     std::array<std::byte, 32> theirs{};
     if (isInThisAccess(past, lane))
         theirs = valuesOf(past.lane);

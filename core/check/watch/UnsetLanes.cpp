@@ -60,8 +60,9 @@ void UnsetLanes::met(const cpu::Waiters &waiters, const LaneMask &all)
         if (op.warp->sourceLane) {
             const unsigned source = warp * warpLanes + m_offers[lane].source;
             if (!(team >> source % warpLanes & 1))
-                m_registers.assign(op.outputs[0], lane,
-                                   {UINT32_MAX, {0, source, m_block.siteOf(op, lane), Cause::AbsentLane, true}});
+                m_registers.assign(
+                    op.outputs[0], lane,
+                    {UINT32_MAX, {0, source, m_block.callers.siteOf(op, lane), Cause::AbsentLane, true}});
             else if (m_offers[source].value.bits)
                 m_registers.assign(op.outputs[0], lane, m_offers[source].value);
             return;

@@ -14,11 +14,6 @@ using cpu::LaneMask;
 constexpr int allSet = -1;
 constexpr int loadsBetweenTests = 8;
 
-uint64_t offsetOf(const Access &access, unsigned lane)
-{
-    return uint64_t(access.base + access.offsets[lane]);
-}
-
 /// Whether storing these bytes of an element puts an unset scalar there, and does not just copy padding.
 bool spoilsValue(const Layout &layout, const Access &access, unsigned lane, uint32_t bytes, bool isComputed)
 {
@@ -26,7 +21,7 @@ bool spoilsValue(const Layout &layout, const Access &access, unsigned lane, uint
     if (access.bytes > period)
         return isComputed || ptx::isFloat(access.op.type);
     for (; bytes && !isComputed; bytes &= bytes - 1)
-        if (layout.significant[(offsetOf(access, lane) + std::countr_zero(bytes)) % period])
+        if (layout.significant[(access.offsetOf(lane) + std::countr_zero(bytes)) % period])
             return true;
     return isComputed;
 }
@@ -115,7 +110,7 @@ void UnsetMemory::load(const Access &access, const SetBytes &set)
 Origin UnsetMemory::originOf(const Access &access, unsigned lane, uint32_t bytes) const
 {
     const cpu::Region &region = access.region;
-    const uint64_t offset = offsetOf(access, lane) + std::countr_zero(bytes);
+    const uint64_t offset = access.offsetOf(lane) + std::countr_zero(bytes);
     const uint64_t word = (region.offset + offset) / 4;
     if (region.space == ptx::Space::Local) {
         if (const auto found = m_localOrigins.find(word);
@@ -125,7 +120,7 @@ Origin UnsetMemory::originOf(const Access &access, unsigned lane, uint32_t bytes
         if (const auto found = m_sharedOrigins.find(word); found != m_sharedOrigins.end())
             return found->second;
     }
-    return {WatchedBlock::keyOf(region), int64_t(offset), m_block.siteOf(access.op, lane), Cause::UnsetMemory};
+    return {WatchedBlock::keyOf(region), int64_t(offset), m_block.callers.siteOf(access.op, lane), Cause::UnsetMemory};
 }
 
 void UnsetMemory::loadUnset(const Access &access, unsigned lane, uint32_t bytes)
@@ -136,8 +131,7 @@ void UnsetMemory::loadUnset(const Access &access, unsigned lane, uint32_t bytes)
     for (size_t element = 0; element < access.op.outputs.size(); ++element) {
         const uint32_t own = bytes & ((1U << size) - 1) << element * size;
         uint64_t bits = 0;
-        for (uint32_t left = own >> element * size; left; left &= left - 1)
-            bits |= uint64_t{0xFF} << 8 * std::countr_zero(left);
+        cpu::forEachBit(own >> element * size, [&](unsigned byte) { bits |= uint64_t{0xFF} << 8 * byte; });
         if (bits)
             m_registers.assign(access.op.outputs[element], lane, {bits, originOf(access, lane, own)});
     }
@@ -167,7 +161,7 @@ UnsetMemory::Stored UnsetMemory::storedBy(const cpu::Op &op, unsigned lane) cons
         }
     }
     if (stored.bytes && stored.origin.site == Origin::unread)
-        stored.origin.site = m_block.siteOf(op, lane);
+        stored.origin.site = m_block.callers.siteOf(op, lane);
     return stored;
 }
 
@@ -175,7 +169,7 @@ void UnsetMemory::remember(const Access &access, unsigned lane, const Stored &st
 {
     constexpr uint64_t workOfUnsetStore = 20;
     m_block.work += workOfUnsetStore;
-    const uint64_t start = access.region.offset + offsetOf(access, lane);
+    const uint64_t start = access.region.offset + access.offsetOf(lane);
     for (uint32_t at = 0; at < access.bytes; at += 4) {
         if (!(stored.bytes >> at & 0xF))
             continue;
@@ -199,7 +193,7 @@ void UnsetMemory::storeUnset(const Access &access, Array &array)
             return;
         }
         for (uint32_t left = stored.bytes; left && !array.set.isComplete(); left &= left - 1)
-            array.set.unmark(offsetOf(access, lane) + std::countr_zero(left));
+            array.set.unmark(access.offsetOf(lane) + std::countr_zero(left));
     });
 }
 
@@ -209,14 +203,14 @@ void UnsetMemory::update(const Access &access, SetBytes &set)
 {
     const bool exchanges = access.op.instruction->has("exch");
     access.lanes.forEach([&](unsigned lane) {
-        const uint32_t unset = set.unsetAt(offsetOf(access, lane), access.bytes);
+        const uint32_t unset = set.unsetAt(access.offsetOf(lane), access.bytes);
         if (!unset)
             return;
         if (exchanges)
             loadUnset(access, lane, unset);
         else if (std::popcount(unset) == int(access.bytes))
             m_registers.report(originOf(access, lane, unset), access.op, lane, Use::Update);
-        set.mark(offsetOf(access, lane), access.bytes);
+        set.mark(access.offsetOf(lane), access.bytes);
     });
 }
 
@@ -224,7 +218,7 @@ void UnsetMemory::accessLocal(const Access &access)
 {
     const cpu::Op &op = access.op;
     const auto bytesOf = [&](unsigned lane) {
-        return std::span(stack() + access.region.offset + offsetOf(access, lane), access.bytes);
+        return std::span(stack() + access.region.offset + access.offsetOf(lane), access.bytes);
     };
     const bool isUniform = m_block.view->isUniform(op.inputs[0]);
     if (op.kind == cpu::OpKind::Load) {
@@ -259,8 +253,7 @@ void UnsetMemory::accessLocal(const Access &access)
             return;
         }
         remember(access, lane, stored);
-        for (uint32_t left = stored.bytes; left; left &= left - 1)
-            bytesOf(lane)[std::countr_zero(left)].reset(lane);
+        cpu::forEachBit(stored.bytes, [&](unsigned byte) { bytesOf(lane)[byte].reset(lane); });
     });
 }
 

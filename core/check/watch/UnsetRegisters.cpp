@@ -71,7 +71,7 @@ void UnsetRegisters::clear(Slot slot, const LaneMask &lanes)
 
 void UnsetRegisters::report(const Origin &origin, const Op &op, unsigned lane, Use use)
 {
-    const uint32_t site = m_block.siteOf(op, lane);
+    const uint32_t site = m_block.callers.siteOf(op, lane);
     m_block
         .note({origin.cause, site, origin.site == Origin::unread ? site : origin.site, origin.array}, lane,
               {.use = use, .offset = origin.offset})
@@ -224,7 +224,7 @@ void UnsetRegisters::computeLane(const Op &op, unsigned lane, bool isBitwise)
         origin.isComputed = true;
     }
     if (origin.site == Origin::unread)
-        origin.site = m_block.siteOf(op, lane);
+        origin.site = m_block.callers.siteOf(op, lane);
     for (size_t at = 0; at < op.outputs.size(); ++at) {
         const Slot slot = op.outputs[at];
         if (const uint64_t unset = bits[at] & allBits(slot))

@@ -48,11 +48,6 @@ Array *WatchedBlock::arrayOf(const cpu::Region &region)
     return found == launch.arrays.end() ? nullptr : &found->second;
 }
 
-uint32_t WatchedBlock::siteOf(const cpu::Op &op, unsigned lane) const
-{
-    return kernel.factsOf(op).place ? kernel.program->indexOf(op) : callers.siteOf(callers.frameOf(lane));
-}
-
 Evidence &WatchedBlock::note(const Case &which, unsigned lane, const Example &example)
 {
     constexpr uint64_t workOfNote = 20;

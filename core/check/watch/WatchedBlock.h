@@ -17,8 +17,6 @@ public:
 
     /// Null for memory that needs no checks, or is local.
     Array *arrayOf(const cpu::Region &region);
-    /// The op in the user's code that stands for `op` in this thread.
-    uint32_t siteOf(const cpu::Op &op, unsigned lane) const;
     static uint64_t keyOf(const cpu::Region &region)
     {
         return region.origin == cpu::Region::Origin::Heap ? Case::heap : region.address;
@@ -32,7 +30,7 @@ public:
     const unsigned lanes;
     cpu::BlockView *view = nullptr;
     uint64_t index = 0;
-    Callers callers;
+    Callers callers{kernel};
     std::vector<Array> sharedArrays; ///< In the order of WatchedLaunch::sharedArrays.
     uint64_t work = 0;               ///< Not yet submitted.
     bool isFullyChecked = true;

@@ -100,13 +100,13 @@ public:
                             : access.reason == Reason::Freed      ? Cause::Freed
                             : access.reason == Reason::Wild       ? Cause::Wild
                                                                   : Cause::ReadOnly;
-        Evidence &evidence = m_block.note(
-            {cause, m_block.siteOf(access.op, access.lane), 0, access.region ? WatchedBlock::keyOf(*access.region) : 0},
-            access.lane,
-            {.role = m_block.kernel.factsOf(access.op).role,
-             .bytes = access.bytes,
-             .offset = access.offset,
-             .arrayBytes = access.region ? access.region->bytes : 0});
+        Evidence &evidence = m_block.note({cause, m_block.callers.siteOf(access.op, access.lane), 0,
+                                           access.region ? WatchedBlock::keyOf(*access.region) : 0},
+                                          access.lane,
+                                          {.role = m_block.kernel.factsOf(access.op).role,
+                                           .bytes = access.bytes,
+                                           .offset = access.offset,
+                                           .arrayBytes = access.region ? access.region->bytes : 0});
         evidence.addOffset(access.offset);
         if (uint64_t(access.offset) / access.bytes != m_block.index * m_block.lanes + access.lane)
             evidence.traits |= Evidence::OffThreadIndex;
@@ -150,7 +150,7 @@ public:
         }
     }
 
-    void allocated(const cpu::Region &region, unsigned) override
+    void allocated(const cpu::Region &region) override
     {
         Array &array = m_block.launch.arrays[region.address] = {.bytes = region.bytes, .set = SetBytes(region.bytes)};
         if (!m_heapUsage)
@@ -158,7 +158,7 @@ public:
         array.beginLaunch(*m_heapUsage);
     }
 
-    void freed(const cpu::Region &region, unsigned) override { m_block.launch.arrays.erase(region.address); }
+    void freed(const cpu::Region &region) override { m_block.launch.arrays.erase(region.address); }
 
 private:
     static constexpr uint64_t workOfBlock = 300;
@@ -182,8 +182,8 @@ private:
         if (facts.startsDetour)
             m_meetings.branch(op, lanes);
         switch (op.kind) {
-        case OpKind::Call: m_block.callers.call(m_block.kernel.program->indexOf(op), bool(facts.place), lanes); break;
-        case OpKind::Return: m_block.callers.leave(lanes); break;
+        case OpKind::Call:
+        case OpKind::Return: m_block.callers.follow(op, lanes); break;
         case OpKind::Enter: m_memory.enter(op, lanes); break;
         case OpKind::Barrier:
             m_whereabouts.arriveAtBarrier(op, lanes);
@@ -205,7 +205,8 @@ private:
         m_workOfBlock += m_block.work;
         launch.work += std::exchange(m_block.work, 0);
         if (m_workOfBlock > launch.blockWorkLimit || launch.work > launch.launchWorkLimit)
-            throw WorkExceeded{m_block.siteOf(op, lanes.first()), {m_block.index, lanes.first()}, lanes.count()};
+            throw WorkExceeded{
+                m_block.callers.siteOf(op, lanes.first()), {m_block.index, lanes.first()}, lanes.count()};
     }
 
     WatchedBlock m_block;

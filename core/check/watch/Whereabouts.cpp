@@ -31,7 +31,7 @@ void Whereabouts::submit()
     const auto add = [&](const cpu::LaneMask &lanes, const cpu::Op &op, bool isAtBarrier) {
         m_block.callers.forEachGroup(lanes, [&](const cpu::LaneMask &part, uint32_t) {
             if (part.any())
-                halts.push_back({part, m_block.siteOf(op, part.first()), isAtBarrier});
+                halts.push_back({part, m_block.callers.siteOf(op, part.first()), isAtBarrier});
         });
     };
     cpu::LaneMask running;

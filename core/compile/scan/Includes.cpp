@@ -114,9 +114,7 @@ private:
             return {};
         if (std::ranges::find(m_unit.headers, path) == m_unit.headers.end())
             m_unit.headers.push_back(path);
-        const auto unsaved = m_unsavedHeaders.find(path);
-        return expand(unsaved == m_unsavedHeaders.end() ? readSource(path) : decodeSource(unsaved->second), path,
-                      isCertain, depth);
+        return expand(readSource(path, m_unsavedHeaders), path, isCertain, depth);
     }
 
     Unit &m_unit;

@@ -2,6 +2,7 @@
 
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
+#include "core/cpu/Words.h"
 #include "core/cpu/memory/Address.h"
 #include "core/cpu/program/Program.h"
 #include "core/cpu/program/SourceLine.h"
@@ -27,8 +28,7 @@ const Op *Gang::jump(const Op &from, const Op *to)
 {
     if (to > &from)
         return to;
-    const bool isLoop = from.kind == OpKind::Jump || from.kind == OpKind::Branch;
-    m_opsUntilPause -= !isLoop ? 16 : from.polls ? opsBetweenPauses / pollsBetweenPauses : &from - to + 1;
+    m_opsUntilPause -= !from.jumps() ? 16 : from.polls ? opsBetweenPauses / pollsBetweenPauses : &from - to + 1;
     return m_opsUntilPause > 0 ? to : pause(from, to);
 }
 
@@ -38,10 +38,8 @@ const Op *Gang::pause(const Op &from, const Op *to)
     LaunchState &launch = *m_state.launch;
     if (const std::optional<std::string> reason = launch.poll()) {
         const unsigned lane = m_state.active().first;
-        Finding finding = m_state.findingAt(
-            FindingKind::Timeout, from, lane,
-            sentences({*reason, phrase("{} was still running here, so this may be a loop that never ends.",
-                                       m_state.nameOf(lane))}));
+        Finding finding = m_state.findingAt(FindingKind::Timeout, from, lane,
+                                            sentences({*reason, stillRunning(m_state.nameOf(lane))}));
         finding.count = m_state.active().mask.count();
         throw Fault{std::move(finding)};
     }

@@ -1,6 +1,6 @@
 #include "core/cpu/exec/GangState.h"
 
-#include "core/base/Phrase.h"
+#include "core/cpu/Words.h"
 #include "core/cpu/program/Program.h"
 #include "core/cpu/program/SourceLine.h"
 
@@ -43,9 +43,7 @@ bool GangState::meetsWatchpoint(const Region &region, bool writes, int64_t base,
 
 std::string GangState::nameOf(unsigned lane) const
 {
-    const ThreadId id = threadOf(lane);
-    return phrase("Thread {} of block {}", describePosition(id.thread, workshop.shape.block),
-                  describePosition(id.block, launch->grid));
+    return nameThread(threadOf(lane), launch->grid, workshop.shape.block);
 }
 
 Finding GangState::findingAt(FindingKind kind, const Op &op, unsigned lane, std::string message) const

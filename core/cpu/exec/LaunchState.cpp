@@ -8,33 +8,13 @@
 #include <algorithm>
 
 namespace wg::cpu {
-namespace {
-
-std::vector<std::byte> packedArguments(const Program &program, const device::Launch &launch)
-{
-    if (launch.arguments.size() != program.parameters.size())
-        throw Error(phrase("The kernel has {} parameters, and the launch gives {} arguments.",
-                           program.parameters.size(), launch.arguments.size()));
-    std::vector<std::byte> bytes;
-    for (size_t at = 0; at < launch.arguments.size(); ++at) {
-        const std::vector<std::byte> &argument = launch.arguments[at];
-        if (argument.size() != program.parameters[at].bytes)
-            throw Error(phrase("Argument {} has {} bytes, and its parameter has {}.", at + 1, argument.size(),
-                               program.parameters[at].bytes));
-        bytes.resize(program.parameters[at].offset);
-        bytes.insert(bytes.end(), argument.begin(), argument.end());
-    }
-    return bytes;
-}
-
-} // namespace
 
 LaunchState::LaunchState(const Program &program, Memory &memory, const device::Launch &launch,
                          const device::LaunchControl &control, const Observation *observation)
     : program(program), memory(memory), grid(launch.grid), observation(observation),
       sharedRegions(program.sharedRegions), m_control(control),
       m_blocksToRun(observation && !observation->blocks.empty() ? observation->blocks.size() : grid.volume()),
-      m_parameterBytes(packedArguments(program, launch))
+      m_parameterBytes(program.pack(launch.arguments))
 {
     sharedRegions.front().bytes = launch.dynamicSharedBytes;
     parameters = {.space = ptx::Space::Param,

@@ -1,6 +1,7 @@
 #include "core/cpu/exec/Locator.h"
 
 #include "core/base/Phrase.h"
+#include "core/cpu/Words.h"
 #include "core/cpu/memory/Memory.h"
 #include "core/cpu/program/Program.h"
 
@@ -22,19 +23,9 @@ uint64_t alignedPart(const Region &region, int64_t offset)
 
 std::string nameOf(const Region &region)
 {
-    switch (region.origin) {
-    case Region::Origin::Allocation: return region.name.empty() ? phrase("an allocation") : "`" + region.name + "`";
-    case Region::Origin::DynamicShared: return phrase("the dynamic shared memory");
-    case Region::Origin::Reserved: return phrase("the shared memory of cooperative groups");
-    case Region::Origin::Heap: return phrase("a block from malloc");
-    case Region::Origin::Parameters: return phrase("the kernel's parameters");
-    case Region::Origin::Frame: return phrase("its local variables");
-    case Region::Origin::Variable: break;
-    }
-    return region.space == ptx::Space::Shared  ? phrase("a __shared__ variable")
-           : region.space == ptx::Space::Const ? phrase("a __constant__ variable")
-           : region.space == ptx::Space::Local ? phrase("a local variable")
-                                               : phrase("a __device__ variable");
+    return region.origin == Region::Origin::Allocation && !region.name.empty()
+               ? "`" + region.name + "`"
+               : nameRegion(region.origin, region.space);
 }
 
 std::string wordWildAccess(const BadAccess &access, const std::string &thread)
@@ -178,7 +169,7 @@ Finding Locator::findingOf(const BadAccess &access) const
                          access.op, access.lane, withFlaw(what, access));
     if (region.origin == Region::Origin::Allocation) {
         finding.buffer = region.name;
-        finding.index = access.offset / region.elementBytes - (access.offset % region.elementBytes < 0);
+        finding.index = elementAt(access.offset, region.elementBytes);
     }
     return finding;
 }

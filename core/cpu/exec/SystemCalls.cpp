@@ -41,8 +41,8 @@ struct SystemCall {
             memory.peek(argument(1) + offset, lane, {reinterpret_cast<std::byte *>(&value), bytes});
             return value;
         };
-        const isa::Printed printed = isa::formatPrintf(
-            stringAt(argument(0)), {read, [&](uint64_t address) { return address ? stringAt(address) : "(null)"; }});
+        const isa::Printed printed =
+            isa::formatPrintf(stringAt(argument(0)), {read, [&](uint64_t address) { return stringAt(address); }});
         gang.launch->print(gang.threadOf(lane).block, printed.text);
         return uint32_t(printed.argumentCount);
     }
@@ -60,7 +60,7 @@ struct SystemCall {
     {
         const Region *region = gang.launch->memory.heapAllocate(argument(0));
         if (region && gang.observer)
-            gang.observer->allocated(*region, lane);
+            gang.observer->allocated(*region);
         return region ? region->address : 0;
     }
 
@@ -69,7 +69,7 @@ struct SystemCall {
         const uint64_t address = argument(0);
         const Region *region = gang.launch->memory.find(address);
         if (gang.observer && region && region->origin == Region::Origin::Heap && !region->freed)
-            gang.observer->freed(*region, lane);
+            gang.observer->freed(*region);
         if (address != 0 && !gang.launch->memory.heapFree(address))
             gang.fail(FindingKind::DeviceFault, op, lane,
                       region && region->freed

@@ -20,10 +20,7 @@ Type Form::type(size_t index) const
 
 size_t Form::valueCount(size_t operand) const
 {
-    if (operand >= m_instruction.operands.size())
-        return 0;
-    const ptx::Operand &found = m_instruction.operands[operand];
-    return found.kind == ptx::Operand::Kind::List ? found.items.size() : 1;
+    return operand < m_instruction.operands.size() ? m_instruction.operands[operand].parts().size() : 0;
 }
 
 bool Form::take(std::string_view modifier)

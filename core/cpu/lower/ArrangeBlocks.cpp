@@ -57,10 +57,7 @@ void skipEmptyBlocks(Routine &routine)
 
 void joinChains(Routine &routine)
 {
-    std::vector<uint32_t> predecessors(routine.blocks.size());
-    for (const Block &block : routine.blocks)
-        for (const uint32_t successor : block.successors())
-            ++predecessors[successor];
+    const std::vector<uint32_t> predecessors = routine.countPredecessors();
     const auto waits = [](const Block &block) { return block.lastIf(OpKind::Barrier) || block.lastIf(OpKind::Warp); };
     for (Block &block : routine.blocks) {
         while (block.next && predecessors[*block.next] == 1 && !waits(block) && !block.lastIf(OpKind::Branch) &&

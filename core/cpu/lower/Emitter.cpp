@@ -10,24 +10,6 @@
 namespace wg::cpu::lower {
 namespace {
 
-ptx::Instruction instructionNamed(std::string_view mnemonic, size_t operandCount)
-{
-    using ptx::Type;
-    static const std::map<std::string_view, Type> types{{"pred", Type::Pred}, {"f32", Type::F32}, {"b32", Type::B32},
-                                                        {"u8", Type::U8},     {"u16", Type::U16}, {"u32", Type::U32},
-                                                        {"u64", Type::U64},   {"s8", Type::S8},   {"s16", Type::S16},
-                                                        {"s32", Type::S32},   {"s64", Type::S64}};
-    ptx::Instruction instruction{.mnemonic = mnemonic, .opcode = mnemonic.substr(0, mnemonic.find('.'))};
-    for (size_t dot = instruction.opcode.size(); dot < mnemonic.size();
-         dot += instruction.modifiers.back().size() + 1) {
-        instruction.modifiers.push_back(mnemonic.substr(dot + 1, mnemonic.find('.', dot + 1) - dot - 1));
-        if (const auto type = types.find(instruction.modifiers.back()); type != types.end())
-            instruction.types.push_back(type->second);
-    }
-    instruction.operands.resize(operandCount, {.kind = ptx::Operand::Kind::Register});
-    return instruction;
-}
-
 /// The rewriting passes change an instruction's modifiers, and add theirs after the types.
 std::string spellingOf(const ptx::Instruction &instruction)
 {
@@ -88,7 +70,8 @@ void Emitter::compute(const ptx::Instruction &instruction, const isa::Operation 
 
 Ref Emitter::compute(std::string_view mnemonic, std::vector<Ref> inputs)
 {
-    const ptx::Instruction instruction = instructionNamed(mnemonic, inputs.size() + 1);
+    ptx::Instruction instruction = ptx::instructionNamed(mnemonic);
+    instruction.operands.resize(inputs.size() + 1, {.kind = ptx::Operand::Kind::Register});
     const isa::Operation operation = isa::decode(instruction).value();
     const Ref result = m_routine.newRegister(widthOf(operation.signature.outputs.front()));
     compute(instruction, operation, {result}, std::move(inputs));

@@ -15,12 +15,8 @@ class Flattener
 public:
     Flattener(Routine &routine, Symbols &symbols)
         : m_routine(routine), m_emitter(symbols, routine), m_definitions(countRefs(routine, &Node::outputs)),
-          m_predecessors(routine.blocks.size())
-    {
-        for (const Block &block : routine.blocks)
-            for (const uint32_t successor : block.successors())
-                ++m_predecessors[successor];
-    }
+          m_predecessors(routine.countPredecessors())
+    {}
 
     bool flatten(uint32_t index)
     {

@@ -67,6 +67,16 @@ struct Routine {
     std::vector<Width> registers;
     uint32_t frameBytes = 0;
 
+    /// By block.
+    std::vector<uint32_t> countPredecessors() const
+    {
+        std::vector<uint32_t> counts(blocks.size());
+        for (const Block &block : blocks)
+            for (const uint32_t successor : block.successors())
+                ++counts[successor];
+        return counts;
+    }
+
     Ref newRegister(Width width)
     {
         registers.push_back(width);

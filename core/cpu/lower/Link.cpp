@@ -35,8 +35,7 @@ public:
             m_program.ops[at].target = m_program.functionEntries[callee];
         m_program.entry = std::exchange(m_program.functionEntries[m_calls.groups().back().front()], Program::noEntry);
         const auto any = [&](auto &&test) { return std::any_of(m_program.ops.begin(), m_program.ops.end(), test); };
-        m_program.polls =
-            any([](const Op &op) { return op.polls && (op.kind == OpKind::Jump || op.kind == OpKind::Branch); });
+        m_program.polls = any([](const Op &op) { return op.polls && op.jumps(); });
         m_program.needsOwnBlock |= m_program.polls && any([](const Op &op) { return op.kind == OpKind::Barrier; });
     }
 
@@ -202,7 +201,7 @@ private:
             Op &op = m_program.ops[at];
             if (op.polls)
                 lastPoll = at;
-            else if (op.kind == OpKind::Jump || op.kind == OpKind::Branch)
+            else if (op.jumps())
                 op.polls = lastPoll && op.target <= *lastPoll;
         }
         for (const uint32_t function : group)

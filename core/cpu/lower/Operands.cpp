@@ -10,13 +10,9 @@ namespace wg::cpu::lower {
 std::vector<const ptx::Operand *> Operands::flattened(const ptx::Instruction &instruction, size_t first, size_t last)
 {
     std::vector<const ptx::Operand *> all;
-    for (size_t at = first; at < std::min(last, instruction.operands.size()); ++at) {
-        const ptx::Operand &operand = instruction.operands[at];
-        if (operand.kind != ptx::Operand::Kind::List)
-            all.push_back(&operand);
-        for (const ptx::Operand &item : operand.items)
+    for (size_t at = first; at < std::min(last, instruction.operands.size()); ++at)
+        for (const ptx::Operand &item : instruction.operands[at].parts())
             all.push_back(&item);
-    }
     return all;
 }
 

@@ -10,17 +10,10 @@ namespace {
 
 ptx::Space spaceOf(const ptx::Instruction &instruction)
 {
-    using ptx::Space;
-    static constexpr std::pair<std::string_view, Space> spaces[] = {{"global", Space::Global},
-                                                                    {"shared", Space::Shared},
-                                                                    {"local", Space::Local},
-                                                                    {"const", Space::Const},
-                                                                    {"param", Space::Param}};
     for (const std::string_view modifier : instruction.modifiers)
-        for (const auto &[name, space] : spaces)
-            if (modifier.substr(0, modifier.find(':')) == name)
-                return space;
-    return Space::Generic;
+        if (const auto space = ptx::spaceNamed(modifier.substr(0, modifier.find(':'))))
+            return *space;
+    return ptx::Space::Generic;
 }
 
 } // namespace

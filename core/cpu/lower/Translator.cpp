@@ -88,7 +88,6 @@ void Translator::translateUnguarded(const ptx::Instruction &instruction)
                                                                         {"trap", &Translator::leave},
                                                                         {"brkpt", &Translator::leave},
                                                                         {"nanosleep", &Translator::ignore},
-                                                                        {"pmevent", &Translator::ignore},
                                                                         {"prefetch", &Translator::ignore},
                                                                         {"prefetchu", &Translator::ignore}};
     if (instruction.has("b128"))

@@ -25,4 +25,10 @@ struct Region {
     std::string name;          ///< As given to Device::allocate, a variable's PTX symbol, or a FrameVariable's name.
 };
 
+/// The index of the element that a byte is in. Just before an array's start, that is -1.
+constexpr int64_t elementAt(int64_t offset, uint32_t elementBytes)
+{
+    return offset / elementBytes - (offset % elementBytes < 0);
+}
+
 } // namespace wg::cpu

@@ -1,4 +1,5 @@
 #include "core/cpu/native/CodeCache.h"
+#include "core/cpu/memory/ZeroedBytes.h"
 
 #include <xbyak/xbyak.h>
 
@@ -26,7 +27,7 @@ std::shared_ptr<const uint8_t> executableCopyOf(std::span<const uint8_t> code)
     // The memory is never writable and executable at once, and goes back to the allocator as it came.
     // On Windows it comes from the heap, so it takes whole pages, which no other block can then share.
     constexpr size_t page = 4096;
-    const size_t bytes = (code.size() + page - 1) / page * page;
+    const size_t bytes = roundUp(code.size(), page);
     const std::shared_ptr<Xbyak::CodeArray> pages(new Xbyak::CodeArray(bytes, Xbyak::DontSetProtectRWE),
                                                   [](Xbyak::CodeArray *old) {
                                                       old->setProtectModeRW(false);

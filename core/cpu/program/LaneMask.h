@@ -9,6 +9,14 @@ namespace wg::cpu {
 constexpr unsigned maxLanes = 1024;
 constexpr unsigned warpLanes = 32;
 
+/// Calls `visit` with the number of each bit that is set, in rising order.
+template <class Visit>
+inline void forEachBit(uint64_t bits, Visit &&visit)
+{
+    for (; bits; bits &= bits - 1)
+        visit(unsigned(std::countr_zero(bits)));
+}
+
 /// A set of threads. Its bytes are those of a predicate's row.
 struct alignas(64) LaneMask {
     static constexpr unsigned wordCount = maxLanes / 64;

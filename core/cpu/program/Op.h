@@ -100,6 +100,9 @@ struct Op {
     std::span<const uint32_t> targets;             ///< For a Call, the module's functions that it may reach.
     const ptx::Instruction *instruction = nullptr; ///< What it was made from; null for a function's prologue.
     const ptx::Function *function = nullptr;
+
+    /// Whether it can go to `target` within its function.
+    bool jumps() const { return kind == OpKind::Jump || kind == OpKind::Branch; }
 };
 
 } // namespace wg::cpu

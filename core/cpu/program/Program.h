@@ -91,6 +91,10 @@ struct Program {
     std::set<std::string> spellings;
 
     uint32_t indexOf(const Op &op) const { return uint32_t(&op - ops.data()); }
+    /// The index after the last op of the function that this one is in.
+    uint32_t endOfFunction(uint32_t op) const;
+    /// A launch's arguments as they lie in parameter space. Throws Error if they do not fit the parameters.
+    std::vector<std::byte> pack(std::span<const std::vector<std::byte>> arguments) const;
 };
 
 } // namespace wg::cpu

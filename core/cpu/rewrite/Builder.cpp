@@ -4,23 +4,6 @@
 
 namespace wg::cpu::rewrite {
 
-ptx::Instruction instructionNamed(std::string_view mnemonic)
-{
-    // In the order of ptx::Type, from Pred.
-    static constexpr std::string_view typeNames[] = {"pred", "b8",    "b16",  "b32",    "b64",  "b128", "u8",
-                                                     "u16",  "u32",   "u64",  "s8",     "s16",  "s32",  "s64",
-                                                     "f16",  "f16x2", "bf16", "bf16x2", "tf32", "f32",  "f64"};
-    ptx::Instruction instruction{mnemonic, mnemonic.substr(0, mnemonic.find('.'))};
-    for (std::string_view rest = mnemonic.substr(instruction.opcode.size()); !rest.empty();) {
-        const std::string_view part = rest.substr(1, rest.find('.', 1) - 1);
-        rest.remove_prefix(part.size() + 1);
-        instruction.modifiers.push_back(part);
-        if (const auto *type = std::ranges::find(typeNames, part); type != std::end(typeNames))
-            instruction.types.push_back(ptx::Type(type - typeNames + 1));
-    }
-    return instruction;
-}
-
 Operand integer(int64_t value)
 {
     return {.kind = Operand::Kind::Integer, .value = value};
@@ -81,7 +64,7 @@ ptx::Instruction &Builder::emit(std::string_view mnemonic, std::vector<Operand> 
         m_pastGuarded = newLabel();
         emit("bra", {*m_pastGuarded}).guard = negated(*m_original->guard);
     }
-    ptx::Instruction &instruction = m_body.emplace_back(instructionNamed(mnemonic));
+    ptx::Instruction &instruction = m_body.emplace_back(ptx::instructionNamed(mnemonic));
     instruction.operands = std::move(operands);
     instruction.location = m_original->location;
     instruction.outermost = m_original->outermost;

@@ -10,9 +10,6 @@ namespace wg::cpu::rewrite {
 
 using ptx::Operand;
 
-/// An instruction without operands. `mnemonic` must outlive it.
-ptx::Instruction instructionNamed(std::string_view mnemonic);
-
 Operand integer(int64_t value);
 Operand list(std::vector<Operand> items);
 Operand negated(Operand predicate);

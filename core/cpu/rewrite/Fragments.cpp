@@ -14,11 +14,6 @@ void syncWarp(Builder &builder)
     builder.emit("bar.warp.sync", {integer(0xFFFFFFFF)});
 }
 
-std::span<const Operand> itemsOf(const Operand &operand)
-{
-    return operand.kind == Operand::Kind::List ? std::span(operand.items) : std::span(&operand, 1);
-}
-
 /// A lane's place in its warp: which group of four, and which of the four.
 struct Quad {
     Operand group;
@@ -63,9 +58,9 @@ bool expandFragmentAccess(Builder &builder, const ptx::Instruction &instruction)
     const std::optional<isa::Fragment> fragment = isa::accessedFragment(instruction);
     const std::vector<Operand> &operands = instruction.operands;
     const bool isStore = instruction.has("store");
-    if (!fragment || operands.size() < 2 || itemsOf(operands[isStore]).size() != fragment->registers)
+    if (!fragment || operands.size() < 2 || operands[isStore].parts().size() != fragment->registers)
         return false;
-    const std::span<const Operand> values = itemsOf(operands[isStore]);
+    const std::span<const Operand> values = operands[isStore].parts();
     const Operand &origin = operands[!isStore];
     // In memory the matrix is a sequence of strides, which are either the fragment's lines or run across them.
     const bool alongLines = instruction.has("col") == fragment->linesAreColumns;
@@ -122,7 +117,7 @@ bool expandMatrixLoad(Builder &builder, const ptx::Instruction &instruction)
     const Quad quad(builder);
     const Operand firstRow = transposes ? builder.compute("shl.b32", {quad.member, integer(1)}) : quad.group;
     unsigned firstLane = 0;
-    for (const Operand &value : itemsOf(instruction.operands[0])) {
+    for (const Operand &value : instruction.operands[0].parts()) {
         accessPieces(builder, instruction, value, pieces, 4 / pieces, [&](unsigned piece) {
             const Operand lane = builder.compute("add.u32", {firstRow, integer(firstLane + piece)});
             const auto fetch = [&](const Operand &word) {

@@ -11,13 +11,10 @@ using ptx::Operand;
 template <class Visit>
 void forEachOperand(const ptx::Instruction &instruction, Operand::Kind kind, Visit visit)
 {
-    for (uint32_t at = 0; at < instruction.operands.size(); ++at) {
-        if (instruction.operands[at].kind == kind)
-            visit(instruction.operands[at], at);
-        for (const Operand &item : instruction.operands[at].items)
+    for (uint32_t at = 0; at < instruction.operands.size(); ++at)
+        for (const Operand &item : instruction.operands[at].parts())
             if (item.kind == kind)
                 visit(item, at);
-    }
 }
 
 /// The few instructions that read a first operand outside brackets read no float there.

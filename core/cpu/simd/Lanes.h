@@ -24,11 +24,4 @@ struct Lanes {
     isa::Chunks loosely() const { return {chunks, nullptr}; }
 };
 
-template <class Visit>
-inline void forEachBit(uint64_t bits, Visit &&visit)
-{
-    for (; bits; bits &= bits - 1)
-        visit(unsigned(std::countr_zero(bits)));
-}
-
 } // namespace wg::cpu

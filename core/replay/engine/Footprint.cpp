@@ -25,9 +25,9 @@ public:
             return;
         (access.lanes & m_lanes).forEach([&](unsigned lane) {
             if (access.op.kind != cpu::OpKind::Store)
-                cells.add(*array, false, offsetOf(access, lane), access.bytes);
+                cells.add(*array, false, access.offsetOf(lane), access.bytes);
             if (access.op.kind != cpu::OpKind::Load)
-                cells.add(*array, true, offsetOf(access, lane), access.bytes);
+                cells.add(*array, true, access.offsetOf(lane), access.bytes);
         });
     }
 

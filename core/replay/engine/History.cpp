@@ -21,7 +21,7 @@ struct Target {
 
     bool overlaps(const cpu::Access &access, unsigned lane) const
     {
-        return offsetOf(access, lane) < end && offsetOf(access, lane) + access.bytes > begin;
+        return access.offsetOf(lane) < end && access.offsetOf(lane) + access.bytes > begin;
     }
     cpu::Watchpoint watchpoint(bool includesLoads) const { return {regionAddress, begin, end, includesLoads}; }
 };
@@ -124,14 +124,13 @@ public:
             if (isLoad)
                 return;
             const auto stored = stores.next(lane);
-            apply(std::span(stored).first(std::min<size_t>(access.bytes, stored.size())), offsetOf(access, lane),
-                  bytes);
+            apply(std::span(stored).first(std::min<size_t>(access.bytes, stored.size())), access.offsetOf(lane), bytes);
             m_chronicle.add({.thread = {m_take.index(), {m_view->blockIndex(), m_take.launch().block.at(lane)}},
                              .place = m_take.placeOf(placeOf(access.op, lane)),
                              .occurrence = m_writesBy[lane]++,
                              .isAtomic = access.op.kind == cpu::OpKind::Atomic,
                              .bytes = bytes},
-                            placeOf(access.op, lane), offsetOf(access, lane), access.bytes);
+                            placeOf(access.op, lane), access.offsetOf(lane), access.bytes);
         });
     }
 

@@ -22,7 +22,7 @@ public:
           m_isNeeded(Flow::valueCount(m_function))
     {
         for (uint32_t at = kernel.program->entry; at < m_ops.size(); ++at)
-            if (jumps(m_ops[at]) && m_ops[at].target <= at)
+            if (m_ops[at].jumps() && m_ops[at].target <= at)
                 m_loops[m_ops[at].target].last = at;
         for (auto loop = m_loops.begin(); loop != m_loops.end();)
             loop = findExit(loop->first, loop->second) ? std::next(loop) : m_loops.erase(loop);
@@ -50,8 +50,6 @@ public:
     }
 
 private:
-    static bool jumps(const Op &op) { return op.kind == OpKind::Jump || op.kind == OpKind::Branch; }
-
     /// False unless it has one way in and one way out.
     bool findExit(uint32_t first, Loop &loop) const
     {
@@ -61,9 +59,9 @@ private:
             const bool isInside = at >= first && at <= loop.last;
             const bool leadsInside = op.target >= first && op.target <= loop.last;
             if (op.kind == OpKind::Switch || (isInside && (op.kind == OpKind::Exit || op.kind == OpKind::Trap)) ||
-                (!isInside && jumps(op) && leadsInside && op.target != first))
+                (!isInside && op.jumps() && leadsInside && op.target != first))
                 return false;
-            if (isInside && jumps(op) && !leadsInside)
+            if (isInside && op.jumps() && !leadsInside)
                 exits.push_back(op.target);
         }
         loop.exit = exits.empty() ? 0 : exits.front();
@@ -77,20 +75,17 @@ private:
 
     void need(const ptx::Operand &operand)
     {
-        Flow::forEachItem(operand, [this](const ptx::Operand &item) {
+        for (const ptx::Operand &item : operand.parts())
             if (const auto value = Flow::valueOf(m_function, item); value && !m_isNeeded[*value])
                 m_hasGrown = m_isNeeded[*value] = true;
-        });
     }
 
     bool isNeeded(const ptx::Operand &operand) const
     {
-        bool isAny = false;
-        Flow::forEachItem(operand, [&](const ptx::Operand &item) {
+        return std::ranges::any_of(operand.parts(), [this](const ptx::Operand &item) {
             const auto value = Flow::valueOf(m_function, item);
-            isAny |= value && m_isNeeded[*value];
+            return value && m_isNeeded[*value];
         });
-        return isAny;
     }
 
     /// Whatever may store where this op loads must then store the right values.

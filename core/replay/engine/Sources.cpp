@@ -94,7 +94,7 @@ public:
             follow(access);
         if (access.region.space == ptx::Space::Shared && access.op.kind != cpu::OpKind::Load)
             access.lanes.forEach([&](unsigned lane) {
-                std::fill_n(&m_isSharedSet[access.region.offset + offsetOf(access, lane)], access.bytes, 1);
+                std::fill_n(&m_isSharedSet[access.region.offset + access.offsetOf(lane)], access.bytes, 1);
             });
     }
 
@@ -146,7 +146,7 @@ private:
     void follow(const cpu::Access &access)
     {
         const Array *array = m_take.arrayOf(access.region);
-        const int64_t offset = offsetOf(access, m_lane);
+        const int64_t offset = access.offsetOf(m_lane);
         // Others refill a shared cell, so what this thread once stored there says nothing of it.
         const bool isOwn = access.region.space != ptx::Space::Shared;
         const uint64_t place =

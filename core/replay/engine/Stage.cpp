@@ -125,14 +125,13 @@ std::unique_ptr<device::Module> Stage::load(std::string_view image)
     std::unique_ptr<device::Module> module = CpuDevice::load(image);
     m_current = &m_loaded[module.get()];
     m_current->names = std::make_unique<check::Names>(std::string(image));
-    m_current->debug = ptx::readDebugInfo(m_current->names->module());
     m_current->source = m_scenario.sourceOf(image);
     m_current->file = m_scenario.fileOf(image);
-    for (size_t index = 0; index < m_current->debug.variables.size(); ++index) {
+    for (size_t index = 0; index < debugInfo().variables.size(); ++index) {
         const ptx::Variable &variable = m_current->names->module().variables[index];
         if (const auto range =
                 variable.space == ptx::Space::Shared ? std::nullopt : module->variable(std::string(variable.name)))
-            describeVariable(variable, m_current->debug.variables[index], *range);
+            describeVariable(variable, debugInfo().variables[index], *range);
     }
     return module;
 }
@@ -146,7 +145,7 @@ void Stage::describeVariable(const ptx::Variable &variable, const ptx::DebugVari
     describe(range.address,
              {.name = name,
               .finalName = name,
-              .layout = layoutOfVariable(m_current->debug, described.type, range.bytes, byteSize(variable.type)),
+              .layout = layoutOfVariable(debugInfo(), described.type, range.bytes, byteSize(variable.type)),
               .symbol = std::string(variable.name),
               .isHidden = variable.name.starts_with("__") && described.type == 0});
 }

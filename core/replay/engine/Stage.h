@@ -54,6 +54,8 @@ public:
     virtual std::string fileOf(std::string_view /*ptx*/) const { return {}; }
     /// The user's files besides the source itself.
     virtual const std::vector<std::string> &headers() const = 0;
+    /// The text of one of those, as it was compiled. Throws Error.
+    virtual std::string headerText(const std::string &path) const = 0;
     /// The constants that expressions can use.
     virtual const lab::Scope &scope() const = 0;
     /// Throws Error if there is no such buffer.
@@ -106,7 +108,7 @@ public:
     const std::map<device::Address, Array> &arrays() const { return m_arrays; }
     /// The fault that ended the play, if one did.
     const std::optional<Finding> &fault() const { return m_fault; }
-    const ptx::DebugInfo &debugInfo() const { return m_current->debug; }
+    const ptx::DebugInfo &debugInfo() const { return m_current->names->debugInfo(); }
     std::string_view source() const { return m_current->source; }
     const std::string &file() const { return m_current->file; }
     const check::Kernel &kernel(device::Module &module, const std::string &symbol, bool literal);
@@ -114,7 +116,6 @@ public:
 private:
     struct Loaded {
         std::unique_ptr<check::Names> names;
-        ptx::DebugInfo debug;
         std::string_view source;
         std::string file;
     };

@@ -60,8 +60,7 @@ bool watchesNothing(const cpu::Op &)
 
 Cell Array::cellAt(int64_t byteOffset) const
 {
-    const int64_t size = layout.type.bytes;
-    return {finalName, byteOffset / size - (byteOffset % size < 0), isShared};
+    return {finalName, cpu::elementAt(byteOffset, layout.type.bytes), isShared};
 }
 
 Take::Take(Stage &stage, int index, device::Module &module, device::Launch launch, device::LaunchControl control)

@@ -34,7 +34,6 @@ struct SeenEnough {
 class Take
 {
 public:
-    using MakeObserver = std::function<std::unique_ptr<cpu::Observer>()>;
     using Watches = std::function<bool(const cpu::Op &)>;
 
     Take(Stage &stage, int index, device::Module &module, device::Launch launch, device::LaunchControl control);

@@ -29,19 +29,6 @@ void Witness::blockStarted(cpu::BlockView &view)
     m_callers.reset(view.living());
 }
 
-void Witness::before(const cpu::Op &op, const cpu::LaneMask &lanes)
-{
-    if (op.kind == cpu::OpKind::Call)
-        m_callers.call(m_kernel.program->indexOf(op), bool(m_kernel.factsOf(op).place), lanes);
-    else if (op.kind == cpu::OpKind::Return)
-        m_callers.leave(lanes);
-}
-
-uint32_t Witness::siteOf(const cpu::Op &op, unsigned lane) const
-{
-    return m_kernel.factsOf(op).place ? m_kernel.program->indexOf(op) : m_callers.siteOf(m_callers.frameOf(lane));
-}
-
 Touch describeTouch(const Array &array, int64_t offset, std::span<const std::byte> value,
                     std::optional<cpu::BadAccess::Reason> flaw)
 {
@@ -94,7 +81,7 @@ std::array<std::byte, 16> Stores::next(unsigned lane)
         }
         return stored;
     }
-    const auto [cell, isNew] = m_atomicCells.try_emplace(offsetOf(m_access, lane), 0);
+    const auto [cell, isNew] = m_atomicCells.try_emplace(m_access.offsetOf(lane), 0);
     if (isNew)
         m_view.peek(m_access.region.address + cell->first, lane,
                     std::as_writable_bytes(std::span(&cell->second, 1)).first(m_access.bytes));
@@ -129,8 +116,8 @@ std::vector<CellSet> CellGatherer::sets() const
     for (const auto &[array, isWritten, words] : m_marks) {
         CellSet set{array->finalName, array->isShared, isWritten};
         for (size_t word = 0; word < words.size(); ++word)
-            for (uint64_t bits = words[word]; bits; bits &= bits - 1)
-                set.elements.push_back(int64_t(word * 64) + std::countr_zero(bits));
+            cpu::forEachBit(words[word],
+                            [&set, word](unsigned bit) { set.elements.push_back(int64_t(word * 64 + bit)); });
         if (set.elements.empty())
             continue;
         set.summary = describeCells(array->name, array->layout.shape, set.elements);

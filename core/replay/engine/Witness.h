@@ -15,24 +15,18 @@ public:
     static bool watches(const cpu::Op &op) { return op.kind == cpu::OpKind::Call || op.kind == cpu::OpKind::Return; }
 
     void blockStarted(cpu::BlockView &view) override;
-    void before(const cpu::Op &op, const cpu::LaneMask &lanes) override;
+    void before(const cpu::Op &op, const cpu::LaneMask &lanes) override { m_callers.follow(op, lanes); }
 
 protected:
-    /// The index of the op itself or, in a library's function, of the user's call that led there.
-    uint32_t siteOf(const cpu::Op &op, unsigned lane) const;
-    check::Place placeOf(const cpu::Op &op, unsigned lane) const { return m_kernel.facts[siteOf(op, lane)].place; }
+    check::Place placeOf(const cpu::Op &op, unsigned lane) const
+    {
+        return m_kernel.facts[m_callers.siteOf(op, lane)].place;
+    }
 
     const check::Kernel &m_kernel;
+    check::Callers m_callers{m_kernel};
     cpu::BlockView *m_view = nullptr;
-
-private:
-    check::Callers m_callers;
 };
-
-inline int64_t offsetOf(const cpu::Access &access, unsigned lane)
-{
-    return access.base + access.offsets[lane];
-}
 
 /// The first and the last element that these bytes are part of.
 inline std::pair<int64_t, int64_t> elementsOf(const Array &array, int64_t offset, uint32_t bytes)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compile/Source.h"
 #include "core/replay/engine/Stage.h"
 #include "core/run/engine/HostValues.h"
 
@@ -20,6 +21,10 @@ public:
     uint64_t launchCount() const override { return m_launchCount; }
     std::string_view sourceOf(std::string_view /*ptx*/) const override { return m_build.request.source; }
     const std::vector<std::string> &headers() const override { return m_build.code->headers; }
+    std::string headerText(const std::string &path) const override
+    {
+        return compile::readSource(path, m_build.request.unsavedHeaders);
+    }
     const lab::Scope &scope() const override { return *m_build.plan.scope; }
     const buffer::Layout &layoutOf(const std::string &buffer) const override;
 

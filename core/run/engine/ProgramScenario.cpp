@@ -2,6 +2,7 @@
 
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
+#include "core/compile/Source.h"
 #include "core/program/Replay.h"
 #include "core/run/engine/Programs.h"
 
@@ -51,6 +52,11 @@ std::string ProgramScenario::fileOf(std::string_view ptx) const
 {
     const size_t unit = unitOf(ptx);
     return unit == 0 || unit == m_codes.size() ? std::string() : m_request.recording->units[unit].path;
+}
+
+std::string ProgramScenario::headerText(const std::string &path) const
+{
+    return compile::readSource(path, m_request.recording->units.front().unsavedHeaders);
 }
 
 void ProgramScenario::play(replay::Stage &stage)

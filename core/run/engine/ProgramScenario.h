@@ -23,6 +23,7 @@ public:
     std::string_view sourceOf(std::string_view ptx) const override;
     std::string fileOf(std::string_view ptx) const override;
     const std::vector<std::string> &headers() const override { return m_headers; }
+    std::string headerText(const std::string &path) const override;
     const lab::Scope &scope() const override { return m_scope; }
     const buffer::Layout &layoutOf(const std::string &buffer) const override;
 

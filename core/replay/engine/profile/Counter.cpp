@@ -39,12 +39,11 @@ LaunchTally::LaunchTally(const Take &take, bool countsMemory, bool countsThreads
     const cpu::Program &program = *kernel.program;
     startsRun[0] = startsRun[program.entry] = true;
     for (const cpu::Op &op : program.ops) {
-        const bool jumps = op.kind == OpKind::Jump || op.kind == OpKind::Branch;
-        if (jumps)
+        if (op.jumps())
             startsRun[op.target] = true;
         for (const uint32_t target : op.kind == OpKind::Switch ? op.targets : std::span<const uint32_t>())
             startsRun[target] = true;
-        if (jumps || op.kind == OpKind::Switch || op.kind == OpKind::Return || op.kind == OpKind::Exit ||
+        if (op.jumps() || op.kind == OpKind::Switch || op.kind == OpKind::Return || op.kind == OpKind::Exit ||
             op.kind == OpKind::Trap)
             startsRun[program.indexOf(op) + 1] = true;
     }
@@ -105,7 +104,7 @@ void Counter::blockFinished()
 /// What happens in a library's function counts for the user's call of it.
 OpTally &Counter::tallyOf(const cpu::Op &op, unsigned lane)
 {
-    return m_ops[siteOf(op, lane)];
+    return m_ops[m_callers.siteOf(op, lane)];
 }
 
 void Counter::before(const cpu::Op &op, const cpu::LaneMask &lanes)

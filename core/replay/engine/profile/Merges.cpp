@@ -50,22 +50,21 @@ public:
     {
         for (const ptx::Instruction &instruction : function.body)
             if (check::Flow::hasResult(instruction))
-                check::Flow::forEachItem(instruction.operands[0], [&](const ptx::Operand &item) {
+                for (const ptx::Operand &item : instruction.operands[0].parts())
                     if (item.kind == ptx::Operand::Kind::Register)
                         m_definitions[item.index].push_back(&instruction);
-                });
         for (bool changed = true; std::exchange(changed, false);) {
             for (const ptx::Instruction &instruction : function.body) {
                 if (instruction.operands.empty() || !check::Flow::hasResult(instruction))
                     continue;
                 const LowBits result = resultOf(instruction);
-                check::Flow::forEachItem(instruction.operands[0], [&](const ptx::Operand &item) {
+                for (const ptx::Operand &item : instruction.operands[0].parts()) {
                     if (item.kind == ptx::Operand::Kind::Register && result.step != 0) {
                         LowBits &known = m_registers[item.index];
                         const LowBits now = known.either(result);
                         changed |= std::exchange(known, now) != now;
                     }
-                });
+                }
             }
         }
     }
@@ -255,17 +254,16 @@ Merge narrowed(const cpu::Op &op)
     std::map<uint32_t, int> mentions;
     for (const ptx::Instruction &instruction : op.function->body)
         for (const ptx::Operand &operand : instruction.operands)
-            check::Flow::forEachItem(operand, [&](const ptx::Operand &item) {
+            for (const ptx::Operand &item : operand.parts())
                 if (item.kind == ptx::Operand::Kind::Register)
                     ++mentions[item.index];
-            });
     std::vector<uint32_t> used;
     uint32_t offset = 0;
-    check::Flow::forEachItem(op.instruction->operands[0], [&](const ptx::Operand &item) {
+    for (const ptx::Operand &item : op.instruction->operands[0].parts()) {
         if (item.kind == ptx::Operand::Kind::Register && mentions[item.index] > 1)
             used.push_back(offset);
         offset += 4;
-    });
+    }
     if (used.size() != 2)
         return {};
     return used[0] / 8 == used[1] / 8 ? Merge{.bytes = 8, .parts = {used[0]}} : Merge{.bytes = 4, .parts = used};
@@ -280,7 +278,7 @@ std::vector<Merge> mergesOf(const cpu::Program &program)
     std::vector<bool> isTarget(program.ops.size());
     for (const cpu::Op &op : program.ops) {
         merges[program.indexOf(op)] = narrowed(op);
-        if (op.kind == Jump || op.kind == Branch)
+        if (op.jumps())
             isTarget[op.target] = true;
     }
     Run run(program, merges);

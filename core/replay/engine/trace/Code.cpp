@@ -8,21 +8,56 @@
 
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
 
 namespace wg::replay {
 namespace {
 
 using ptx::DebugLocation;
 
-/// Writes the notes of one function's ops, [begin, end).
+/// The user's files, each read when it is first asked for.
+class Texts
+{
+public:
+    explicit Texts(const Stage &stage) : m_stage(stage) {}
+
+    /// `file` is the number of a `.file`. A library's has no tokens.
+    lab::Tokens tokensOf(const ptx::Module &module, int file)
+    {
+        const auto [entry, isNew] = m_texts.try_emplace(file);
+        Text &text = entry->second;
+        if (isNew) {
+            text.whole = {.text = file == 1 ? std::string(m_stage.source()) : headerText(module, file), .line = 1};
+            text.tokens = lab::tokenize(text.whole);
+        }
+        return text.tokens;
+    }
+
+private:
+    struct Text {
+        lab::Part whole;
+        std::vector<lab::Token> tokens;
+    };
+
+    std::string headerText(const ptx::Module &module, size_t file) const
+    {
+        for (const std::string &header : m_stage.scenario().headers())
+            if (file < module.files.size() && check::isSamePath(header, module.files[file]))
+                return m_stage.scenario().headerText(header);
+        return {};
+    }
+
+    const Stage &m_stage;
+    std::map<int, Text> m_texts;
+};
+
+/// Writes the notes of the ops of the function that starts at `begin`.
 class Annotator
 {
 public:
-    Annotator(Code &code, uint32_t begin, uint32_t end)
-        : m_code(code), m_ops(code.program.ops), m_function(*m_ops[begin].function),
-          m_index(uint32_t(&m_function - code.program.module->functions.data())), m_begin(begin), m_end(end),
-          m_routine(code.routines[m_index]), m_opsOf(m_function.body.size())
+    Annotator(Code &code, Texts &texts, uint32_t begin)
+        : m_code(code), m_texts(texts), m_ops(code.program.ops), m_function(*m_ops[begin].function),
+          m_index(uint32_t(&m_function - code.program.module->functions.data())), m_begin(begin),
+          m_end(code.program.endOfFunction(begin)), m_routine(code.routines[m_index]), m_opsOf(m_function.body.size())
     {}
 
     void run()
@@ -39,9 +74,13 @@ public:
         for (uint32_t at = 0; at < m_function.body.size(); ++at)
             noteWriters(at);
         m_routine.firstRow = uint32_t(m_code.rowScalars.size());
-        const LostAssignments lost(m_function, m_code.debug, described, m_code.take.stage().source());
-        for (const ptx::DebugVariable &variable : described.variables)
-            m_routine.homes.push_back(house(variable, described.scopes[variable.scope], lost));
+        std::map<int, LostAssignments> lostByFile;
+        for (const ptx::DebugVariable &variable : described.variables) {
+            const int file = variable.file;
+            const auto lost = lostByFile.try_emplace(file, m_function, m_code.debug, described, file,
+                                                     m_texts.tokensOf(*m_code.program.module, file));
+            m_routine.homes.push_back(house(variable, described.scopes[variable.scope], lost.first->second));
+        }
     }
 
 private:
@@ -65,7 +104,7 @@ private:
         note.isStatement = place && place == check::Place{location.file, location.line} && location.column != 0;
         const std::string_view opcode = op.instruction->opcode;
         note.mergesBits = opcode == "or" || opcode == "bfi" || opcode == "prmt" || opcode == "mov";
-        if ((op.kind == cpu::OpKind::Jump || op.kind == cpu::OpKind::Branch) && op.target <= at) {
+        if (op.jumps() && op.target <= at) {
             note.repeatsLine = true;
             for (uint32_t inside = op.target; inside < at; ++inside)
                 note.repeatsLine &= !m_code.notes[inside].isStatement || m_code.placeOf(inside) == place;
@@ -112,7 +151,8 @@ private:
         if (instruction.operands.empty() || !check::Flow::hasResult(instruction) || instruction.opcode == "call")
             return;
         std::vector<const ptx::Operand *> targets;
-        check::Flow::forEachItem(instruction.operands[0], [&](const ptx::Operand &item) { targets.push_back(&item); });
+        for (const ptx::Operand &item : instruction.operands[0].parts())
+            targets.push_back(&item);
         std::vector<Writer> moves;
         std::vector<Writer> whole;
         for (const uint32_t op : m_opsOf[at]) {
@@ -222,6 +262,7 @@ private:
     }
 
     Code &m_code;
+    Texts &m_texts;
     std::span<const cpu::Op> m_ops;
     const ptx::Function &m_function;
     uint32_t m_index;
@@ -237,21 +278,16 @@ private:
 
 Code::Code(const Take &take)
     : take(take), kernel(take.kernel(true)), program(*kernel.program), debug(ptx::readDebugInfo(*program.module)),
-      routines(program.module->functions.size()), notes(program.ops.size()), sharedRegions(program.sharedRegions)
+      routines(program.module->functions.size()), notes(program.ops.size()), sharedRegions(program.sharedRegions),
+      arguments(program.pack(take.launch().arguments))
 {
     for (ptx::TypeId type = 0; type < debug.types.size(); ++type)
         spellings.push_back(debug.spell(type));
     sharedRegions.front().bytes = take.launch().dynamicSharedBytes;
-    for (size_t index = 0; index < program.parameters.size(); ++index) {
-        const std::vector<std::byte> &argument = take.launch().arguments.at(index);
-        arguments.resize(program.parameters[index].offset);
-        arguments.insert(arguments.end(), argument.begin(), argument.end());
-    }
-    for (uint32_t begin = 0, end = 0; begin < notes.size(); begin = end) {
-        while (end < notes.size() && program.ops[end].function == program.ops[begin].function)
-            ++end;
-        Annotator(*this, begin, end).run();
-    }
+
+    Texts texts(take.stage());
+    for (uint32_t begin = 0; begin < notes.size(); begin = program.endOfFunction(begin))
+        Annotator(*this, texts, begin).run();
     for (size_t at = notes.size(); at-- > 0;) {
         const cpu::Op &op = program.ops[at];
         const bool goesOn = op.kind == cpu::OpKind::Move || op.kind == cpu::OpKind::Undefine;
@@ -265,9 +301,7 @@ Code::Code(const Take &take)
 check::Place Code::resolve(const Place &place) const
 {
     const std::vector<std::string> &files = program.module->files;
-    const auto isNamed = [&](const std::string &file) {
-        return std::filesystem::path(file).lexically_normal() == std::filesystem::path(place.file).lexically_normal();
-    };
+    const auto isNamed = [&](const std::string &file) { return check::isSamePath(file, place.file); };
     check::Place best{place.file.empty() ? 1 : int(std::ranges::find_if(files, isNamed) - files.begin())};
     for (const ptx::Function &function : program.module->functions)
         for (const ptx::Instruction &instruction : function.body)

@@ -25,12 +25,9 @@ std::optional<Object> memberNamed(const Scene &scene, const Object &object, std:
 } // namespace
 
 Condition::Condition(const Code &code, const Breakpoint &breakpoint)
-    : m_code(code), m_breakpoint(breakpoint), m_place(code.resolve(breakpoint.place))
+    : m_code(code), m_breakpoint(breakpoint), m_place(code.resolve(breakpoint.place)), m_text{breakpoint.condition},
+      m_tokens(lab::tokenize(m_text))
 {
-    lab::Lexer lexer(breakpoint.condition);
-    while (const std::optional<lab::Token> token = lexer.next())
-        if (token->kind != lab::Token::Kind::Comment)
-            m_tokens.push_back(*token);
     const bool splits = std::ranges::none_of(m_tokens, [](const auto &token) { return token == "||" || token == "?"; });
     for (lab::Tokens rest = m_tokens; !rest.empty();) {
         size_t end = 0;

@@ -16,6 +16,8 @@ class Condition
 {
 public:
     Condition(const Code &code, const Breakpoint &breakpoint);
+    Condition(const Condition &) = delete;
+    Condition &operator=(const Condition &) = delete;
 
     check::Place place() const { return m_place; }
     bool isAlways() const { return m_terms.empty(); }
@@ -61,6 +63,7 @@ private:
     const Code &m_code;
     const Breakpoint &m_breakpoint;
     check::Place m_place;
+    const lab::Part m_text;
     std::vector<lab::Token> m_tokens;
     std::vector<Term> m_terms;
 };

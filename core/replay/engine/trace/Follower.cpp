@@ -43,7 +43,7 @@ void Follower::before(const cpu::Op &op, uint32_t lanes, bool beginsStep)
     }
     if (op.kind == cpu::OpKind::Barrier)
         m_waiting |= lanes;
-    else if (op.kind == cpu::OpKind::Jump || op.kind == cpu::OpKind::Branch)
+    else if (op.jumps())
         noteLeaving(op, lanes);
 }
 
@@ -58,7 +58,7 @@ void Follower::noteLanes(uint32_t op, uint32_t lanes)
 {
     if (lanes != m_active) {
         if (m_activeLine != 0)
-            forEachLane(m_active, [&](unsigned lane) { mirror.state.set(status.lineOf(lane), m_activeLine); });
+            cpu::forEachBit(m_active, [&](unsigned lane) { mirror.state.set(status.lineOf(lane), m_activeLine); });
         m_active = lanes;
         m_activeLine = 0;
     }

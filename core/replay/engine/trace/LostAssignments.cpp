@@ -29,25 +29,16 @@ size_t endOfValue(lab::Tokens tokens, size_t at)
 } // namespace
 
 LostAssignments::LostAssignments(const ptx::Function &function, const ptx::DebugInfo &debug,
-                                 const ptx::DebugFunction &described, std::string_view source)
-    : m_function(function), m_described(described)
+                                 const ptx::DebugFunction &described, int file, lab::Tokens tokens)
+    : m_function(function), m_described(described), m_file(file), m_tokens(tokens)
 {
-    lab::Lexer lexer(source);
-    while (const std::optional<lab::Token> token = lexer.next())
-        if (token->kind != lab::Token::Kind::Comment)
-            m_tokens.push_back(*token);
     findAssignments(debug);
 }
 
 int LostAssignments::lineOf(uint32_t instruction) const
 {
     const ptx::Location &location = m_function.body[instruction].location;
-    return location.file == 1 && location.column != 0 ? location.line : 0;
-}
-
-bool LostAssignments::isInSource(const ptx::DebugScope &scope) const
-{
-    return !m_tokens.empty() && scope.begin < scope.end && m_function.body[scope.end - 1].location.file == 1;
+    return location.file == m_file && location.column != 0 ? location.line : 0;
 }
 
 void LostAssignments::findAssignments(const ptx::DebugInfo &debug)
@@ -94,7 +85,7 @@ std::vector<uint32_t> LostAssignments::boolsMadeIn(const ptx::DebugScope &scope,
 LostAssignments::Comparisons LostAssignments::ofBool(const ptx::DebugVariable &variable) const
 {
     const ptx::DebugScope &scope = m_described.scopes[variable.scope];
-    Comparisons found{.mayHaveMore = !isInSource(scope)};
+    Comparisons found{.mayHaveMore = m_tokens.empty()};
     // Instructions tell only their line, so the assignments that share lines are matched with them by their order.
     for (auto first = m_assignments.begin(), end = first; first != m_assignments.end(); first = end) {
         int lastLine = first->lastLine;
@@ -120,7 +111,7 @@ LostAssignments::Comparisons LostAssignments::ofBool(const ptx::DebugVariable &v
 std::optional<uint32_t> LostAssignments::placeOfConstant(const ptx::DebugVariable &variable) const
 {
     const ptx::DebugScope &scope = m_described.scopes[variable.scope];
-    if (variable.isParameter || variable.locations.size() != 1 || !isInSource(scope) ||
+    if (variable.isParameter || variable.locations.size() != 1 || m_tokens.empty() ||
         variable.locations[0].kind != ptx::DebugLocation::Kind::Constant || variable.locations[0].begin != scope.begin)
         return std::nullopt;
     bool isDeclared = false;
@@ -147,7 +138,7 @@ std::optional<uint32_t> LostAssignments::placeOfStatement(const ptx::DebugScope 
     if (const auto branch = head.line == line ? branchOn(scope, line, head == "else") : std::nullopt)
         return branch;
 
-    const size_t closing = opening + (hasBraces ? lab::closingBracket(std::span(m_tokens).subspan(opening)) : 0);
+    const size_t closing = opening + (hasBraces ? lab::closingBracket(m_tokens.subspan(opening)) : 0);
     const int lastLine = hasBraces ? m_tokens[std::min(closing, m_tokens.size() - 1)].line : line;
     std::optional<uint32_t> before;
     for (uint32_t at = scope.begin; at < scope.end; ++at) {
@@ -163,7 +154,7 @@ std::optional<uint32_t> LostAssignments::placeOfStatement(const ptx::DebugScope 
 /// guarded.
 std::optional<uint32_t> LostAssignments::branchOn(const ptx::DebugScope &scope, int line, bool isElse) const
 {
-    for (uint32_t at = scope.end - 1; at-- > scope.begin;) {
+    for (uint32_t at = std::max(scope.end, 1U) - 1; at-- > scope.begin;) {
         const ptx::Instruction &jump = m_function.body[at + !isElse];
         if (lineOf(at) == line && m_function.body[at].guard && m_function.body[at].opcode == "bra" &&
             jump.opcode == "bra")

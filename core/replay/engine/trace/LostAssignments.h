@@ -9,9 +9,9 @@ namespace wg::replay {
 class LostAssignments
 {
 public:
-    /// `source` is the text of `.file` 1, or empty.
+    /// It serves the variables that are declared in the `.file` of this number. A library's has no `tokens`.
     LostAssignments(const ptx::Function &function, const ptx::DebugInfo &debug, const ptx::DebugFunction &described,
-                    std::string_view source);
+                    int file, lab::Tokens tokens);
 
     struct Comparisons {
         std::vector<uint32_t> instructions; ///< Their results are assigned to it.
@@ -32,7 +32,6 @@ private:
         int lastLine = 0;
     };
 
-    bool isInSource(const ptx::DebugScope &scope) const;
     int lineOf(uint32_t instruction) const;
     void findAssignments(const ptx::DebugInfo &debug);
     std::vector<uint32_t> boolsMadeIn(const ptx::DebugScope &scope, int firstLine, int lastLine, bool forOne) const;
@@ -41,7 +40,8 @@ private:
 
     const ptx::Function &m_function;
     const ptx::DebugFunction &m_described;
-    std::vector<lab::Token> m_tokens; ///< Without comments.
+    int m_file;
+    lab::Tokens m_tokens;
     std::vector<Assignment> m_assignments;
 };
 

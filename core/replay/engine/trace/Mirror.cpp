@@ -1,7 +1,6 @@
 #include "core/replay/engine/trace/Mirror.h"
 
 #include "core/cpu/memory/Address.h"
-#include "core/replay/engine/Witness.h"
 
 namespace wg::replay {
 
@@ -57,7 +56,7 @@ void Mirror::forEachActivation(uint32_t function, uint32_t lanes, Visit &&visit)
 void Mirror::assign(const Activation &activation, uint32_t row, const Register &from, uint32_t lanes)
 {
     state.setLanes(activation.setLanes(row), lanes, from.setLanes);
-    forEachLane(lanes, [&](unsigned lane) {
+    cpu::forEachBit(lanes, [&](unsigned lane) {
         state.set(activation.low(row, lane), uint32_t(from.values[lane]));
         state.set(activation.high(row, lane), uint32_t(from.values[lane] >> 32));
     });
@@ -73,7 +72,7 @@ void Mirror::enter(const cpu::Op &op, uint32_t function, uint32_t lanes)
                           for (Register &each : registers)
                               each.setLanes &= ~part;
                           std::map<uint32_t, uint32_t> lanesByFrame;
-                          forEachLane(part, [&](unsigned lane) {
+                          cpu::forEachBit(part, [&](unsigned lane) {
                               const auto frame = uint32_t(valueOf(op.inputs[0], lane));
                               state.set(activation.frameOf(lane), frame);
                               state.set(activation.callOf(lane), m_calls[lane]);
@@ -88,7 +87,7 @@ void Mirror::enter(const cpu::Op &op, uint32_t function, uint32_t lanes)
 
 void Mirror::changeDepth(uint32_t lanes, int change)
 {
-    forEachLane(lanes, [&](unsigned lane) {
+    cpu::forEachBit(lanes, [&](unsigned lane) {
         m_lanesAtDepth[m_depths[lane]] &= ~(1U << lane);
         m_depths[lane] += change;
         if (m_depths[lane] == m_lanesAtDepth.size())
@@ -108,7 +107,7 @@ uint32_t Mirror::setResult(const cpu::Op &op, const OpNote &note, uint32_t lanes
         any |= m_setLanes[slot];
     }
     if (op.algebra == cpu::Algebra::Select)
-        forEachLane(lanes & ~all & m_setLanes[op.inputs[2]], [&](unsigned lane) {
+        cpu::forEachBit(lanes & ~all & m_setLanes[op.inputs[2]], [&](unsigned lane) {
             all |= m_setLanes[op.inputs[valueOf(op.inputs[2], lane) ? 0 : 1]] & 1U << lane;
         });
     return note.mergesBits ? any : all;
@@ -158,7 +157,7 @@ void Mirror::after(const cpu::Op &op, uint32_t lanes)
                               const auto uniform = m_view->isUniform(result.slot)
                                                        ? std::optional(valueOf(result.slot, std::countr_zero(part)))
                                                        : std::nullopt;
-                              forEachLane(part, [&](unsigned lane) {
+                              cpu::forEachBit(part, [&](unsigned lane) {
                                   target.values[lane] = uniform ? *uniform : valueOf(result.slot, lane);
                               });
                               for (const uint32_t row : result.rows)
@@ -166,7 +165,7 @@ void Mirror::after(const cpu::Op &op, uint32_t lanes)
                           });
     }
     if (op.kind == OpKind::Call) {
-        forEachLane(lanes, [&](unsigned lane) { m_calls[lane] = index; });
+        cpu::forEachBit(lanes, [&](unsigned lane) { m_calls[lane] = index; });
         changeDepth(lanes, 1);
     } else if (op.kind == OpKind::Return) {
         forEachActivation(note.function, lanes, [&](const Activation &activation, auto &, uint32_t part) {
@@ -192,7 +191,7 @@ bool Mirror::isSet(const cpu::Region &region, int64_t offset, uint32_t bytes, un
 void Mirror::storeInStack(const cpu::Access &access, unsigned lane)
 {
     const cpu::Op &op = access.op;
-    auto place = uint32_t(access.region.offset + offsetOf(access, m_warp * cpu::warpLanes + lane));
+    auto place = uint32_t(access.region.offset + access.offsetOf(m_warp * cpu::warpLanes + lane));
     for (const cpu::Slot slot : op.inputs.subspan(1)) {
         uint64_t value = valueOf(slot, lane);
         for (unsigned byte = 0; byte < byteSize(op.type); ++byte, ++place, value >>= 8) {
@@ -206,7 +205,7 @@ void Mirror::noteSharedStore(const cpu::Access &access)
 {
     auto &[from, to] = m_storedShared[cpu::address::sharedRegionOf(uint32_t(access.region.address))];
     access.lanes.forEach([&, &from = from, &to = to](unsigned lane) {
-        const int64_t offset = offsetOf(access, lane);
+        const int64_t offset = access.offsetOf(lane);
         from = std::min(from, offset);
         to = std::max(to, offset + access.bytes);
         const size_t flags = plan.sharedFlags + access.region.offset + offset;
@@ -226,16 +225,16 @@ void Mirror::access(const cpu::Access &access)
         if (isKeptShared)
             noteSharedStore(access);
         else if (isLocal)
-            forEachLane(lanes, [&](unsigned lane) { storeInStack(access, lane); });
+            cpu::forEachBit(lanes, [&](unsigned lane) { storeInStack(access, lane); });
         return;
     }
     const Array *array = lanes != 0 && region.data ? m_code.take.arrayOf(region) : nullptr;
     if (!isLocal && !isKeptShared && (!array || array->isFilled))
         return;
-    forEachLane(lanes, [&](unsigned lane) {
+    cpu::forEachBit(lanes, [&](unsigned lane) {
         const uint32_t size = byteSize(op.type);
         for (size_t at = 0; at < op.outputs.size(); ++at)
-            if (!isSet(region, offsetOf(access, m_warp * cpu::warpLanes + lane) + int64_t(at * size), size, lane))
+            if (!isSet(region, access.offsetOf(m_warp * cpu::warpLanes + lane) + int64_t(at * size), size, lane))
                 m_setResults[at] &= ~(1U << lane);
     });
 }

@@ -5,13 +5,6 @@
 
 namespace wg::replay {
 
-template <class Visit>
-void forEachLane(uint32_t lanes, Visit &&visit)
-{
-    for (; lanes != 0; lanes &= lanes - 1)
-        visit(unsigned(std::countr_zero(lanes)));
-}
-
 /// Where in a State the lanes keep one function at one depth of calls.
 struct Activation {
     static constexpr uint32_t halfRow = 4 * cpu::warpLanes;

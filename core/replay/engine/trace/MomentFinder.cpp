@@ -51,7 +51,7 @@ bool MomentFinder::touches(const cpu::Access &access, unsigned lane) const
         (m_moment.event == Event::Finding ? array->name != cell.array
                                           : array->finalName != cell.array || array->isShared != cell.isShared))
         return false;
-    const auto [first, last] = elementsOf(*array, offsetOf(access, lane), access.bytes);
+    const auto [first, last] = elementsOf(*array, access.offsetOf(lane), access.bytes);
     return cell.element >= first && cell.element <= last;
 }
 

@@ -1,7 +1,5 @@
 #include "core/replay/engine/trace/PageHistory.h"
 
-#include "core/replay/engine/Witness.h"
-
 #include <algorithm>
 
 namespace wg::replay {
@@ -17,7 +15,7 @@ void PageHistory::noteStore(const cpu::Access &access)
         return;
     // An access is aligned, so it lies within one page.
     access.lanes.forEach([&](unsigned lane) {
-        const uint64_t number = uint64_t(offsetOf(access, lane)) / pageBytes;
+        const uint64_t number = uint64_t(access.offsetOf(lane)) / pageBytes;
         if (indices[number] == 0) {
             const uint64_t start = number * pageBytes;
             Page &page = m_pages.emplace_back(Page{{region.data + start, std::min(pageBytes, region.bytes - start)}});

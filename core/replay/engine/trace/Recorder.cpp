@@ -131,13 +131,13 @@ void Recorder::access(const cpu::Access &access)
     if (!m_reel || !access.lanes.test(m_thread) || !m_code.take.arrayOf(access.region))
         return;
     Reach reach{.regionAddress = access.region.address,
-                .offset = offsetOf(access, m_thread),
+                .offset = access.offsetOf(m_thread),
                 .bytes = uint8_t(std::min<size_t>(access.bytes, sizeof reach.value)),
                 .isWrite = access.op.kind != cpu::OpKind::Load};
     if (reach.isWrite) {
         Stores stores(*m_view, access);
         access.lanes.forEach([&](unsigned lane) {
-            if (lane <= m_thread && offsetOf(access, lane) == reach.offset)
+            if (lane <= m_thread && access.offsetOf(lane) == reach.offset)
                 reach.value = stores.next(lane);
         });
     } else {
