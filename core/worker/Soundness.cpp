@@ -19,6 +19,13 @@ bool isSound(const buffer::Layout &layout)
     return layout.shape.size() <= buffer::maxDimensions && bytes < 0x1p62;
 }
 
+bool isSound(const device::Properties &device)
+{
+    constexpr uint32_t most = 1 << 16;
+    return std::max({uint32_t(device.capability), uint32_t(device.multiprocessors), device.maxThreadsPerBlock,
+                     device.threadsPerMultiprocessor, device.blocksPerMultiprocessor}) <= most;
+}
+
 bool isSound(const run::Buffer &buffer)
 {
     const run::Values &first = buffer.device ? buffer.device : buffer.before ? buffer.before : buffer.host;

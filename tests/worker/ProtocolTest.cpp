@@ -62,6 +62,9 @@ TEST(Protocol, RefusesWhatAViewCouldNotIndex)
     EXPECT_TRUE(arrives(reportWithBuffer(10, 40)));
     EXPECT_FALSE(arrives(reportWithBuffer(11, 40)));
     EXPECT_FALSE(arrives(reportWithBuffer((uint64_t{1} << 62) + 10, 40)));
+    EXPECT_TRUE(arrives(run::Report{.device = {.multiprocessors = 132}}));
+    EXPECT_FALSE(arrives(run::Report{.device = {.multiprocessors = 1 << 30}}));
+    EXPECT_FALSE(arrives(run::Report{.device = {.maxThreadsPerBlock = ~0U}}));
     EXPECT_TRUE(arrives(run::Compilation{.diagnostics = {{.severity = Severity::Error}}}));
     EXPECT_FALSE(arrives(run::Compilation{.diagnostics = {{.severity = Severity(3)}}}));
     EXPECT_FALSE(arrives(run::Compilation{.diagnostics = {{.severity = Severity(-1)}}}));
