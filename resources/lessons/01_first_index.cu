@@ -14,6 +14,9 @@ __global__ void square(float *squares, const float *x)
     squares[at] = x[at] * x[at];
 }
 
+// Each thread may write one element, so a loop will not do.
+//@ budget global_writes_per_thread <= 1
+
 // The lesson is judged on these sizes and seeds too.
 //@ case n = 5, seed = 2
 //@ case n = 100, seed = 3

@@ -17,6 +17,9 @@ __global__ void add(float *total, const float *a, const float *b)
     total[at] = a[at] + b[at];
 }
 
+// Each thread may write one element, so a loop will not do.
+//@ budget global_writes_per_thread <= 1
+
 // The lesson is judged on these sizes and seeds too.
 //@ case blocks = 7, threads = 32, seed = 2
 //@ case blocks = 1, threads = 100, seed = 3

@@ -15,6 +15,9 @@ __global__ void saxpy(float *y, const float *x, float a, int n)
         y[at] += a * x[at];
 }
 
+// Each thread may write its share of the elements, and no more.
+//@ budget global_writes_per_thread <= ceil_div(n, blocks * 64)
+
 // The lesson is judged on these sizes and seeds too.
 //@ case n = 10, blocks = 3, seed = 2
 //@ case n = 1000, blocks = 1, seed = 3

@@ -18,6 +18,9 @@ __global__ void times(int *table, const int *down, const int *across,
         table[row * width + column] = down[row] * across[column];
 }
 
+// Each thread may write one cell, so a loop will not do.
+//@ budget global_writes_per_thread <= 1
+
 // The lesson is judged on these sizes and seeds too.
 //@ case height = 33, width = 7, seed = 2
 //@ case height = 1, width = 100, seed = 3

@@ -89,6 +89,28 @@ TEST_P(Lessons, PassesTheSolutionAndNoSpecialCase)
 
 INSTANTIATE_TEST_SUITE_P(All, Lessons, testing::ValuesIn(intents), [](const auto &info) { return info.param.name; });
 
+class SerialAnswer : public Cli
+{
+};
+
+TEST_F(SerialAnswer, PassesNoLessonOnSharingOutTheWork)
+{
+    const std::pair<const char *, const char *> answers[] = {
+        {"01_first_index.cu",
+         "square(float *s, const float *x) { for (int i = 0; i < blockDim.x; ++i) s[i] = x[i] * x[i]; }"},
+        {"02_many_blocks.cu", "add(float *t, const float *a, const float *b) "
+                              "{ for (int i = 0; i < gridDim.x * blockDim.x; ++i) t[i] = a[i] + b[i]; }"},
+        {"05_grid_stride.cu", "saxpy(float *y, const float *x, float a, int n) "
+                              "{ if (blockIdx.x + threadIdx.x == 0) for (int i = 0; i < n; ++i) y[i] += a * x[i]; }"},
+        {"06_rows_and_columns.cu", "times(int *t, const int *d, const int *a, int h, int w) "
+                                   "{ for (int i = 0; i < h * w; ++i) t[i] = d[i / w] * a[i % w]; }"}};
+    for (const auto &[lesson, kernel] : answers) {
+        write("serial.cu", QByteArray("__global__ void ") + kernel);
+        const Outcome outcome = call({"grade", lessonFolder.filePath(lesson), "serial.cu", "--json"});
+        EXPECT_TRUE(outcome["submissions"][0]["cases"][0]["message"].toString().contains("budget")) << outcome;
+    }
+}
+
 TEST(Course, EveryLessonIsTested)
 {
     EXPECT_EQ(lessonFolder.entryList(QDir::Files).size(), 3 * std::ssize(intents));
