@@ -124,4 +124,15 @@ TEST(WholeProgram, ItsPromptsAreAnsweredInTheOutput)
     EXPECT_TRUE(shows("Numbers? 2\n2, 3\n5, ")) << "after another file's run";
 }
 
+TEST(Output, AVeryLongLineIsBrokenAndLosesNothing)
+{
+    ui::OutputPane pane;
+    std::string output;
+    for (int piece = 0; piece < 30; ++piece)
+        pane.setOutput(output += std::string(999, char('a' + piece % 26)));
+    const QStringList lines = pane.findChild<QPlainTextEdit *>()->toPlainText().split('\n');
+    EXPECT_EQ(lines.size(), 8);
+    EXPECT_EQ(lines.join("").toStdString(), output);
+}
+
 } // namespace wg::test

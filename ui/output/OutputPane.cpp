@@ -10,6 +10,26 @@
 #include <QScrollBar>
 
 namespace wg::ui {
+namespace {
+
+/// Qt lays a line out whole at each change, and in quadratic time if it has no spaces. So a very long one is broken:
+/// after a space, if one comes soon enough. The output goes on from `column`.
+QString inShortLines(const std::string &output, int column)
+{
+    QString text;
+    for (const QChar character : QString::fromStdString(output)) {
+        const bool isAfterSpace = text.endsWith(' ');
+        if (column >= (isAfterSpace ? 4000 : 4096) && character != '\n' && !character.isLowSurrogate()) {
+            text += '\n';
+            column = 0;
+        }
+        text += character;
+        column = character == '\n' ? 0 : column + 1;
+    }
+    return text;
+}
+
+} // namespace
 
 OutputPane::OutputPane(QWidget *parent)
     : QStackedWidget(parent), m_text(new QPlainTextEdit), m_inputRow(new QWidget), m_input(new QLineEdit)
@@ -80,9 +100,9 @@ void OutputPane::setOutput(const std::string &output)
     if (grows && static_cast<unsigned char>(m_output.back()) < 0x80) {
         QTextCursor end(m_text->document());
         end.movePosition(QTextCursor::End);
-        end.insertText(QString::fromStdString(output.substr(m_output.size())));
+        end.insertText(inShortLines(output.substr(m_output.size()), end.positionInBlock()));
     } else {
-        m_text->setPlainText(QString::fromStdString(output));
+        m_text->setPlainText(inShortLines(output, 0));
     }
     bar->setValue(place);
     m_output = output;
