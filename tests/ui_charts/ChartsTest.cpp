@@ -15,6 +15,8 @@
 #include <QTreeWidget>
 #include <gtest/gtest.h>
 
+#include <set>
+
 namespace wg::test {
 namespace {
 
@@ -264,6 +266,26 @@ TEST(SweepPanel, ShowsProgressAndNeverCallsAWrongPointFastest)
     chooseEntry(panel, "Parameter along the axis", "Against n");
     EXPECT_EQ(chart->targets().back().point.x(), 1);
     EXPECT_EQ(csvOf(chart).back(), R"(2048,10,"could not run",,,,,"too many threads")");
+}
+
+TEST(SweepPanel, ALongOneIsNotRedrawnForEachPointAndLosesNone)
+{
+    ui::SweepPanel panel;
+    panel.show();
+    run::SweepReport sweep;
+    sweep.parameters = {"n"};
+    sweep.pointCount = 500;
+    const auto *chart = widget<ChartView>(panel);
+    std::set<size_t> drawn;
+    for (int n = 0; n < 200; ++n) {
+        sweep.points.push_back({{std::to_string(n)}, run::Status::Pass, timedReport(1).timings});
+        panel.setProgress(sweep);
+        drawn.insert(chart->targets().size());
+    }
+    EXPECT_LT(drawn.size(), 80U);
+    EXPECT_GT(*drawn.rbegin(), 185U);
+    panel.setBusy(false);
+    EXPECT_EQ(chart->targets().size(), 200U);
 }
 
 } // namespace

@@ -92,7 +92,14 @@ SweepPanel::~SweepPanel() = default;
 
 void SweepPanel::setProgress(const run::SweepReport &sweep)
 {
-    m_private->present(sweep, true);
+    // Drawing it all again after every point would take a long sweep more time than its kernels do.
+    Private &d = *m_private;
+    const auto drawn = size_t(d.list->topLevelItemCount());
+    if (d.isRunning && sweep.points.size() > d.sweep.points.size() && sweep.points.size() < drawn + drawn / 16)
+        d.sweep.points.insert(d.sweep.points.end(), sweep.points.begin() + std::ssize(d.sweep.points),
+                              sweep.points.end());
+    else
+        d.present(sweep, true);
 }
 
 void SweepPanel::setFinished(const run::SweepReport &sweep)
