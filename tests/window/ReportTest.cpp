@@ -1,10 +1,12 @@
 #include "tests/window/Driver.h"
 #include "tests/window/Labs.h"
+#include "ui/common/Theme.h"
 
 #include <QAction>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QRegularExpression>
+#include <QScopeGuard>
 
 #include <gtest/gtest.h>
 
@@ -75,6 +77,15 @@ TEST_F(HtmlReport, ShowsTheCodeInMessagesAsCode)
     const QString html = exported();
     EXPECT_FALSE(html.contains('`'));
     EXPECT_PRED2(says, html, "monospace; background-color");
+}
+
+TEST_F(HtmlReport, HasNoBlackTextOnADarkPage)
+{
+    startWith(multiplyLab);
+    ui::Theme::instance().apply(ui::Theme::Mode::Dark);
+    const QScopeGuard restore([] { ui::Theme::instance().apply(ui::Theme::Mode::System); });
+    run();
+    EXPECT_FALSE(exported().contains("color:#000000"));
 }
 
 } // namespace

@@ -53,9 +53,7 @@ public:
     void reveal(long line) const;
     /// A marker that stays sharp on a HiDPI screen.
     void defineMarker(int marker, const QIcon &picture, int size);
-
-protected:
-    /// Sets every colour and font. A subclass calls it at the end of its constructor.
+    /// Sets every colour and font. Call it once the view is constructed; it then follows the theme.
     virtual void applyTheme();
 };
 

@@ -66,6 +66,7 @@ QString problemsHtml(const Problems &problems)
 QString sourceHtml(const std::string &source, const Problems &problems)
 {
     CodeView view;
+    view.applyTheme();
     highlightCuda(view);
     colorSyntax(view);
     view.send(CodeView::SCI_APPENDTEXT, long(source.size()), source);
