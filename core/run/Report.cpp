@@ -194,6 +194,8 @@ std::string Progress::text() const
     const std::string &name = names[size_t(stage)];
     if (!fraction)
         return name + "…";
+    if (stage == Stage::Launching && !secondsLeft)
+        return phrase("Running, but no block has finished for a while. Is there a loop that never ends?");
     return secondsLeft ? phrase("{}: {}, about {} left", name, percent(*fraction),
                                 formatDuration(std::ceil(*secondsLeft) * 1000))
                        : phrase("{}: {}", name, percent(*fraction));

@@ -120,6 +120,13 @@ TEST_F(WorkerClient, ARunReplacesTheOneInProgress)
     EXPECT_EQ(finish(passing).status(), Status::Pass);
 }
 
+TEST_F(WorkerClient, AStalledLaunchSaysSoBeforeItIsEnded)
+{
+    launch(endless);
+    const auto progress = awaitSignal(m_client, &Client::progressed);
+    EXPECT_NE(progress.text().find("a loop that never ends"), std::string::npos) << progress.text();
+}
+
 TEST_F(WorkerClient, KilledWorkersGiveOneMessageAndTheNextRunPasses)
 {
     launch(endless);

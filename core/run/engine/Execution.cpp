@@ -18,7 +18,7 @@ bool synchronizesGrid(std::string_view ptx, const std::string &symbol)
     return body.find("%envreg") != std::string_view::npos;
 }
 
-/// Reports how far the launches have come, ten times a second at most.
+/// Reports how far the launches have come, ten times a second at most. While they are stalled it has no estimate.
 class LaunchMeter
 {
 public:
@@ -27,11 +27,14 @@ public:
     void update(double launchesDone, int line)
     {
         const double elapsed = m_watch.milliseconds();
-        m_fraction = launchesDone / double(m_launches);
-        if (elapsed - m_reportedAt < 90 || m_fraction <= 0)
+        if (const double fraction = launchesDone / double(m_launches); std::exchange(m_fraction, fraction) != fraction)
+            m_advancedAt = elapsed;
+        const bool isStalled = elapsed - m_advancedAt > 3000;
+        if (elapsed - m_reportedAt < 90 || (m_fraction <= 0 && !isStalled))
             return;
         m_reportedAt = elapsed;
-        m_sink({Progress::Stage::Launching, m_fraction, (wholeMilliseconds() - elapsed) / 1000, line});
+        m_sink({Progress::Stage::Launching, m_fraction,
+                isStalled ? std::nullopt : std::optional((wholeMilliseconds() - elapsed) / 1000), line});
     }
 
     /// A sentence for a run that was out of time while it was advancing.
@@ -49,6 +52,7 @@ private:
     const ProgressSink &m_sink;
     Stopwatch m_watch;
     double m_reportedAt = 0;
+    double m_advancedAt = 0;
     double m_fraction = 0;
 };
 
