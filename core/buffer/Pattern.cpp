@@ -225,6 +225,9 @@ private:
         if (m_last - m_first + 1 != count || count > longestRun || (m_first != 0 && m_last != m_diff.elements - 1))
             return {};
         const auto kind = m_first == 0 ? Pattern::Kind::Head : Pattern::Kind::Tail;
+        if (m_first > 0 && m_first < count)
+            return Pattern{kind, m_first == 1 ? phrase("Only the first element is right.")
+                                              : phrase("Only the first {} elements are right.", m_first)};
         if (count == 1)
             return Pattern{kind, m_first == 0 ? phrase("Only the first element, {}, is wrong.", cell(m_first))
                                               : phrase("Only the last element, {}, is wrong.", cell(m_first))};

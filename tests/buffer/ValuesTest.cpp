@@ -237,6 +237,8 @@ TEST(Pattern, NamesOnlyWhatEveryWrongCellFits)
     EXPECT_PATTERN(
         "never-written: The wrong cells were never written. Only the last 5 elements, `m[7][7]` to `m[7][11]`",
         r * 12 + c < 91 ? std::optional(right) : std::nullopt);
+    EXPECT_PATTERN("never-written: The wrong cells were never written. Only the first 5 elements are right.",
+                   r * 12 + c < 5 ? std::optional(right) : std::nullopt);
     EXPECT_PATTERN("tail: Only the last element", r == 7 && c == 11 ? 9 : right);
     EXPECT_PATTERN("edge: All the wrong cells are in the first column", c == 0 ? 9 : right);
     EXPECT_PATTERN("edge: All the wrong cells are in the last 2 rows", r > 5 ? 9 : right);

@@ -271,7 +271,7 @@ void GridView::paintColorBar(QPainter &painter) const
     if (m_shading.isMagnitude && content().overview->range().magnitude() == 0) {
         const bool isWhole = !content().overview->counts().present();
         return painter.drawText(row, Qt::AlignCenter,
-                                isWhole ? tr("No difference at all") : tr("All other cells are equal"));
+                                isWhole ? tr("No difference at all") : tr("No difference in the unmarked cells"));
     }
 
     const uint8_t unequal = content().overview->counts().present() & (cells::Mismatch | cells::Changed);
