@@ -139,6 +139,7 @@ TEST_F(FirstLesson, OpensHintsOneByOneAndRemembersThem)
     click("Hint 1 of 3");
     EXPECT_PRED2(has, task(), "Hint 1");
     EXPECT_FALSE(task().contains("Hint 2"));
+    EXPECT_TRUE(editor().hasFocus());
     window->close();
     startAgain();
     click("Hint 2 of 3");

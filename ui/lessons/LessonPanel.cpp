@@ -53,13 +53,16 @@ LessonPanel::LessonPanel(Coursework &coursework, QWidget *parent)
     setBackgroundRole(QPalette::Base);
     m_choice->setAccessibleName(tr("Lessons"));
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_choice->setMaxVisibleItems(20);
+    m_choice->setMaxVisibleItems(int(lessons().size()));
     m_choice->view()->setIconSize(m_choice->iconSize());
     for (const Lesson &lesson : lessons())
         m_choice->addItem(labelOf(lesson));
     m_text->setAccessibleName(tr("Task"));
     m_check->setToolTip(tr("Runs your kernel, and then tries it on other sizes and seeds. Run (F5) does the same."));
     m_outcome->hide();
+    // After a click the keys stay with the editor. A typed space would press the button again, and open every hint.
+    for (QPushButton *button : QList{m_hint, m_check} + m_outcome->findChildren<QPushButton *>())
+        button->setFocusPolicy(Qt::TabFocus);
 
     QToolButton *more = iconButton("more", tr("More for this lesson"));
     auto *menu = new QMenu(more);

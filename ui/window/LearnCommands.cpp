@@ -13,7 +13,7 @@ void Commands::addLearnMenu()
     connect(action("stop"), &QAction::triggered, learning, &Learning::stop);
     connect(learning, &Learning::judgingChanged, this, &Commands::updateEnabled);
     QMenu *menu = m_window.menuBar()->addMenu(tr("&Lessons"));
-    add(menu, "continueLessons", tr("&Continue"), {},
+    add(menu, "continueLessons", tr("Start or &continue"), {},
         [learning] { learning->open(learning->coursework().lessonToContinue()); });
     menu->addSeparator();
     QMenu *chapter = nullptr;
