@@ -54,6 +54,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
         if (option->state & State_KeyboardFocusChange)
             drawRounded(painter, option->rect, none, c.accent, 3);
         return;
+    case PE_PanelMenu:
     case PE_PanelTipLabel: return drawRounded(painter, option->rect, c.base, c.tint(c.text, 0.35), 0);
     case PE_Frame:
     case PE_FrameMenu:

@@ -24,6 +24,7 @@ DirectiveSection::DirectiveSection(const QString &title, const QString &addName,
     layout->setSpacing(0);
     layout->addLayout(heading);
     layout->addWidget(m_list);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     m_add->setPopupMode(QToolButton::InstantPopup);
 
     m_list->setAccessibleName(title);
