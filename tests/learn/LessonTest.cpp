@@ -172,6 +172,11 @@ TEST_F(FirstLesson, AClickOnAFilesTabSendsTheKeysToItsText)
     }
 }
 
+TEST_F(FirstLesson, AnExportIsNotOfferedAPlaceAmongTheSettings)
+{
+    EXPECT_EQ(window->workspace().folder(), QDir::homePath());
+}
+
 TEST_F(FirstLesson, StartingOverAsksAndKeepsEachAttempt)
 {
     for (const QByteArray number : {"1", "2"}) {

@@ -270,7 +270,7 @@ void DebuggerPanel::showTouches()
         m_lit.clear();
     QStringList parts;
     for (const replay::Touch &touch : at && !showsFootprint ? at->touches : std::vector<replay::Touch>()) {
-        const QString form = touch.isBad ? (touch.isWrite ? tr("writes %1: %2!") : tr("reads %1: %2!"))
+        const QString form = touch.isBad ? (touch.isWrite ? tr("writes %1 (%2)") : tr("reads %1 (%2)"))
                                          : (touch.isWrite ? tr("writes %1 = %2") : tr("reads %1 = %2"));
         parts << form.arg(QString::fromStdString(touch.label), QString::fromStdString(touch.value));
         if (!touch.isBad)

@@ -147,6 +147,10 @@ void ProblemList::fill()
         item->setForeground(PlaceColumn, colors().mutedText);
         if (problem.isStale)
             item->setForeground(MessageColumn, colors().mutedText);
+    }
+    // A button has the rows laid out if one has been added since the last, so these come after all of them.
+    for (int row = 0; row < m_list->topLevelItemCount(); ++row) {
+        const Problem &problem = m_problems[row];
         if (!problem.isStale && (problem.finding ? problem.finding->thread.has_value() : !problem.buffer.isEmpty())) {
             auto *button = new QToolButton;
             button->setText(problem.finding ? tr("Step it") : tr("Why?"));
@@ -154,7 +158,7 @@ void ProblemList::fill()
             button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
             button->setAutoRaise(true);
             connect(button, &QToolButton::clicked, this, [this, problem] { emit inquiryRequested(problem); });
-            m_list->setItemWidget(item, InquiryColumn, button);
+            m_list->setItemWidget(m_list->topLevelItem(row), InquiryColumn, button);
         }
     }
     m_list->resizeColumnToContents(InquiryColumn);

@@ -38,6 +38,7 @@ Learning::Learning(const QString &folder, Workspace &workspace, Runner &runner, 
     : m_workspace(workspace), m_runner(runner), m_panels(panels), m_coursework(folder),
       m_panel(new LessonPanel(m_coursework))
 {
+    workspace.setHiddenFolder(folder);
     docks.addOnDemand(m_panel, "lesson", tr("Lesson"), Qt::LeftDockWidgetArea);
     connect(&workspace, &Workspace::subjectChanged, this, &Learning::followSubject);
     connect(&runner, &Runner::finished, this, &Learning::takeRun);

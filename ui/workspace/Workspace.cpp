@@ -245,8 +245,9 @@ void Workspace::setWrapsLines(bool isOn)
 QString Workspace::folder() const
 {
     for (const Page *page : QList<Page *>{current()} + pages()) {
-        if (page && !page->document().folder().isEmpty())
-            return page->document().folder();
+        if (const QString folder = page ? page->document().folder() : QString();
+            !folder.isEmpty() && QFileInfo(folder) != QFileInfo(m_hiddenFolder))
+            return folder;
     }
     return QDir::homePath();
 }

@@ -58,6 +58,8 @@ public:
     void setWrapsLines(bool isOn);
     /// Where file dialogs start.
     QString folder() const;
+    /// folder() is never this one, where the user would not find a file again.
+    void setHiddenFolder(const QString &folder) { m_hiddenFolder = folder; }
 
 signals:
     /// The current page is another, or its name or modified state has changed.
@@ -87,6 +89,7 @@ private:
     void showProblems();
 
     Recovery m_recovery;
+    QString m_hiddenFolder;
     QStackedWidget *m_stack;
     QTabWidget *m_tabs;
     NoticeBar *m_notice;
