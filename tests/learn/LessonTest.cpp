@@ -5,6 +5,7 @@
 #include "ui/launch/LaunchPanel.h"
 #include "ui/welcome/WelcomePage.h"
 
+#include <QLabel>
 #include <QMenu>
 #include <QTabBar>
 
@@ -80,6 +81,9 @@ TEST_F(FirstLesson, IsPassedOnlyByAGeneralAnswer)
     EXPECT_TRUE(Docks::isInFront(&panel()));
     EXPECT_EQ(unnamedWidgets(panel()), "");
     EXPECT_PRED2(has, attempt(), "Not yet");
+    const auto *details = window->panels().inspector->findChild<QLabel *>("details");
+    EXPECT_TRUE(eventually([details] { return details->text().contains("Only the first element is right."); }));
+    EXPECT_LE(details->heightForWidth(details->width()), details->height());
 
     retype("at = 0;", "at = threadIdx.x % 32;");
     EXPECT_EQ(attempt(), "Not yet: 2 of 4 cases pass\nIt fails with n = 100, seed = 3.");

@@ -45,7 +45,7 @@ TEST_F(Pictures, TheFirstWalk)
     EXPECT_EQ(problems().front().line, 16);
     take("walk-error");
 
-    retype("* b[i]", "* b[threadIdx.x]");
+    retype("a[at] * b[i]", "a[at] * b[threadIdx.x]");
     EXPECT_EQ(run().findBuffer("product")->diff->firstIndex, 128);
     chooseEntry(*window->panels().inspector, "Values", "Difference");
     click("Why?");

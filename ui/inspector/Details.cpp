@@ -91,8 +91,25 @@ void Details::describe(const Scene &scene, const PlaneView &view)
 void Details::say(const QString &message)
 {
     m_job.cancel();
-    setMessage(this, message);
+    m_message = message;
     setToolTip(messageToolTip(message));
+    showWhatFits();
+}
+
+void Details::resizeEvent(QResizeEvent *event)
+{
+    QLabel::resizeEvent(event);
+    showWhatFits();
+}
+
+void Details::showWhatFits()
+{
+    QString shown = m_message;
+    setMessage(this, shown);
+    while (heightForWidth(width()) > height() && shown.contains(". ")) {
+        shown.truncate(shown.lastIndexOf(". ") + 1);
+        setMessage(this, shown + " …");
+    }
 }
 
 } // namespace wg::ui

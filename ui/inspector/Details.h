@@ -21,7 +21,14 @@ public:
     /// Stays until the next call of either.
     void say(const QString &message);
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
+    /// Leaves out the last sentences, rather than cut a line in half. The tool tip has them all.
+    void showWhatFits();
+
+    QString m_message;
     Job m_job;
 };
 
