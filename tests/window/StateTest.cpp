@@ -48,7 +48,7 @@ TEST_F(Remembering, EachTabKeepsItsOwnResults)
     startWith(changed(multiplyLab, "    if (at", "    if (at == 7) printf(\"<b>%d\\n\", at);\n    if (at"));
     run();
     const auto *output = widget<QPlainTextEdit>(*window->panels().output);
-    EXPECT_TRUE(eventually([output] { return Docks::isInFront(output); }));
+    EXPECT_TRUE(eventually([this] { return Docks::isInFront(window->panels().output); }));
     press(Qt::CTRL | Qt::Key_N);
     EXPECT_EQ(output->toPlainText(), "");
     EXPECT_EQ(run().status(), Status::Pass);

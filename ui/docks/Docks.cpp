@@ -15,7 +15,7 @@ namespace {
 
 QDockWidget *dockOf(const QWidget *panel)
 {
-    return static_cast<QDockWidget *>(panel->parentWidget());
+    return qobject_cast<QDockWidget *>(panel->parentWidget());
 }
 
 /// A bar that takes no room while its row is hidden.
