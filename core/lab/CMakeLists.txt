@@ -1,1 +1,1 @@
-warpglass_library(lab USES wg_base wg_buffer fmt::fmt)
+warpglass_library(lab USES wg_base wg_buffer wg_syntax fmt::fmt)

@@ -9,7 +9,7 @@ target_link_libraries(wg_fuzz_entry PUBLIC wg_options fmt::fmt)
 add_subdirectory(test)
 
 if(WARPGLASS_FUZZ)
-    foreach(parser buffer compile cpu cpu_rewrite exchange host lab program ptx worker)
+    foreach(parser buffer compile cpu cpu_rewrite exchange host lab program ptx syntax worker)
         target_compile_options(wg_${parser} PRIVATE -O1 -fsanitize=fuzzer-no-link)
     endforeach()
     target_compile_options(wg_fuzz_entry PRIVATE -O2 -fno-sanitize=all)

@@ -1,18 +1,20 @@
 #include "core/compile/scan/Tokens.h"
 
+#include "core/syntax/Lexer.h"
+
 #include <charconv>
 
 namespace wg::compile {
 namespace {
 
-bool isDecimalDigit(char c)
+Token::Kind kindOf(const syntax::Token &token)
 {
-    return c >= '0' && c <= '9';
-}
-
-bool isNameCharacter(char c)
-{
-    return isDecimalDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$';
+    switch (token.kind) {
+    case syntax::Token::Kind::Name: return Token::Kind::Name;
+    case syntax::Token::Kind::Number: return Token::Kind::Number;
+    case syntax::Token::Kind::Punctuation: return Token::Kind::Mark;
+    default: return Token::Kind::Text;
+    }
 }
 
 /// A bracket that is never closed covers all up to the brace that closes around it, or to the end.
@@ -43,23 +45,21 @@ void finishTokens(Tokens &tokens, const char *end)
         tokens.push_back({Token::Kind::End, {end, end}, 0, 0, uint32_t(tokens.size())});
 }
 
-class SourceLexer
+/// Sorts the tokens into code and preprocessor lines.
+class SourceReader
 {
 public:
-    SourceLexer(std::string_view text, Lexed &lexed) : m_text(text), m_lexed(lexed) {}
+    SourceReader(std::string_view text, Lexed &lexed)
+        : m_text(text), m_lexer(text, syntax::Reading::Declarations), m_lexed(lexed)
+    {}
 
     void run()
     {
-        for (bool startsLine = true; skipSpace(), m_at < m_text.size();) {
-            if (peek() == '\n') {
-                advance(1);
-                startsLine = true;
-            } else if (startsLine && peek() == '#') {
-                readDirective();
-            } else {
-                addCode(readToken());
-                startsLine = false;
-            }
+        while (const std::optional<syntax::Token> token = m_lexer.next()) {
+            if (token->startsLine && *token == "#")
+                readDirective(token->offset);
+            else if (token->kind != syntax::Token::Kind::Comment)
+                addCode(placed(*token));
         }
         finishTokens(m_lexed.code, m_text.data() + m_text.size());
         finishTokens(m_lexed.alternatives, m_text.data() + m_text.size());
@@ -72,96 +72,9 @@ private:
         int braces = 0;
     };
 
-    char peek(size_t ahead = 0) const { return m_at + ahead < m_text.size() ? m_text[m_at + ahead] : '\0'; }
-
-    void advance(size_t count)
+    Token placed(const syntax::Token &token) const
     {
-        const std::string_view passed = m_text.substr(m_at, count);
-        m_line += int(std::ranges::count(passed, '\n'));
-        m_at += passed.size();
-    }
-
-    void advancePast(std::string_view closer, size_t from)
-    {
-        const size_t found = m_text.find(closer, m_at + from);
-        advance(found == std::string_view::npos ? found : found + closer.size() - m_at);
-    }
-
-    /// Stops at a line break that ends a logical line.
-    void skipSpace()
-    {
-        while (m_at < m_text.size()) {
-            if (peek() != '\n' && static_cast<unsigned char>(peek()) <= ' ') {
-                ++m_at;
-            } else if (peek() == '\\' && peek(1) == '\n') {
-                advance(2);
-            } else if (peek() == '/' && peek(1) == '*') {
-                advancePast("*/", 2);
-            } else if (peek() == '/' && peek(1) == '/') {
-                size_t end = m_text.find('\n', m_at);
-                while (end != std::string_view::npos && m_text[end - 1] == '\\')
-                    end = m_text.find('\n', end + 1);
-                advance(end - m_at);
-            } else {
-                return;
-            }
-        }
-    }
-
-    void readQuoted()
-    {
-        const char quote = m_text[m_at++];
-        while (m_at < m_text.size() && peek() != quote && peek() != '\n')
-            advance(peek() == '\\' ? 2 : 1);
-        m_at += peek() == quote;
-    }
-
-    void readNumber()
-    {
-        for (++m_at;; ++m_at) {
-            const char previous = char(m_text[m_at - 1] | 0x20);
-            const bool isSign = (peek() == '+' || peek() == '-') && (previous == 'e' || previous == 'p');
-            if (!isNameCharacter(peek()) && peek() != '.' && !isSign && (peek() != '\'' || !isNameCharacter(peek(1))))
-                return;
-        }
-    }
-
-    size_t markLength() const
-    {
-        const std::string_view rest = m_text.substr(m_at);
-        if (rest.starts_with("..."))
-            return 3;
-        const bool isPair =
-            (peek(1) == '=' && std::string_view("=!<+-*/%&|^").find(peek()) != std::string_view::npos) ||
-            (peek(1) == peek() && std::string_view(":#<&|").find(peek()) != std::string_view::npos);
-        return isPair || rest.starts_with("->") ? 2 : 1;
-    }
-
-    Token readToken()
-    {
-        const size_t start = m_at;
-        Token token{Token::Kind::Mark, {}, m_line, m_file};
-        if (isDecimalDigit(peek()) || (peek() == '.' && isDecimalDigit(peek(1)))) {
-            token.kind = Token::Kind::Number;
-            readNumber();
-        } else if (isNameCharacter(peek())) {
-            token.kind = Token::Kind::Name;
-            while (isNameCharacter(peek()))
-                ++m_at;
-            token.text = m_text.substr(start, m_at - start);
-            if (peek() == '"' && token.isOneOf({"R", "LR", "uR", "UR", "u8R"})) {
-                token.kind = Token::Kind::Text;
-                const std::string_view delimiter = m_text.substr(m_at + 1, 16);
-                advancePast(')' + std::string(delimiter.substr(0, delimiter.find('('))) + '"', 1);
-            }
-        } else if (peek() == '"' || peek() == '\'') {
-            token.kind = Token::Kind::Text;
-            readQuoted();
-        } else {
-            m_at += markLength();
-        }
-        token.text = m_text.substr(start, m_at - start);
-        return token;
+        return {kindOf(token), token.text, token.line + m_lineShift, m_file};
     }
 
     void addCode(const Token &token)
@@ -174,19 +87,18 @@ private:
         m_braces += int(token == "{") - int(token == "}");
     }
 
-    void readDirective()
+    void readDirective(size_t start)
     {
         Directive directive;
-        const size_t start = m_at++;
-        while (skipSpace(), m_at < m_text.size() && peek() != '\n')
-            directive.tokens.push_back(readToken());
-        finishTokens(directive.tokens, m_text.data() + m_at);
-        directive.text = m_text.substr(start, m_at - start);
+        while (const std::optional<syntax::Token> token = m_lexer.nextOnLine())
+            directive.tokens.push_back(placed(*token));
+        finishTokens(directive.tokens, m_text.data() + m_lexer.offset());
+        directive.text = m_text.substr(start, m_lexer.offset() - start);
         directive.depth = int(m_conditionals.size());
         followConditional(directive.tokens);
         if (directive.is("line"))
             followLineMarker(directive.tokens);
-        directive.nextLine = m_line + 1;
+        directive.nextLine = m_lexer.line() + m_lineShift + 1;
         m_lexed.directives.push_back(std::move(directive));
     }
 
@@ -208,9 +120,10 @@ private:
 
     void followLineMarker(const Tokens &words)
     {
-        if (std::from_chars(words[1].begin(), words[1].end(), m_line).ec != std::errc())
+        int line = 0;
+        if (std::from_chars(words[1].begin(), words[1].end(), line).ec != std::errc())
             return;
-        m_line = std::min(m_line, 1 << 30) - 1;
+        m_lineShift = std::min(line, 1 << 30) - 1 - m_lexer.line();
         if (words[2].kind != Token::Kind::Text)
             return;
         std::string name;
@@ -224,9 +137,9 @@ private:
     }
 
     std::string_view m_text;
+    syntax::Lexer m_lexer;
     Lexed &m_lexed;
-    size_t m_at = 0;
-    int m_line = 1;
+    int m_lineShift = 0; ///< What `#line` adds to the lexer's lines.
     uint32_t m_file = 0;
     int m_braces = 0;
     Branch m_branch = Branch::Code;
@@ -247,7 +160,7 @@ Lexed lex(std::string_view text, const std::string &fileName)
 {
     Lexed lexed;
     lexed.files = {fileName};
-    SourceLexer(text, lexed).run();
+    SourceReader(text, lexed).run();
     return lexed;
 }
 

@@ -1,0 +1,1 @@
+warpglass_test(syntax USES wg_syntax)
