@@ -6,7 +6,6 @@
 
 #include <charconv>
 #include <map>
-#include <sstream>
 #include <utility>
 
 namespace wg::buffer {
@@ -15,14 +14,17 @@ namespace {
 /// C++ lets the words of a type stand in any order.
 std::string sortedWords(std::string_view spelling)
 {
-    std::istringstream stream{std::string(spelling)};
-    std::vector<std::string> words;
-    for (std::string word; stream >> word;)
-        words.push_back(word.starts_with("std::") ? word.substr(5) : word);
+    std::vector<std::string_view> words;
+    for (size_t at = 0; at < spelling.size(); ++at) {
+        const std::string_view word = spelling.substr(at, spelling.find_first_of(" \t", at) - at);
+        if (!word.empty())
+            words.push_back(word.starts_with("std::") ? word.substr(5) : word);
+        at += word.size();
+    }
     std::ranges::sort(words);
     std::string key;
-    for (const std::string &word : words)
-        key += word + ' ';
+    for (const std::string_view word : words)
+        key.append(word).push_back(' ');
     return key;
 }
 

@@ -1,5 +1,7 @@
 #include "core/compile/Types.h"
 
+#include "core/buffer/Element.h"
+
 #include <fmt/core.h>
 
 namespace wg::compile {
@@ -8,57 +10,18 @@ namespace {
 /// A struct with more numbers than this is described without the rest.
 constexpr size_t maxFields = 1 << 16;
 
-struct ScalarType {
-    std::string_view name;
-    std::string_view vectorStem;
-    Scalar scalar;
-    uint32_t bytes;
-};
-
-constexpr ScalarType scalarTypes[] = {
-    {"void", "", Scalar::Other, 0},
-    {"bool", "", Scalar::Bool, 1},
-    {"char", "", Scalar::Signed, 1},
-    {"signed char", "char", Scalar::Signed, 1},
-    {"unsigned char", "uchar", Scalar::Unsigned, 1},
-    {"short", "short", Scalar::Signed, 2},
-    {"unsigned short", "ushort", Scalar::Unsigned, 2},
-    {"int", "int", Scalar::Signed, 4},
-    {"unsigned int", "uint", Scalar::Unsigned, 4},
-    {"long", "long", Scalar::Signed, sizeof(long)},
-    {"unsigned long", "ulong", Scalar::Unsigned, sizeof(long)},
-    {"long long", "longlong", Scalar::Signed, 8},
-    {"unsigned long long", "ulonglong", Scalar::Unsigned, 8},
-    {"float", "float", Scalar::Float, 4},
-    {"double", "double", Scalar::Float, 8},
-    {"half", "", Scalar::Float, 2},
-    {"__nv_bfloat16", "", Scalar::BFloat16, 2},
-};
-
-std::string canonicalSpelling(std::string_view name)
+Scalar scalarOf(buffer::Scalar scalar)
 {
-    const auto has = [&](std::string_view word) {
-        return (' ' + std::string(name) + ' ').find(word) != std::string::npos;
-    };
-    if (name == "__half")
-        return "half";
-    const std::string sign = has(" unsigned ") ? "unsigned " : "";
-    if (has(" double "))
-        return "double";
-    if (has(" char "))
-        return (has(" signed ") ? "signed " : sign) + "char";
-    if (has(" short "))
-        return sign + "short";
-    if (has(" long "))
-        return sign + (name.find("long") != name.rfind("long") ? "long long" : "long");
-    return has(" int ") || has(" signed ") || !sign.empty() ? sign + "int" : std::string(name);
+    if (isFloat(scalar))
+        return scalar == buffer::Scalar::BF16 ? Scalar::BFloat16 : Scalar::Float;
+    return scalar == buffer::Scalar::Bool ? Scalar::Bool : isSigned(scalar) ? Scalar::Signed : Scalar::Unsigned;
 }
 
 /// Without the fields of a struct.
 Type describeOutside(const ptx::DebugType &type)
 {
     using enum ptx::DebugType::Kind;
-    if (const auto builtIn = type.name.find('<') == std::string::npos ? builtInType(type.name) : std::nullopt)
+    if (const auto builtIn = builtInType(type.name))
         return *builtIn;
     const Scalar scalar = type.kind == Pointer                       ? Scalar::Pointer
                           : type.kind == Enum || type.kind == Signed ? Scalar::Signed
@@ -99,19 +62,22 @@ bool isConstType(const ptx::DebugInfo &info, ptx::TypeId id)
 
 std::optional<Type> builtInType(std::string_view name)
 {
-    const std::string canonical = canonicalSpelling(name);
-    const int lanes = name.empty() ? 0 : name.back() - '0';
-    for (const ScalarType &scalar : scalarTypes) {
-        if (scalar.name == canonical)
-            return Type{canonical, scalar.scalar, scalar.bytes};
-        if (lanes < 1 || lanes > 4 || name.size() == 1 || scalar.vectorStem != name.substr(0, name.size() - 1))
-            continue;
-        Type vector{canonical, Scalar::Other, scalar.bytes * lanes};
-        for (int lane = 0; lane < lanes; ++lane)
-            vector.fields.push_back({std::string(1, "xyzw"[lane]), scalar.scalar, scalar.bytes, scalar.bytes * lane});
-        return vector;
+    if (name == "void")
+        return Type{"void"};
+    // These are only typedefs, and a source may have its own.
+    if (name.ends_with("_t") || name == "uchar" || name == "ushort" || name == "uint")
+        return std::nullopt;
+    const std::optional<buffer::ElementType> element = buffer::builtinType(name);
+    if (!element)
+        return std::nullopt;
+    Type type{element->name, Scalar::Other, element->bytes};
+    for (const buffer::Component &part : element->components) {
+        if (part.name.empty())
+            type.scalar = scalarOf(part.scalar);
+        else
+            type.fields.push_back({part.name, scalarOf(part.scalar), byteSize(part.scalar), part.offset});
     }
-    return std::nullopt;
+    return type;
 }
 
 std::optional<Parameter> readPlainParameter(const Tokens &tokens, TokenRange range, std::optional<size_t> name)
