@@ -1,5 +1,6 @@
 #include "core/compile/scan/Includes.h"
 #include "core/exchange/Recipe.h"
+#include "core/host/LooseCall.h"
 #include "core/lab/Arithmetic.h"
 
 #include <fmt/ranges.h>
@@ -195,7 +196,7 @@ private:
                         : fmt::format("wg_Bytes({}, char({}))", buffer.layout.bytes(), int(buffer::poison))));
                 line(fmt::format("wg_Bytes h_{0} = before_{0};", buffer.name));
             }
-            line(fmt::format("{}({});", call.function, fmt::join(arguments, ", ")));
+            line(fmt::format("WG_HOST({})({});", call.function, fmt::join(arguments, ", ")));
         }
     }
 
@@ -287,6 +288,8 @@ std::string writeProgram(const Recipe &recipe)
     text += hasMain ? fmt::format("\n#define main wg_unused_main\n{}\n#undef main\n", recipe.source)
                     : "\n" + recipe.source + "\n";
     text += "\n// What follows does what the lab's directives did.\n" + recipe.helperSource;
+    if (!recipe.plan.hostCalls.empty())
+        text += fmt::format("{}#define WG_HOST(...) {}\n", host::looseCallSupport, host::looseCall("__VA_ARGS__"));
     return text.append(programSupport).append(ProgramWriter(recipe).writeMain());
 }
 

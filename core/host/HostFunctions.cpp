@@ -4,6 +4,7 @@
 #include "core/compile/scan/Includes.h"
 #include "core/host/Condense.h"
 #include "core/host/HostSource.h"
+#include "core/host/LooseCall.h"
 
 #include <QLibrary>
 #include <fmt/core.h>
@@ -18,19 +19,6 @@ using Trampoline = const char *(*)(void *const *);
 
 constexpr std::string_view trampolineSupport = R"(
 #include <exception>
-// A buffer may go to a parameter such as float a[][N], whose pointer is of another type.
-template <class T> struct WgBuffer {
-    T *pointer;
-    operator T *() const { return pointer; }
-    template <size_t N> using Rows = T (*)[N];
-    template <size_t N> using ConstRows = const T (*)[N];
-    template <size_t N> operator Rows<N>() const { return Rows<N>(pointer); }
-    template <size_t N> operator ConstRows<N>() const { return ConstRows<N>(pointer); }
-};
-template <class T> WgBuffer<T> wgLoosely(T *pointer) { return {pointer}; }
-template <class T> T wgLoosely(T number) { return number; }
-template <class Loose, class... T> auto wgIsLoose(int, Loose call, T... values) -> decltype(call(values...), char());
-template <class Loose, class... T> long wgIsLoose(long, Loose, T...);
 static char wgThrown[512];
 )";
 
@@ -41,20 +29,15 @@ std::string trampolines(const Request &request, const std::string &fileName)
         const Call &call = request.calls[index];
         std::string arguments;
         for (size_t at = 0; at < call.argumentTypes.size(); ++at)
-            arguments += fmt::format(", *({} *)wgValues[{}]", call.argumentTypes[at], at);
+            arguments += fmt::format("{}*({} *)wgValues[{}]", at > 0 ? ", " : "", call.argumentTypes[at], at);
         text +=
             compile::lineMarker(std::max(call.line, 1), fileName) +
             fmt::format(
                 "extern \"C\" __attribute__((visibility(\"default\"))) const char *wgCall{0}(void *const *wgValues) {{ "
-                "try {{ "
-                "auto wgExact = [](auto... wg) -> decltype(void({1}(wg...))) {{ {1}(wg...); }}; "
-                "auto wgLoose = [](auto... wg) -> decltype(void({1}(wgLoosely(wg)...))) {{ {1}(wgLoosely(wg)...); }}; "
-                "[&](int, auto... wg) {{ if constexpr (sizeof(wgIsLoose(0, wgExact, wg...)) > 1 && "
-                "sizeof(wgIsLoose(0, wgLoose, wg...)) == 1) wgLoose(wg...); else {1}(wg...); }}(0{2}); return nullptr; "
-                "}} "
+                "try {{ {1}({2}); return nullptr; }} "
                 "catch (const std::exception &error) {{ return strncpy(wgThrown, error.what(), 511); }} "
                 "catch (...) {{ return \"an exception\"; }} }}\n",
-                index, call.function, arguments);
+                index, looseCall(call.function), arguments);
     }
     return text;
 }
@@ -100,7 +83,8 @@ void HostFunctions::Private::build(const Request &request, const std::stop_token
         condense(source.rewriter().result() + trampolines(request, unit.fileName), unit.fileName, needsRealLines);
     std::vector<std::string> options = source.options(request.options);
     options.insert(options.end(), {"-O2", "-g1", "-fPIC", "-fvisibility=hidden", "-DWG_UNIT=0"});
-    code = compileObject(source.prelude(false) + std::string(trampolineSupport) + condensed.text, options, stop);
+    code = compileObject(source.prelude(false).append(looseCallSupport).append(trampolineSupport) + condensed.text,
+                         options, stop);
     std::string log = code.log;
     if (code) {
         std::vector<std::string> linkOptions = {"-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic"};

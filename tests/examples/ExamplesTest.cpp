@@ -180,6 +180,24 @@ __global__ void k(float a[][8], int *none, float x = 2.5f)
     EXPECT_TRUE(read("script.py").contains("SIZE_BYTES, 40000)\n    kernel(d_a, np.uint64(0), np.float32(2.5), grid"));
 }
 
+TEST_F(Labs, AnExportedProgramGivesRowsToItsHostFunction)
+{
+    expectClean(runLab(R"(#define N 8
+//@ buffer float a[4][N] = iota
+//@ buffer float b[4][N] = zeros
+//@ launch k<<<4, N>>>(a, b)
+//@ host scale<2, 1>(a, b, 4)
+__global__ void k(const float a[][N], float b[][N]) { b[blockIdx.x][threadIdx.x] = 2 * a[blockIdx.x][threadIdx.x]; }
+template <int times, int over> void scale(const float a[][N], float b[][N], int rows)
+{
+    for (int at = 0; at < rows * N; ++at)
+        b[at / N][at % N] = a[at / N][at % N] * times / over;
+})"));
+    ASSERT_EQ(call({"export", "lab.cu", "program.cu"}).exitCode, 0);
+    const Outcome outcome = call({"run", "program.cu", "--json", "--device", "cpu"});
+    EXPECT_EQ(outcome["stdout"], "b: 0 of 32 values differ\n") << outcome;
+}
+
 TEST_F(Labs, AScriptRunsAsALabAndIsNeverExecuted)
 {
     write("script.py", "open('ran', 'w')\nf = SourceModule('__global__ void twice(float *a) { a[threadIdx.x] *= 2; "

@@ -85,18 +85,28 @@ TEST_F(Host, GivesABufferToAParameterOfRows)
     EXPECT_EQ(callWith(functions, 0, 7), 7);
 }
 
+TEST_F(Host, GivesABufferToAParameterOfPlanesWhateverTheMacrosAreCalled)
+{
+    Request request = requestFor("void f(float planes[][N][T], int n) { planes[0][0][0] = n; }");
+    request.options = {"-DN=1", "-DT=1"};
+    HostFunctions functions(request);
+    ASSERT_EQ(firstProblem(functions), "");
+    EXPECT_EQ(callWith(functions, 0, 7), 7);
+}
+
 TEST_F(Host, NothingRunsUntilItIsCalledAndEachRunStartsAfresh)
 {
-    const std::string source = "int started = putenv(strdup(\"WARPGLASS_TEST_STARTED=1\"));\n"
+    const std::string source = "char setting[] = \"WARPGLASS_TEST_STARTED=1\";\n"
+                               "int started = putenv(setting);\n"
                                "inline int &count() { static int n; return n; }\n"
                                "void f(float *p, int n) { if (n < 0) throw 1; *p = ++count(); }";
     for (int run = 0; run < 2; ++run) {
-        set("WARPGLASS_TEST_STARTED", {});
         HostFunctions functions(requestFor(source));
         EXPECT_FALSE(qEnvironmentVariableIsSet("WARPGLASS_TEST_STARTED"));
         EXPECT_EQ(callWith(functions, 0), 1);
         EXPECT_TRUE(qEnvironmentVariableIsSet("WARPGLASS_TEST_STARTED"));
         EXPECT_THROW(callWith(functions, 0, -1), Error);
+        qunsetenv("WARPGLASS_TEST_STARTED"); // Its text goes with the library.
     }
 }
 
