@@ -23,7 +23,9 @@ namespace {
 std::string recordedNumber(buffer::Scalar scalar, const std::byte *bytes)
 {
     const buffer::Number number = buffer::load(scalar, bytes);
-    return std::isfinite(buffer::toDouble(number)) ? buffer::format(number) : lab::writeLiteral({number, scalar});
+    const std::string plain = buffer::format(number);
+    // A directive would read `-0` as an integer, which has no sign.
+    return std::isfinite(buffer::toDouble(number)) && plain != "-0" ? plain : lab::writeLiteral({number, scalar});
 }
 
 /// `subject` is its name in a refusal.
