@@ -1,13 +1,12 @@
 #include "core/base/Diagnostic.h"
 
-#include <algorithm>
+#include "core/base/FirstError.h"
 
 namespace wg {
 
 bool hasErrors(const std::vector<Diagnostic> &diagnostics)
 {
-    return std::any_of(diagnostics.begin(), diagnostics.end(),
-                       [](const Diagnostic &diagnostic) { return diagnostic.severity == Severity::Error; });
+    return firstError(diagnostics) != nullptr;
 }
 
 Error::Error(const std::string &message, int line, int column)

@@ -1,5 +1,6 @@
 #include "core/course/Case.h"
 
+#include "core/base/FirstError.h"
 #include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 #include "core/lab/Arithmetic.h"
@@ -63,13 +64,6 @@ lab::Part storeValues(const run::Values &values, const QString &path)
         throw Error(phrase("The assignment's values cannot be kept in {}: {}", path.toStdString(),
                            file.errorString().toStdString()));
     return {lab::fileExpression(path.toStdString())};
-}
-
-void throwFirstError(const std::vector<Diagnostic> &diagnostics)
-{
-    if (const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-        error != diagnostics.end())
-        throw Error(*error);
 }
 
 lab::Plan planOf(const std::string &source, const lab::Context &context = {.readsFiles = false})

@@ -1,5 +1,6 @@
 #include "core/course/Judge.h"
 
+#include "core/base/FirstError.h"
 #include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 #include "core/course/Case.h"
@@ -26,11 +27,9 @@ CaseResult resultOf(const run::Report &report)
 {
     const auto place = [](const auto &problem) { return problem.file.empty() ? problem.line : 0; };
     const std::vector<Diagnostic> &diagnostics = report.compilation.diagnostics;
-    if (const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-        error != diagnostics.end())
+    if (const Diagnostic *error = firstError(diagnostics))
         return {{}, run::Status::Error, place(*error), error->message};
-    if (const auto finding = std::ranges::find(report.findings, Severity::Error, &Finding::severity);
-        finding != report.findings.end())
+    if (const Finding *finding = firstError(report.findings))
         return {{}, run::Status::Wrong, place(*finding), finding->message};
     for (const run::Buffer &buffer : report.buffers) {
         if (!buffer.diff || !buffer.diff->firstIndex)

@@ -1,5 +1,6 @@
 #include "core/exchange/Export.h"
 
+#include "core/base/FirstError.h"
 #include "core/base/Phrase.h"
 #include "core/compile/Source.h"
 #include "core/exchange/Import.h"
@@ -29,10 +30,8 @@ CompiledLab describeLab(const run::Request &request, const run::Compilation &com
     const std::string source = lab::applySettings(compile::decodeSource(request.source), request.settings);
     const std::string folder = QFileInfo(QString::fromStdString(request.path)).path().toStdString();
     CompiledLab lab{lab::resolve(lab::parse(source), {folder, compilation.types})};
-    for (const auto &diagnostics : {compilation.diagnostics, lab.plan.diagnostics}) {
-        if (hasErrors(diagnostics))
-            throw Error(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity));
-    }
+    throwFirstError(compilation.diagnostics);
+    throwFirstError(lab.plan.diagnostics);
     if (lab.plan.launches.empty())
         throw Error(phrase("there is nothing to export: the file has no `//@ launch` line"));
     const ptx::Module module = ptx::parse(compilation.ptx);

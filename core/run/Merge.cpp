@@ -1,5 +1,6 @@
 #include "core/run/Report.h"
 
+#include "core/base/FirstError.h"
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
 
@@ -71,7 +72,7 @@ void merge(Report &report, const CheckReport &checks)
     report.findings = std::move(findings);
 
     // A pattern is a guess, and a finding is the cause.
-    if (std::ranges::count(report.findings, Severity::Error, &Finding::severity) > 0) {
+    if (firstError(report.findings)) {
         for (Buffer &buffer : report.buffers)
             buffer.pattern.reset();
     }

@@ -1,5 +1,7 @@
 #include "core/worker/Activity.h"
 
+#include "core/base/FirstError.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -110,8 +112,7 @@ bool RunActivity::needsOptimizedChecks() const
         return finding.kind == FindingKind::Misaligned || finding.kind == FindingKind::DeviceFault;
     };
     return m_device.isGpu && !request.checksOptimizedBuild && std::ranges::any_of(m_report->findings, isBareFault) &&
-           m_checks && m_checks->state == run::CheckState::Done &&
-           std::ranges::count(m_checks->findings, Severity::Error, &Finding::severity) == 0;
+           m_checks && m_checks->state == run::CheckState::Done && !firstError(m_checks->findings);
 }
 
 void RunActivity::finish()

@@ -1,5 +1,6 @@
 #include "ui/device/OccupancyPage.h"
 
+#include "core/base/FirstError.h"
 #include "core/gpu/Occupancy.h"
 #include "ui/charts/ChartView.h"
 #include "ui/charts/Parts.h"
@@ -116,8 +117,7 @@ void OccupancyPage::setCardCompilation(const run::Compilation &compilation)
         return;
     m_cardBuild = *std::exchange(m_awaited, std::nullopt);
     m_cardBuild.kernels = compilation.kernels;
-    const auto error = std::ranges::find(compilation.diagnostics, Severity::Error, &Diagnostic::severity);
-    if (error != compilation.diagnostics.end())
+    if (const Diagnostic *error = firstError(compilation.diagnostics))
         m_cardBuild.problem = QString::fromStdString(error->message);
     refresh();
 }

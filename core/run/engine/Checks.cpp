@@ -8,6 +8,8 @@
 #include "core/run/engine/Programs.h"
 #include "core/run/engine/Stopwatch.h"
 
+#include "core/base/FirstError.h"
+
 #include <algorithm>
 
 namespace wg::run {
@@ -69,10 +71,8 @@ CheckReport checkLab(Workbench &bench, const Request &request, const ProgressSin
         return checkProgram(bench, request, progress);
     const Stopwatch watch;
     const DebugBuild built = buildForDebugging(bench, request, progress);
-    const std::vector<Diagnostic> &diagnostics = built.build.diagnostics;
-    if (!built.build.succeeded())
-        return {
-            .diagnostics = {uncheckedBecause(*std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity))}};
+    if (const Diagnostic *error = firstError(built.build.diagnostics))
+        return {.diagnostics = {uncheckedBecause(*error)}};
 
     progress({Progress::Stage::Checking});
     CheckReport report{.state = CheckState::Done};

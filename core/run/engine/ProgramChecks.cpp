@@ -5,6 +5,8 @@
 #include "core/run/engine/Programs.h"
 #include "core/run/engine/Stopwatch.h"
 
+#include "core/base/FirstError.h"
+
 #include <algorithm>
 
 namespace wg::run {
@@ -52,8 +54,8 @@ std::vector<program::Code> compileRecorded(CompileCache &cache, const program::R
         // Some releases of NVRTC fail with -G on code that they can optimise.
         request.build = compile::Build::Optimized;
         code = code && !code->succeeded() ? cache.compile(request) : code;
-        if (code && !code->succeeded())
-            throw Error(*std::ranges::find(code->diagnostics, Severity::Error, &Diagnostic::severity));
+        if (code)
+            throwFirstError(code->diagnostics);
         codes.push_back(std::move(code));
     }
     return codes;

@@ -1,5 +1,6 @@
 #include "core/run/engine/Replays.h"
 
+#include "core/base/FirstError.h"
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
 #include "core/replay/engine/Session.h"
@@ -38,8 +39,7 @@ std::unique_ptr<replay::Scenario> buildScenario(Workbench &bench, Request reques
     } else {
         request.checksOptimizedBuild = kind == compile::Build::Optimized;
         DebugBuild built = buildForDebugging(bench, request, progress);
-        if (!built.build.succeeded())
-            throw Error(*std::ranges::find(built.build.diagnostics, Severity::Error, &Diagnostic::severity));
+        throwFirstError(built.build.diagnostics);
         scenario = std::make_unique<LabScenario>(std::move(built.build), std::move(built.fills), bench.pool);
     }
     steer(*scenario, request, progress);
