@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tbb/blocked_range.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
@@ -24,20 +25,6 @@ void parallel_for(Index first, Index last, const auto &work)
 {
     parallel_for(first, last, Index{1}, work);
 }
-
-template <class Index>
-class blocked_range
-{
-public:
-    blocked_range(Index begin, Index end) : m_begin(begin), m_end(end) {}
-
-    Index begin() const { return m_begin; }
-    Index end() const { return m_end; }
-
-private:
-    Index m_begin;
-    Index m_end;
-};
 
 template <class Index>
 void parallel_for(const blocked_range<Index> &range, const auto &work)
