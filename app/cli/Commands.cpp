@@ -10,6 +10,7 @@
 #include "app/cli/Replay.h"
 #include "app/cli/StatusLine.h"
 #include "app/cli/Text.h"
+#include "core/base/FirstError.h"
 #include "core/base/Phrase.h"
 #include "core/buffer/DataFile.h"
 #include "core/compile/Source.h"
@@ -203,8 +204,7 @@ Status examine(Client &client, const Options &options)
 {
     client.doctor();
     const auto remedies = awaitSignal<std::vector<run::Remedy>>(client, &Client::doctorFinished);
-    const bool isBroken = std::ranges::count(remedies, Severity::Error, &run::Remedy::severity) > 0;
-    return show(remedies, options, isBroken ? Status::Wrong : Status::Ran);
+    return show(remedies, options, firstError(remedies) ? Status::Wrong : Status::Ran);
 }
 
 } // namespace

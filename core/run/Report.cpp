@@ -1,5 +1,6 @@
 #include "core/run/Report.h"
 
+#include "core/base/FirstError.h"
 #include "core/base/Phrase.h"
 #include "core/base/Prose.h"
 
@@ -33,11 +34,6 @@ bool isWrong(const Buffer &buffer)
     return buffer.diff && buffer.diff->mismatches > 0;
 }
 
-bool isError(const Finding &finding)
-{
-    return finding.severity == Severity::Error;
-}
-
 std::string plainName(FindingKind kind)
 {
     switch (kind) {
@@ -61,7 +57,7 @@ std::string plainName(FindingKind kind)
 
 std::string failureSummary(const std::vector<Diagnostic> &diagnostics)
 {
-    const auto first = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+    const Diagnostic *first = firstError(diagnostics);
     const auto count = std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity);
     const std::string cause = first->message.substr(0, first->message.find('\n'));
     const std::string text =
@@ -73,9 +69,9 @@ std::string failureSummary(const std::vector<Diagnostic> &diagnostics)
 
 void summarizeFindings(const std::vector<Finding> &findings, std::vector<std::string> &parts)
 {
-    const auto errors = uint64_t(std::ranges::count_if(findings, isError));
+    const auto errors = uint64_t(std::ranges::count(findings, Severity::Error, &Finding::severity));
     if (errors > 0) {
-        const Finding &first = *std::ranges::find_if(findings, isError);
+        const Finding &first = *firstError(findings);
         const std::string text =
             first.line > 0 ? phrase("{} at line {}", plainName(first.kind), first.line) : plainName(first.kind);
         parts.push_back(errors == 1   ? text
@@ -127,8 +123,7 @@ Status Report::status() const
 {
     if (hasErrors(compilation.diagnostics))
         return Status::Error;
-    if (std::ranges::any_of(findings, isError) || std::ranges::any_of(buffers, isWrong) ||
-        (program && program->exitCode != 0))
+    if (firstError(findings) || std::ranges::any_of(buffers, isWrong) || (program && program->exitCode != 0))
         return Status::Wrong;
     if (isStopped)
         return Status::Stopped;
@@ -145,7 +140,7 @@ std::string Report::verdict() const
         parts.emplace_back(phrase("Stopped"));
     summarizeFindings(findings, parts);
     summarizeDiffs(buffers, parts);
-    if (program && (parts.empty() || (program->exitCode != 0 && std::ranges::none_of(findings, isError))))
+    if (program && (parts.empty() || (program->exitCode != 0 && !firstError(findings))))
         parts.push_back(program->exitCode == 0 ? phrase("The program ran to its end")
                                                : phrase("The program ended with status {}", program->exitCode));
     if (parts.empty())

@@ -1,5 +1,6 @@
 #include "ui/charts/SweepPanel.h"
 
+#include "core/base/FirstError.h"
 #include "ui/charts/ChartView.h"
 #include "ui/charts/Outcome.h"
 #include "ui/charts/Parts.h"
@@ -137,8 +138,8 @@ void SweepPanel::Private::present(const run::SweepReport &report, bool isStillRu
     sweep = report;
     isRunning = isStillRunning;
     if (!isRunning && sweep.points.empty()) {
-        const auto error = std::ranges::find(sweep.diagnostics, Severity::Error, &Diagnostic::severity);
-        return showEmpty(error == sweep.diagnostics.end() ? QString() : QString::fromStdString(error->message));
+        const Diagnostic *error = firstError(sweep.diagnostics);
+        return showEmpty(error ? QString::fromStdString(error->message) : QString());
     }
     button->setText(isRunning ? tr("Stop") : tr("Run sweep"));
     button->setIcon(icon(isRunning ? "stop" : "run"));
