@@ -33,7 +33,7 @@ public:
     void put(const PlainNumber auto &number) { bytes.append(reinterpret_cast<const char *>(&number), sizeof number); }
     void put(const PlainStruct auto &value)
     {
-        visitFields(value, [this](const auto &...fields) { (put(fields), ...); });
+        visitFields(value, [&](const auto &...fields) { (put(fields), ...); });
     }
     void put(const std::string &text)
     {
@@ -78,7 +78,7 @@ public:
     void put(const std::variant<Types...> &choice)
     {
         put(uint64_t{choice.index()});
-        std::visit([this](const auto &value) { put(value); }, choice);
+        std::visit([&](const auto &value) { put(value); }, choice);
     }
     void put(const std::shared_ptr<const program::Recording> &recording)
     {
@@ -130,7 +130,7 @@ public:
     void get(PlainStruct auto &value)
     {
         requireIntact(++m_depth <= deepest);
-        visitFields(value, [this](auto &...fields) { (get(fields), ...); });
+        visitFields(value, [&](auto &...fields) { (get(fields), ...); });
         --m_depth;
         if constexpr (requires { isSound(value); })
             requireIntact(isSound(value));
