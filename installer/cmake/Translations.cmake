@@ -37,9 +37,11 @@ function(warpglass_translation source)
 endfunction()
 
 file(GLOB translations CONFIGURE_DEPENDS resources/translations/warpglass_*.ts)
+add_custom_target(all-translations)
 foreach(source IN LISTS translations)
     warpglass_translation(${source})
     cmake_path(GET source STEM name)
+    add_dependencies(all-translations ${name})
     install(FILES ${PROJECT_BINARY_DIR}/share/warpglass/translations/${name}.qm
         DESTINATION share/warpglass/translations)
 endforeach()

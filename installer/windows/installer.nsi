@@ -18,14 +18,28 @@ InstallDirRegKey HKCU "${ENTRY}" InstallLocation
 !include MUI2.nsh
 !define MUI_ICON warpglass.ico
 !define MUI_UNICON warpglass.ico
+!define MUI_WELCOMEFINISHPAGE_BITMAP finish.bmp
+!define MUI_LICENSEPAGE_TEXT_TOP "The parts of this package have these licences."
 !define MUI_FINISHPAGE_RUN "${PROGRAM}"
 !insertmacro MUI_PAGE_LICENSE notice.txt
+!define MUI_PAGE_CUSTOMFUNCTION_LEAVE RequireWritableFolder
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
+
+Function RequireWritableFolder
+    ClearErrors
+    CreateDirectory $INSTDIR
+    GetTempFileName $0 $INSTDIR
+    ${If} ${Errors}
+        MessageBox MB_ICONEXCLAMATION "You cannot write in $INSTDIR. Choose a folder of your own." /SD IDOK
+        Abort
+    ${EndIf}
+    Delete $0
+FunctionEnd
 
 ; A running program cannot be opened for writing, nor replaced or deleted.
 !macro WaitUntilClosed FILE
@@ -46,7 +60,7 @@ InstallDirRegKey HKCU "${ENTRY}" InstallLocation
     System::Call "shell32::SHChangeNotify(i 0x08000000, i 0, p 0, p 0)"
 !macroend
 
-Section
+Section "" files
     !insertmacro WaitUntilClosed "${PROGRAM}"
     !insertmacro WaitUntilClosed "$INSTDIR\bin\warpglass-cli.exe"
     ; Only an earlier version knows which files are its own.
@@ -64,6 +78,8 @@ Section
     WriteRegStr HKCU "${ENTRY}" DisplayIcon "${PROGRAM}"
     WriteRegStr HKCU "${ENTRY}" InstallLocation $INSTDIR
     WriteRegStr HKCU "${ENTRY}" UninstallString '"$INSTDIR\uninstall-warpglass.exe"'
+    SectionGetSize ${files} $0
+    WriteRegDWORD HKCU "${ENTRY}" EstimatedSize $0
     WriteRegDWORD HKCU "${ENTRY}" NoModify 1
     WriteRegDWORD HKCU "${ENTRY}" NoRepair 1
 
