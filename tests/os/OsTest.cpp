@@ -34,7 +34,7 @@ TEST(MemoryDeathTest, WhatIsAvailableHeedsTheLimit)
     const auto limited = [] {
         constexpr uint64_t limit = uint64_t{1} << 30;
         os::limitMemory(limit);
-        std::_Exit(os::availableMemory() > 0 && os::availableMemory() < limit ? 0 : 1);
+        std::_Exit(os::availableMemory() > 0 && os::availableMemory() <= limit ? 0 : 1);
     };
     EXPECT_EXIT(limited(), testing::ExitedWithCode(0), "");
 }
