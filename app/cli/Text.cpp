@@ -1,6 +1,7 @@
 #include "app/cli/Text.h"
 
 #include "core/base/Phrase.h"
+#include "core/buffer/CellName.h"
 #include "core/gpu/Occupancy.h"
 
 #include <fmt/core.h>
@@ -19,9 +20,9 @@ std::string diffText(const run::Buffer &buffer)
         : matches          ? phrase("{}: none of {} elements differ\n", buffer.name, diff.elements)
                            : phrase("{}: {} of {} elements differ\n", buffer.name, diff.mismatches, diff.elements);
     if (diff.firstIndex)
-        text += phrase("  first at {}{}: device {}, host {}\n", buffer.name,
-                       buffer::subscripts(buffer::position(buffer.layout.shape, *diff.firstIndex)),
-                       buffer.firstDeviceValue, buffer.firstHostValue);
+        text += phrase("  first at {}: device {}, host {}\n",
+                       buffer::cellName(buffer.name, buffer.layout.shape, *diff.firstIndex), buffer.firstDeviceValue,
+                       buffer.firstHostValue);
     const buffer::Tolerance tolerance = diff.tolerances.empty() ? buffer::Tolerance{} : diff.tolerances.front();
     text += phrase("  largest error: {:.3g} absolute, {:.3g} relative, {} ULP; tolerance: rtol={:.3g} atol={:.3g}\n",
                    diff.maxAbs, diff.maxRel, diff.maxUlp, tolerance.rtol, tolerance.atol);

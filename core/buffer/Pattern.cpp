@@ -1,6 +1,7 @@
 #include "core/buffer/Pattern.h"
 
 #include "core/base/Phrase.h"
+#include "core/buffer/CellName.h"
 #include "core/buffer/Parallel.h"
 
 #include <algorithm>
@@ -89,7 +90,7 @@ private:
         return true;
     }
 
-    std::string cell(uint64_t index) const { return phrase("`{}{}`", m_name, subscripts(position(m_shape, index))); }
+    std::string cell(uint64_t index) const { return "`" + cellName(m_name, m_shape, index) + "`"; }
 
     std::optional<Pattern> neverWritten() const
     {

@@ -2,6 +2,7 @@
 
 #include "core/base/FirstError.h"
 #include "core/base/Phrase.h"
+#include "core/buffer/CellName.h"
 #include "core/compile/Source.h"
 #include "core/course/Case.h"
 #include "core/worker/Client.h"
@@ -34,8 +35,7 @@ CaseResult resultOf(const run::Report &report)
     for (const run::Buffer &buffer : report.buffers) {
         if (!buffer.diff || !buffer.diff->firstIndex)
             continue;
-        const std::string cell =
-            buffer.name + buffer::subscripts(buffer::position(buffer.layout.shape, *buffer.diff->firstIndex));
+        const std::string cell = buffer::cellName(buffer.name, buffer.layout.shape, *buffer.diff->firstIndex);
         return {{},
                 run::Status::Wrong,
                 0,

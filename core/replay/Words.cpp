@@ -1,6 +1,7 @@
 #include "core/replay/Words.h"
 
 #include "core/base/Phrase.h"
+#include "core/buffer/CellName.h"
 
 #include <fmt/core.h>
 
@@ -53,7 +54,7 @@ std::string describeCell(const std::string &name, const buffer::Shape &shape, in
 {
     if (element < 0 || uint64_t(element) >= buffer::elementCount(shape))
         return fmt::format("{}[{}]", name, element);
-    return shape.empty() ? name : name + buffer::subscripts(buffer::position(shape, uint64_t(element)));
+    return buffer::cellName(name, shape, uint64_t(element));
 }
 
 std::string describeCells(const std::string &name, const buffer::Shape &shape, std::span<const int64_t> elements)

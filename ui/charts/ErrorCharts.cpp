@@ -1,5 +1,6 @@
 #include "ui/charts/ErrorCharts.h"
 
+#include "core/buffer/CellName.h"
 #include "ui/charts/ChartView.h"
 #include "ui/common/Theme.h"
 
@@ -13,7 +14,7 @@ using Shape = ChartView::Shape;
 
 QString elementName(const run::Buffer &buffer, uint64_t element)
 {
-    return QString::fromStdString(buffer.name + buffer::subscripts(buffer::position(buffer.layout.shape, element)));
+    return QString::fromStdString(buffer::cellName(buffer.name, buffer.layout.shape, element));
 }
 
 QString kindName(PointKind kind)

@@ -1,5 +1,6 @@
 #include "ui/inspector/CellText.h"
 
+#include "core/buffer/CellName.h"
 #include "core/cells/Remote.h"
 #include "ui/common/Numbers.h"
 
@@ -44,8 +45,7 @@ QString CellText::value(const cells::Plane &plane, uint64_t position, buffer::No
 QString CellText::name(const run::Buffer &buffer, cells::Cell cell)
 {
     const std::string &field = buffer.layout.type.components[cell.component].name;
-    return QString::fromStdString(buffer.name +
-                                  buffer::subscripts(buffer::position(buffer.layout.shape, cell.element)) +
+    return QString::fromStdString(buffer::cellName(buffer.name, buffer.layout.shape, cell.element) +
                                   (field.empty() ? "" : "." + field));
 }
 

@@ -1,5 +1,6 @@
 #include "ui/workspace/Page.h"
 
+#include "core/buffer/CellName.h"
 #include "core/run/SourceKind.h"
 #include "ui/document/Document.h"
 #include "ui/editor/Editor.h"
@@ -21,8 +22,7 @@ Problem mismatchOf(const run::Buffer &buffer)
     const auto valueIn = [&](const run::Values &values) {
         return QString::fromStdString(buffer.view(values).format(first));
     };
-    const QString cell =
-        name + QString::fromStdString(buffer::subscripts(buffer::position(buffer.layout.shape, first)));
+    const QString cell = QString::fromStdString(buffer::cellName(buffer.name, buffer.layout.shape, first));
     const bool isUnwritten =
         !buffer.before && buffer.layout.type.bytes >= 4 && buffer.view(buffer.device).isPoison(first);
     const QString count = Page::tr("%1 differs from the host in %L2 of %L3 elements.")
