@@ -399,14 +399,16 @@ TEST_F(Debugging, TheRunOfAnotherTabIsNotTakenForThisOnes)
     EXPECT_PRED2(says, label("History"), "The host has 10.");
 }
 
-TEST_F(Debugging, AnEditOfAHeaderOutdatesTheRun)
-{
-    write("step.cuh", "#define STEP 1\n");
-    startOnCpu(R"(#include "step.cuh"
+const QByteArray headerLab = R"(#include "step.cuh"
 //@ buffer int out[1]
 //@ launch set<<<1, 1>>>(out)
 __global__ void set(int *out) { *out = STEP; }
-)");
+)";
+
+TEST_F(Debugging, AnEditOfAHeaderOutdatesTheRun)
+{
+    write("step.cuh", "#define STEP 1\n");
+    startOnCpu(headerLab);
     ASSERT_TRUE(eventually([this] { return page().isCompiled(); }));
     run();
     step(Qt::Key_F7);
@@ -420,6 +422,23 @@ __global__ void set(int *out) { *out = STEP; }
     ASSERT_TRUE(eventually([this] { return line() != 0 && !isBusy(); }));
     settle();
     EXPECT_PRED2(says, label("This step"), "writes out[0] = 2");
+}
+
+TEST_F(Debugging, AHeaderThatChangesOnDiskOutdatesTheRun)
+{
+    write("step.cuh", "#define STEP 1\n");
+    startOnCpu(headerLab);
+    run();
+    step(Qt::Key_F7);
+    EXPECT_PRED2(says, label("This step"), "writes out[0] = 1");
+    write("step.cuh", "#define STEP 20\n");
+    ASSERT_TRUE(eventually([this] { return says(verdict().text, "Before your edits"); }));
+
+    press(Qt::Key_F7);
+    ASSERT_TRUE(eventually([this] { return line() != 0 && !isBusy(); }));
+    settle();
+    EXPECT_PRED2(says, label("This step"), "writes out[0] = 20");
+    EXPECT_FALSE(page().isEditedSinceRun());
 }
 
 } // namespace

@@ -41,7 +41,6 @@ Runner::Runner(Workspace &workspace) : m_workspace(workspace)
     m_longPause.setInterval(400);
     connect(&m_pause, &QTimer::timeout, this, &Runner::compile);
     connect(&m_longPause, &QTimer::timeout, this, &Runner::runAfterEdit);
-    connect(&m_headers, &QFileSystemWatcher::fileChanged, &m_pause, qOverload<>(&QTimer::start));
     connect(&workspace, &Workspace::pageAdded, this, &Runner::follow);
     connect(&workspace, &Workspace::fileUsed, &m_pause, qOverload<>(&QTimer::start)); // Its headers may be others now.
     connect(&workspace, &Workspace::subjectChanged, this, [this] {
@@ -232,10 +231,6 @@ void Runner::takeCompilation(quint64 ticket, const run::Compilation &compilation
     if (ticket != m_ticket || !page)
         return;
     page->setCompilation(compilation);
-    if (!m_headers.files().isEmpty())
-        m_headers.removePaths(m_headers.files());
-    for (const std::string &header : page->compilation().headers)
-        m_headers.addPath(QString::fromStdString(header));
     if (page->isCompiled())
         m_client.prepare(requestFor(*page));
     if (!m_longPause.isActive())

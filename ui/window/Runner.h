@@ -3,7 +3,6 @@
 #include "core/worker/Client.h"
 #include "ui/window/VerdictLine.h"
 
-#include <QFileSystemWatcher>
 #include <QPointer>
 #include <QTimer>
 
@@ -78,9 +77,8 @@ private:
     run::Checks m_checks = run::Checks::Sampled;
     bool m_runsOnEdit = false;
 
-    QTimer m_pause;     ///< In typing, before a compile.
-    QTimer m_longPause; ///< Before a run on edit.
-    QFileSystemWatcher m_headers;
+    QTimer m_pause;       ///< In typing, before a compile.
+    QTimer m_longPause;   ///< Before a run on edit.
     quint64 m_ticket = 0; ///< Grows whenever a compile that is on its way would be out of date.
 
     bool m_isEdited = false; ///< Since the subject was chosen or last run.

@@ -53,6 +53,7 @@ Page::Page(std::unique_ptr<Document> document, QWidget *parent)
     connect(m_document.get(), &Document::stateChanged, this, &Page::showDiskState);
     connect(m_document.get(), &Document::linesMoved, this,
             [this](int line, int distance) { m_movesSinceRun.emplace_back(line, distance); });
+    connect(&m_inputs, &WatchedFiles::changed, this, &Page::noteEditOfInput);
     showDiskState();
 }
 
@@ -73,6 +74,7 @@ void Page::setCompilation(const run::Compilation &compilation)
     } else {
         m_compilation = compilation;
     }
+    watchInputs(m_compilation);
     emit problemsChanged();
     emit compilationChanged();
 }
@@ -111,7 +113,13 @@ bool Page::includes(const QString &path) const
 
 bool Page::isEditedSinceRun() const
 {
-    return m_isHeaderEdited || m_request.source != m_document->text();
+    return m_isInputEdited || m_request.source != m_document->text();
+}
+
+void Page::noteEditOfInput()
+{
+    m_isInputEdited = true;
+    emit inputEdited();
 }
 
 bool Page::hasFinishedRun() const
@@ -123,7 +131,9 @@ void Page::startRun(run::Request request)
 {
     m_request = std::move(request);
     m_awaitsReport = true;
-    m_isHeaderEdited = false;
+    m_isInputEdited = false;
+    m_inputs.clear();
+    watchInputs(m_compilation);
     m_movesSinceRun.clear();
     transcript.clear();
     setRunProblems({});
@@ -133,6 +143,7 @@ void Page::setReport(const run::Report &report)
 {
     m_report = report;
     m_awaitsReport = false;
+    watchInputs(report.compilation);
     m_request.program.recording = report.program ? report.program->recording : nullptr;
     Problems problems;
     for (const Diagnostic &diagnostic : report.compilation.diagnostics)
@@ -202,6 +213,14 @@ void Page::showDiskState()
         return m_diskNotice->say(Severity::Warning,
                                  tr("%1 is no longer on disk. Saving brings it back.").arg(document->name()));
     }
+}
+
+void Page::watchInputs(const run::Compilation &compilation)
+{
+    const auto watch = [this](const std::string &path) { m_inputs.add(absolutePath(QString::fromStdString(path))); };
+    std::ranges::for_each(compilation.headers, watch);
+    std::ranges::for_each(m_document->plan().buffers, watch, &lab::Buffer::path);
+    std::ranges::for_each(m_document->plan().expectations, watch, &lab::Expectation::path);
 }
 
 void Page::setRunProblems(Problems problems)

@@ -4,6 +4,7 @@
 #include "core/run/Request.h"
 #include "core/run/Sweep.h"
 #include "ui/problems/Problem.h"
+#include "ui/workspace/WatchedFiles.h"
 
 #include <QWidget>
 
@@ -42,9 +43,10 @@ public:
     /// Of the last run that was started.
     const run::Request &request() const { return m_request; }
     const std::optional<run::Report> &report() const { return m_report; }
-    /// Its own text, or that of a header that is open.
+    /// Its own text, or an input: a header, a data file or another source of its program.
     bool isEditedSinceRun() const;
-    void noteEditOfHeader() { m_isHeaderEdited = true; }
+    /// For an edit in another tab. It sees those on disk by itself.
+    void noteEditOfInput();
     void startRun(run::Request request);
     void setReport(const run::Report &report);
     void setFindings(const std::vector<Finding> &findings);
@@ -61,11 +63,13 @@ public:
     bool hasFinishedRun() const;
 
 signals:
+    void inputEdited();
     void compilationChanged();
     void problemsChanged();
 
 private:
     void showDiskState();
+    void watchInputs(const run::Compilation &compilation);
     void setRunProblems(Problems problems);
     QString absolutePath(const QString &path) const;
 
@@ -81,7 +85,8 @@ private:
     std::vector<std::pair<int, int>>
         m_movesSinceRun; ///< Document::linesMoved, to put late findings on the right lines.
     bool m_awaitsReport = false;
-    bool m_isHeaderEdited = false;
+    WatchedFiles m_inputs;
+    bool m_isInputEdited = false;
     Problems m_runProblems;
 };
 

@@ -121,6 +121,10 @@ Page *Workspace::add(std::unique_ptr<Document> document)
     page->editor().zoomTo(m_zoom);
     connect(&page->document(), &Document::stateChanged, this, &Workspace::updateTitles);
     connect(&page->document(), &Document::textChanged, this, [this, page] { takeEdit(*page); });
+    connect(page, &Page::inputEdited, this, [this, page] {
+        if (page == m_subject)
+            emit subjectEdited();
+    });
     connect(page, &Page::problemsChanged, this, &Workspace::showProblems);
     connect(&page->editor(), &Editor::SCN_ZOOM, this,
             [this, page] { setZoom(int(page->editor().send(Editor::SCI_GETZOOM))); });
@@ -299,12 +303,11 @@ bool Workspace::confirmClosing(Page &page)
 void Workspace::takeEdit(const Page &edited)
 {
     for (Page *page : pages()) {
-        const bool isIncluded = page != &edited && page->includes(edited.document().path());
-        if (isIncluded)
-            page->noteEditOfHeader();
-        if (page == m_subject && (isIncluded || page == &edited))
-            emit subjectEdited();
+        if (page != &edited && page->includes(edited.document().path()))
+            page->noteEditOfInput();
     }
+    if (&edited == m_subject)
+        emit subjectEdited();
 }
 
 void Workspace::updateCurrent()

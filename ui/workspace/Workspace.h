@@ -65,7 +65,7 @@ signals:
     /// The current page is another, or its name or modified state has changed.
     void currentChanged();
     void subjectChanged();
-    /// Its text has changed, or that of a header that it includes.
+    /// Its text has changed, or one of its inputs. See Page::isEditedSinceRun().
     void subjectEdited();
     /// A page or a notice is about to be shown, so the workspace must be in sight.
     void wanted();
