@@ -10,6 +10,7 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <filesystem>
 
 namespace wg::test {
 namespace {
@@ -123,6 +124,43 @@ TEST_F(Running, ASweepBringsItsPanelForward)
     press(Qt::CTRL | Qt::Key_PageUp);
     EXPECT_FALSE(says(visibleText(*window->panels().sweep), "No sweep yet"));
     EXPECT_FALSE(says(visibleText(*window->panels().sweep), "Fastest"));
+}
+
+TEST_F(Running, ASweepsVerdictStaysWithItsTab)
+{
+    startWith("//@ sweep n = 100, 200\n" + multiplyLab);
+    press(Qt::CTRL | Qt::Key_F5);
+    window->open({write("other.cu", multiplyLab)});
+    ASSERT_TRUE(eventually([this] { return !isBusy(); }));
+    EXPECT_FALSE(says(verdict().text, "Swept"));
+    EXPECT_PRED2(says, visibleText(*window->panels().sweep), "No sweep yet");
+    press(Qt::CTRL | Qt::Key_PageUp);
+    EXPECT_PRED2(says, verdict().text, "Swept 2 of 2 points");
+    retype("100, 200", "100, 300");
+    EXPECT_TRUE(eventually([this] { return !says(verdict().text, "Swept"); }));
+}
+
+TEST_F(Running, ADataFileThatChangesOnDiskOutdatesTheRunOfATabBehind)
+{
+    write("in.csv", "1\n2\n");
+    write("out.csv", "2\n4\n");
+    startOnCpu(R"lab(//@ buffer int a[2] = file("in.csv")
+//@ launch twice<<<1, 2>>>(a)
+//@ expect a = file("out.csv")
+__global__ void twice(int *a) { a[threadIdx.x] *= 2; }
+)lab");
+    const ui::Page &lab = page();
+    for (const auto &[name, bytes] : {std::pair("in.csv", "10\n20\n"), std::pair("out.csv", "20\n40\n")}) {
+        ASSERT_NE(run().status(), Status::Error) << report().verdict();
+        EXPECT_FALSE(lab.isEditedSinceRun());
+        window->open({write("other.cu", multiplyLab)});
+        // As most editors save: a new file takes the old one's place.
+        std::filesystem::rename(write("new.csv", bytes).toStdString(), path(name).toStdString());
+        ASSERT_TRUE(eventually([&lab] { return lab.isEditedSinceRun(); })) << name;
+        press(Qt::CTRL | Qt::Key_PageUp);
+        EXPECT_PRED2(says, verdict().text, "Before your edits");
+    }
+    EXPECT_EQ(run().status(), Status::Pass);
 }
 
 } // namespace

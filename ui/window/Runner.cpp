@@ -44,7 +44,6 @@ Runner::Runner(Workspace &workspace) : m_workspace(workspace)
     connect(&workspace, &Workspace::pageAdded, this, &Runner::follow);
     connect(&workspace, &Workspace::fileUsed, &m_pause, qOverload<>(&QTimer::start)); // Its headers may be others now.
     connect(&workspace, &Workspace::subjectChanged, this, [this] {
-        m_sweepVerdict.reset();
         m_isEdited = false;
         ++m_ticket;
         m_pause.start();
@@ -52,7 +51,6 @@ Runner::Runner(Workspace &workspace) : m_workspace(workspace)
     });
 
     connect(&workspace, &Workspace::subjectEdited, this, [this] {
-        m_sweepVerdict.reset();
         m_isEdited = true;
         ++m_ticket;
         m_pause.start();
@@ -135,6 +133,7 @@ void Runner::sweep()
         return;
     stop();
     m_wasAsked = true;
+    m_swept = m_workspace.subject();
     setActivity(tr("Starting the sweep…"));
     m_client.sweep(requestFor(*m_workspace.subject()));
 }
@@ -183,7 +182,7 @@ Verdict Runner::verdict() const
                 m_activity.fraction};
     if (!page)
         return {Verdict::Tone::Idle, tr("No file is open")};
-    if (m_sweepVerdict)
+    if (page == m_swept && m_sweepVerdict)
         return *m_sweepVerdict;
     if (!page->report() || (page->report()->status() == run::Status::Error && page->isEditedSinceRun()))
         return {Verdict::Tone::Idle, !deviceName.isEmpty()
@@ -207,6 +206,12 @@ Verdict Runner::verdict() const
 
 void Runner::follow(Page *page)
 {
+    const auto outdateSweep = [this, page] {
+        if (m_swept == page)
+            m_swept = nullptr;
+    };
+    connect(&page->document(), &Document::textChanged, this, outdateSweep);
+    connect(page, &Page::inputEdited, this, outdateSweep);
     // Queued, because the page is half destroyed when this comes.
     connect(
         page, &QObject::destroyed, this,
@@ -257,7 +262,8 @@ void Runner::start(Page &page, const run::Request &request)
 {
     if (!m_isRunningPage || m_running != &page)
         stop(); // The client would end the other work without a word to its panel.
-    m_sweepVerdict.reset();
+    if (m_swept == &page)
+        m_swept = nullptr;
     m_running = &page;
     m_isRunningPage = true;
     m_wasAsked = request.runsHostCode;

@@ -88,7 +88,8 @@ private:
     bool m_hasResults = false;    ///< Only its checks are still going.
     bool m_wasAsked = false;      ///< The user started the work in progress, so an edit must not replace it.
     Verdict m_activity;
-    std::optional<Verdict> m_sweepVerdict; ///< Until the next edit, run or change of file.
+    QPointer<Page> m_swept; ///< Whose verdict is that of the last sweep: until it is edited or run.
+    std::optional<Verdict> m_sweepVerdict;
 };
 
 } // namespace wg::ui
