@@ -118,6 +118,11 @@ bool Docks::isInFront(const QWidget *panel)
     return dock->isVisible() && (dock->isFloating() || dock->parentWidget()->rect().intersects(dock->geometry()));
 }
 
+void Docks::whenFronted(const QWidget *panel, const QObject *context, const std::function<void(bool)> &act)
+{
+    connect(dockOf(panel), &QDockWidget::visibilityChanged, context, act, Qt::QueuedConnection);
+}
+
 void Docks::setTitle(QWidget *panel, const QString &title)
 {
     dockOf(panel)->setWindowTitle(title);

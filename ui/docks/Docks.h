@@ -3,6 +3,8 @@
 #include <QList>
 #include <QObject>
 
+#include <functional>
+
 class QDockWidget;
 class QMainWindow;
 
@@ -31,6 +33,8 @@ public:
 
     static void bringForward(QWidget *panel);
     static bool isInFront(const QWidget *panel);
+    /// Calls `act` soon after the panel comes to the front, with true, and after it leaves.
+    static void whenFronted(const QWidget *panel, const QObject *context, const std::function<void(bool)> &act);
     static void setTitle(QWidget *panel, const QString &title);
     /// Brings it forward and moves the keyboard there.
     static void enter(QWidget *panel);
