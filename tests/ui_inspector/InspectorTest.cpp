@@ -373,6 +373,19 @@ TEST_F(Inspector, ExportsTheBuffer)
     EXPECT_EQ(buffer::suggestLayout(folder.filePath("out.npy").toStdString()), input.layout);
 }
 
+TEST_F(Inspector, TellsTheOutcomeOfEachOfTwoExportsAtOnce)
+{
+    const QTemporaryDir folder;
+    show(input);
+    trigger("Export buffer");
+    auto *dialog = widget<QFileDialog>(panel);
+    emit dialog->fileSelected(folder.filePath("missing/first.npy"));
+    emit dialog->fileSelected(folder.filePath("second.npy"));
+    dialog->close();
+    ASSERT_TRUE(eventually([&] { return !ui::Job::isAnyRunning(); }));
+    EXPECT_TRUE(says("first.npy") && says("Wrote") && !says("Writing")) << visibleText(panel).toStdString();
+}
+
 TEST(Blocks, BoundariesFollowTheLaunch)
 {
     const auto subject =

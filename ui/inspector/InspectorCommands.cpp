@@ -198,19 +198,31 @@ void InspectorPanel::Private::exportBuffer()
                                                                     : tr("Export the device's values");
     const QStringList filters{tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"), tr("PNG image (*.png)")};
     askWhereToSave(panel, title, QString::fromStdString(plane.buffer().name), filters,
-                   [this, plane](const QString &path) {
-                       details->say(tr("Writing %1…").arg(path));
-                       saving.start(
-                           [plane, path](const std::stop_token &) {
-                               try {
-                                   buffer::writeFile(path.toStdString(), plane.buffer().view(plane.values()));
-                                   return tr("Wrote %1").arg(path);
-                               } catch (const Error &error) {
-                                   return QString::fromUtf8(error.what());
-                               }
-                           },
-                           [this](const QString &outcome) { details->say(outcome); });
-                   });
+                   [this, plane](const QString &path) { startExport(plane, path); });
+}
+
+void InspectorPanel::Private::startExport(const cells::Plane &plane, const QString &path)
+{
+    if (exportsGoing++ == 0)
+        exportNews.clear();
+    const QString writing = tr("Writing %1…").arg(path);
+    exportNews.prepend(writing);
+    details->say(exportNews.join('\n'));
+    auto *job = new Job(panel);
+    const auto tell = [this, job, writing](const QString &outcome) {
+        job->deleteLater();
+        --exportsGoing;
+        exportNews.removeOne(writing);
+        exportNews.prepend(outcome);
+        details->say(exportNews.join('\n'));
+    };
+    job->onFailure = tell;
+    job->start(
+        [plane, path](const std::stop_token &) {
+            buffer::writeFile(path.toStdString(), plane.buffer().view(plane.values()));
+            return tr("Wrote %1").arg(path);
+        },
+        tell);
 }
 
 } // namespace wg::ui

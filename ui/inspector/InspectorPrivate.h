@@ -45,6 +45,7 @@ struct InspectorPanel::Private {
     void goTo(const NamedCell &cell);
     void copy();
     void exportBuffer();
+    void startExport(const cells::Plane &plane, const QString &path);
 
     InspectorPanel *panel;
     Scene scene;
@@ -69,7 +70,8 @@ struct InspectorPanel::Private {
     Details *details = nullptr;
     Job search;
     Job copying;
-    Job saving;
+    QStringList exportNews; ///< A line for each export since none was going, the latest news first.
+    int exportsGoing = 0;
 };
 
 } // namespace wg::ui
