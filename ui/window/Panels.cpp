@@ -134,11 +134,10 @@ void Panels::connectResults()
     connect(sweep, &SweepPanel::sweepRequested, &m_runner, &Runner::sweep);
     connect(sweep, &SweepPanel::stopRequested, &m_runner, &Runner::stop);
     connect(client, &Client::busyChanged, sweep, &SweepPanel::setBusy);
+    connect(&m_runner, &Runner::sweepStarted, this, [this](Page *page) { m_sweepingPage = page; });
     connect(client, &Client::sweepProgressed, this, [this](const run::SweepReport &report) {
-        if (report.points.empty()) {
-            m_sweepingPage = m_workspace.subject();
+        if (report.points.empty() && m_sweepingPage == m_workspace.subject())
             Docks::bringForward(sweep);
-        }
         if (m_sweepingPage)
             m_sweepingPage->sweep = report;
         showSweep();

@@ -134,6 +134,7 @@ void Runner::sweep()
     stop();
     m_wasAsked = true;
     m_swept = m_workspace.subject();
+    emit sweepStarted(m_swept);
     setActivity(tr("Starting the sweep…"));
     m_client.sweep(requestFor(*m_workspace.subject()));
 }

@@ -55,6 +55,7 @@ signals:
     /// The page has a new report, and its checks may still be going.
     void reported(wg::ui::Page *page);
     void finished(wg::ui::Page *page, bool wasAsked);
+    void sweepStarted(wg::ui::Page *page);
 
 private:
     void follow(Page *page);
