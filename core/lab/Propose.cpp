@@ -157,7 +157,9 @@ private:
             m_launch.grid = {{"1"}};
     }
 
-    int64_t valueOf(const Part &part) const { return int64_t(buffer::toDouble(evaluate(m_plan, part.text))); }
+    double numberOf(const Part &part) const { return buffer::toDouble(evaluate(m_plan, part.text)); }
+    /// As a size that one may divide by, and multiply by another.
+    int64_t valueOf(const Part &part) const { return int64_t(std::fmin(std::fmax(numberOf(part), 1), INT32_MAX)); }
 
     /// Whole blocks, so that a kernel without a guard stays inside.
     int64_t chooseSide(size_t rank) const
@@ -169,6 +171,7 @@ private:
             covered = std::max(covered, valueOf(m_launch.block[axis]) *
                                             (axis < m_launch.grid.size() ? valueOf(m_launch.grid[axis]) : 1));
         }
+        covered = std::min<int64_t>(covered, INT32_MAX);
         if (!m_launch.grid.empty())
             return m_launch.block.size() < rank && covered > 1024 ? int64_t(std::ceil(std::sqrt(covered))) : covered;
         return m_launch.block.size() < rank ? 64 : ((rank == 1 ? 1024 : rank == 2 ? 64 : 16) + tile - 1) / tile * tile;
@@ -197,7 +200,7 @@ private:
         const int64_t side = m_side = existingSide(rank).value_or(chooseSide(rank));
         for (const Parameter *size : sizes) {
             const std::string name = m_sizes[size] = constantFor(size->name, side);
-            assume(phrase("`{}` is a size, {}.", name, m_plan.scope->find(name) ? valueOf({name}) : side));
+            assume(phrase("`{}` is a size, {}.", name, m_plan.scope->find(name) ? numberOf({name}) : double(side)));
         }
         std::optional<std::string> extent =
             sizes.empty() ? sourceConstant("^(n|(matrix_|array_)?size|width|dim|len|length|count|num.*)$", 1 << 24)

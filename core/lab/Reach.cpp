@@ -3,6 +3,7 @@
 #include "core/lab/Lexer.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace wg::lab {
 namespace {
@@ -23,7 +24,7 @@ std::optional<int64_t> largestValue(const Plan &plan, Tokens tokens, const std::
         at += length - 1;
     }
     try {
-        return int64_t(std::clamp(buffer::toDouble(evaluate(plan, text)), -1e15, 1e15));
+        return int64_t(std::fmax(std::fmin(buffer::toDouble(evaluate(plan, text)), 1e15), -1e15));
     } catch (const Error &) {
         return {};
     }

@@ -1,4 +1,5 @@
 #include "core/compile/Explain.h"
+#include "tests/fuzz/Targets.h"
 
 #include <gtest/gtest.h>
 
@@ -16,6 +17,12 @@ TEST(Found, AnErrorOnTheLineOfTheEndOfTheTextReadsNothingPastIt)
         compile::addHint(diagnostic, scan, 0);
         EXPECT_EQ(diagnostic, (Diagnostic{.line = line, .message = "unrecognized token"}));
     }
+}
+
+TEST(Found, AnyNumberCanBeTheSizeThatAProposalStartsFrom)
+{
+    for (const char *size : {"9223372036854775807", "-1e300", "NAN", "0"})
+        EXPECT_TRUE(findTarget("directives")->accepts(std::string("//@ const n = ") + size)) << size;
 }
 
 } // namespace
