@@ -150,7 +150,7 @@ void PythonScript::addStatement(std::vector<Token> statement)
         return Token{kind, text, name.offset, name.line, 0, false};
     };
     const auto mark = [&](std::string_view text) { return made(Token::Kind::Punctuation, text); };
-    const auto equals = std::ranges::find(statement, std::string_view("="), &Token::text);
+    const auto equals = std::ranges::find(statement.begin() + 1, statement.end(), std::string_view("="), &Token::text);
     const std::string_view second = statement.size() > 2 ? statement[1].text : "";
     const bool isSplit = second == "//" && statement[2] == "=";
     if (second == ":" && equals != statement.end() && name != "else" && name != "try" && name != "finally")

@@ -50,8 +50,9 @@ TEST_F(Launching, AFieldRewritesOnlyItsOwnWordsAndCanBeUndone)
     EXPECT_EQ(label("launchSummary"), "Threads: 4 × 128 = 512\nWarps per block: 4\nSpare threads: 112, beyond product");
     fill(panel(), "Threads in a block, in x", "50\n");
     EXPECT_EQ(source(), changed(multiplyLab, "   128>>>", "   50>>>"));
-    EXPECT_EQ(label("launchSummary"),
-              "Threads: 4 × 50 = 200\nWarps per block: 2 (14 lanes idle)\nElements of product beyond the grid: 200");
+    EXPECT_EQ(
+        label("launchSummary"),
+        "Threads: 4 × 50 = 200\nWarps per block: 2 (14 lanes idle)\nElements of product without their own thread: 200");
     press(Qt::CTRL | Qt::Key_Z);
     EXPECT_EQ(source(), multiplyLab);
     EXPECT_TRUE(eventually([this] { return widget<QLineEdit>(panel(), "Threads in a block, in x")->text() == "128"; }));
@@ -110,7 +111,8 @@ TEST_F(Launching, RunTakesWhatIsStillBeingTyped)
 TEST_F(Launching, TwoDimensionalGridsAreLaidOverRowsAndColumns)
 {
     startWith(changed(changed(doublingLab, "grid[n][n]", "grid[20][8]"), "n = 5", "n = 16"));
-    EXPECT_PRED2(says, label("launchSummary"), "Spare threads: 128, beyond grid\nElements of grid beyond the grid: 32");
+    EXPECT_PRED2(says, label("launchSummary"),
+                 "Spare threads: 128, beyond grid\nElements of grid without their own thread: 32");
 }
 
 TEST_F(Launching, FormsAddChangeAndRemoveWithoutTheSyntax)

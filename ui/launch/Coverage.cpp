@@ -80,7 +80,7 @@ QString Coverage::summary() const
         lines << QCoreApplication::translate("Coverage", "Spare threads: %1, beyond %2")
                      .arg(wholeNumber(spareThreads()), buffer);
     if (uncoveredElements() > 0)
-        lines << QCoreApplication::translate("Coverage", "Elements of %2 beyond the grid: %1")
+        lines << QCoreApplication::translate("Coverage", "Elements of %2 without their own thread: %1")
                      .arg(wholeNumber(uncoveredElements()), buffer);
     if (lines.size() == 2)
         lines << QCoreApplication::translate("Coverage", "One thread for each element of %1").arg(buffer);

@@ -25,5 +25,10 @@ TEST(Found, AnyNumberCanBeTheSizeThatAProposalStartsFrom)
         EXPECT_TRUE(findTarget("directives")->accepts(std::string("//@ const n = ") + size)) << size;
 }
 
+TEST(Found, APythonStatementMayStartWithAnEqualsSign)
+{
+    EXPECT_FALSE(findTarget("python")->accepts("=: = 16\n"));
+}
+
 } // namespace
 } // namespace wg::fuzz
