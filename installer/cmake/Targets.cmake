@@ -25,8 +25,10 @@ if(WIN32)
 endif()
 
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
-    add_library(wg_clone OBJECT ${PROJECT_SOURCE_DIR}/tests/sanitizers/Clone.cpp)
-    link_libraries(wg_clone)
+    file(GLOB stand_ins ${PROJECT_SOURCE_DIR}/tests/sanitizers/*.cpp)
+    add_library(wg_stand_ins OBJECT ${stand_ins})
+    target_link_libraries(wg_stand_ins PRIVATE Qt6::Core)
+    link_libraries(wg_stand_ins)
 endif()
 
 # Lists the sources of the current folder, with those of the subfolders that have no CMakeLists.txt.

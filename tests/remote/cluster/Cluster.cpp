@@ -113,7 +113,7 @@ Cluster::Cluster()
     m_environment.insert("SLURM_CONF", m_folder.filePath("slurm.conf"));
     m_environment.insert("TMPDIR", temporaryFolder());
     m_environment.insert("PLUGINS", libraries + "/slurm-wlm");
-    for (const char *name : {"WARPGLASS_NVRTC", "MOCK_CUDA"}) {
+    for (const char *name : {"WARPGLASS_NVRTC", "MOCK_CUDA", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
         if (qEnvironmentVariableIsSet(name))
             m_environment.insert(name, qEnvironmentVariable(name));
     }
