@@ -351,7 +351,7 @@ private:
                        m_signature.name, parameter.name, parameter.spelling),
                 m_signature.line);
         }
-        const std::string value = defaultOf(parameter).value_or(guessValue(parameter));
+        std::string value = defaultOf(parameter).value_or(guessValue(parameter));
         assume(phrase("`{}` is {}.", parameter.name.empty() ? parameter.spelling : parameter.name, value));
         return value;
     }

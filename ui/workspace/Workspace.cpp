@@ -249,7 +249,7 @@ void Workspace::setWrapsLines(bool isOn)
 QString Workspace::folder() const
 {
     for (const Page *page : QList<Page *>{current()} + pages()) {
-        if (const QString folder = page ? page->document().folder() : QString();
+        if (QString folder = page ? page->document().folder() : QString();
             !folder.isEmpty() && QFileInfo(folder) != QFileInfo(m_hiddenFolder))
             return folder;
     }
