@@ -158,16 +158,15 @@ FEATURES = [
 
 
 def measure(cli: Path, feature: Feature, size: int) -> str:
-    """One fresh process on a source that no cache has seen: its seconds, and those of the processor."""
+    """Times one fresh process, on a source that no cache has seen."""
     Path("lab.cu").write_text(feature.source(size) + f"const long long made = {time.time_ns()};\n")
     verb, *rest = feature.command.split()
-    before = os.times()
     start = time.perf_counter()
     done = subprocess.run([cli, verb, "lab.cu", *rest], capture_output=True, text=True, check=False)
     seconds = time.perf_counter() - start
     if done.returncode != feature.status:
         raise SystemExit(f"{feature.name} at {size} ended with {done.returncode}:\n{done.stderr}{done.stdout[-999:]}")
-    return f"{size:,} | {seconds:.2f} ({sum(os.times()[2:4]) - sum(before[2:4]):.2f})"
+    return f"{size:,} | {seconds:.2f}"
 
 
 def main() -> None:
