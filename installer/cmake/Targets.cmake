@@ -28,6 +28,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
     file(GLOB stand_ins ${PROJECT_SOURCE_DIR}/tests/sanitizers/*.cpp)
     add_library(wg_stand_ins OBJECT ${stand_ins})
     target_link_libraries(wg_stand_ins PRIVATE Qt6::Core)
+    set_target_properties(wg_stand_ins PROPERTIES UNITY_BUILD OFF)
     link_libraries(wg_stand_ins)
 endif()
 
