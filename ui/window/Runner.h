@@ -16,6 +16,7 @@ class Workspace;
 class Runner : public QObject
 {
     Q_OBJECT
+    Q_MOC_INCLUDE("ui/workspace/Page.h")
 
 public:
     /// The workspace outlives it.
