@@ -165,17 +165,19 @@ void chooseAs(void *const *rows, unsigned count, const std::byte *data, const in
               const Lanes &lanes)
 {
     const ChunkTag<T> tag;
-    const hn::Rebind<int32_t, decltype(tag)> offsetTag;
+    const auto offsetsAt = [=](size_t lane) HWY_ATTR {
+        const auto own = hn::LoadU(hn::Rebind<int32_t, ChunkTag<T>>(), offsets + lane);
+        if constexpr (sizeof(T) == 4)
+            return own;
+        else
+            return hn::PromoteTo(tag, own);
+    };
     for (unsigned element = 0; element < count; ++element, data += sizeof(T)) {
         const T low = read<T>(data + ends.min);
         const T high = read<T>(data + ends.max);
         writeRow(static_cast<T *>(rows[element]), lanes.exactly(), [=](size_t lane) HWY_ATTR {
-            const auto own = hn::LoadU(offsetTag, offsets + lane);
-            if constexpr (sizeof(T) == 4)
-                return hn::IfThenElse(hn::Eq(own, hn::Set(tag, ends.min)), hn::Set(tag, low), hn::Set(tag, high));
-            else
-                return hn::IfThenElse(hn::Eq(hn::PromoteTo(tag, own), hn::Set(tag, ends.min)), hn::Set(tag, low),
-                                      hn::Set(tag, high));
+            return hn::IfThenElse(hn::Eq(offsetsAt(lane), hn::Set(tag, ends.min)), hn::Set(tag, low),
+                                  hn::Set(tag, high));
         });
     }
 }
